@@ -2,7 +2,8 @@
  *
  * Options, steps and formats have the names of vrw-opt's flags, without the dashes. The library has no global state,
  * and never prints or exits. Different compilers may be used on different threads at once. A callback may not call
- * into the compiler that called it, and must return: it may not throw or jump.
+ * into the compiler that called it, and must return: it may not throw or jump. Each call, with its callbacks, runs in
+ * the default floating-point environment, and then puts the caller's back.
  */
 #ifndef VRW_VRW_H
 #define VRW_VRW_H
@@ -54,7 +55,8 @@ VrwCompiler *vrw_create(VrwDiagnosticFn *on_diagnostic, void *user);
 /* `compiler` may be NULL. */
 void vrw_destroy(VrwCompiler *compiler);
 
-/* The option holds for all later calls. The value is copied. For a switch it is "true" or "false"; NULL is "true". */
+/* The option holds for all later calls. The value is copied. For a switch it is "true" or "false"; NULL is "true".
+ * An empty "mcpu", "mattr" or "symbol-suffix" is as if it had never been set. */
 VrwStatus vrw_set_option(VrwCompiler *compiler, const char *name, const char *value);
 
 /* Where the options "print-after-all" and "stats" write. Without a log they do nothing. */
@@ -62,8 +64,8 @@ void vrw_set_log(VrwCompiler *compiler, VrwWriteFn *write, void *user);
 
 #define VRW_MAX_TEXT_SIZE ((size_t)1 << 30)
 
-/* Reads and verifies a module, in place of the one before. The text is not copied: it must stay as it is until the
- * next vrw_parse or vrw_destroy. After VRW_ERROR there is no module. */
+/* Reads and verifies a module, in place of the one before. After VRW_ERROR there is no module.
+ * The text is copied. With the option "borrow-text" it is not, and must stay as it is for as long as the module. */
 VrwStatus vrw_parse(VrwCompiler *compiler, const char *file_name, const char *text, size_t size);
 
 /* Rewrites the module. `argument` is NULL if there is none. After VRW_ERROR there is no module. */

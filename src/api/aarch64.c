@@ -9,22 +9,27 @@ static const NamedFeatures *find_features(VrwCompiler *c, const char *what, cons
     return find_row(c, what, name, table.at, table.count, sizeof *table.at);
 }
 
-static unsigned chosen_features(VrwCompiler *c) {
-    unsigned features = c->options.cpu ? find_features(c, "AArch64 CPU", c->options.cpu, aarch64_cpus)->features : 0;
+static unsigned with_list(VrwCompiler *c, unsigned features, const char *list) {
     ArenaMark mark = arena_mark(&c->ctx.scratch);
-    for (const char *list = c->options.features; list && *list;) {
+    while (list && *(list += strspn(list, ", "))) {
         bool is_wanted = *list != '-';
         list += *list == '+' || *list == '-';
-        Text name = arena_text(&c->ctx.scratch, (Text){list, (int)strcspn(list, ",")});
+        Text name = arena_text(&c->ctx.scratch, (Text){list, (int)strcspn(list, ", ")});
         const NamedFeatures *extension = find_features(c, "feature", name.at, aarch64_extensions);
         if (extension->is_essential && !is_wanted) misuse(c, "AArch64 code cannot do without '%s'", name.at);
         features = with_extension(features, extension, is_wanted);
-        list += name.count + (list[name.count] == ',');
+        list += name.count;
     }
     arena_release(&c->ctx.scratch, mark);
     return features;
 }
 
+static unsigned chosen_features(VrwCompiler *c) {
+    unsigned features = c->options.cpu ? find_features(c, "AArch64 CPU", c->options.cpu, aarch64_cpus)->features : 0;
+    return with_list(c, features, c->options.features);
+}
+
+void check_aarch64_features(VrwCompiler *c, const char *list) { with_list(c, 0, list); }
 void check_aarch64_options(VrwCompiler *c) { chosen_features(c); }
 
 static A64Options back_end_options(VrwCompiler *c, Op *module) {

@@ -3,7 +3,8 @@
 
 #include "api/compiler.h"
 
-// Leaves through misuse() if --mcpu or --mattr names what the back end does not know.
+// These leave through misuse() if the list, or --mcpu, names what the back end does not know.
+void check_aarch64_features(VrwCompiler *c, const char *list);
 void check_aarch64_options(VrwCompiler *c);
 
 void emit_aarch64(VrwCompiler *c, Op *module, Buffer *out);

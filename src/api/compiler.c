@@ -1,6 +1,7 @@
 // The life of a compiler, and how diagnostics, output and failures reach the user.
 #include "api/compiler.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -42,11 +43,11 @@ void reset_context(VrwCompiler *c) {
     c->ctx.diag.exit = &c->exit;
 }
 
-VrwStatus guarded(VrwCompiler *c, Job *job, Request request) {
-    c->status = VRW_OK;
+static VrwStatus attempt(VrwCompiler *c, Job *job, const Request *request) {
+    c->status = VRW_ERROR;
     c->ctx.diag.error_count = 0;
     if (!setjmp(c->exit)) {
-        job(c, &request);
+        job(c, request);
         if (c->ctx.diag.error_count) diag_give_up(&c->ctx.diag);
         buffer_flush(&c->out.buffer);
         buffer_flush(&c->log.buffer);
@@ -54,7 +55,17 @@ VrwStatus guarded(VrwCompiler *c, Job *job, Request request) {
     }
     c->out.buffer.count = c->log.buffer.count = 0;
     arena_release(&c->ctx.scratch, (ArenaMark){0});
-    return c->status == VRW_MISUSE ? VRW_MISUSE : VRW_ERROR;
+    return c->status;
+}
+
+// The caller may flush subnormals or round another way, which must not reach constants, folds and runs.
+VrwStatus guarded(VrwCompiler *c, Job *job, Request request) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    VrwStatus status = attempt(c, job, &request);
+    fesetenv(&callers);
+    return status;
 }
 
 void misuse(VrwCompiler *c, const char *format, ...) {

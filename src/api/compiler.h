@@ -7,10 +7,10 @@
 
 // Each field is set by a row of api/options.c.
 typedef struct {
-    bool allow_unregistered, print_generic;
+    bool allow_unregistered, borrow_text, print_generic;
     bool remarks, verify_rewrites, print_after_all, stats;
     bool bare_pointers, debug_lines, check_allocator;
-    const char *cpu, *features, *symbol_suffix; // NULL unless they were set
+    const char *cpu, *features, *symbol_suffix; // NULL if they are empty
     int vscale, first_line;
 } Options;
 
@@ -30,7 +30,7 @@ struct VrwCompiler {
     Stream out, log;
     VrwDiagnosticFn *on_diagnostic;
     void *user;
-    VrwStatus status; // of the call in progress
+    VrwStatus status; // of the call in progress, should it fail
     jmp_buf exit;
 };
 

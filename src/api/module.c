@@ -14,27 +14,23 @@ static void parse(VrwCompiler *c, const Request *request) {
 
     Text source = {request->size ? request->text : "", (int)request->size};
     if (source.count >= 3 && !memcmp(source.at, "\xEF\xBB\xBF", 3)) source = (Text){source.at + 3, source.count - 3};
+    if (!c->options.borrow_text && source.count) source.at = arena_copy(&ctx->arena, source.at, (size_t)source.count);
     diag_set_source(&ctx->diag, ctx->diag.file_name, source, c->options.first_line);
 
     double start = stats_start(c);
-    Op *module = parse_module(ctx);
-    if (!verify_op(ctx, module)) return;
-    c->module = module;
-    stats_finish(c, "parsing and verifying", start);
+    c->module = parse_module(ctx);
+    if (verify_op(ctx, c->module)) stats_finish(c, "parsing and verifying", start);
 }
 
 static void apply(VrwCompiler *c, const Request *request) {
     check_step(c, request);
     Op *module = require_module(c);
-    c->module = NULL; // a step that fails leaves it half rewritten
-
     double start = stats_start(c);
     Op *before = c->options.verify_rewrites ? op_clone(&c->ctx, module, &(Table){0}) : NULL;
     run_step(c, request, module);
     if (before && !c->ctx.diag.error_count) verify_rewrite(&c->ctx, before, module, request->name, USUAL_WORK);
     if (c->ctx.diag.error_count) return;
     stats_finish(c, request->name, start);
-    c->module = module;
 
     Buffer *log = log_if(c, c->options.print_after_all);
     if (!log) return;
@@ -42,8 +38,15 @@ static void apply(VrwCompiler *c, const Request *request) {
     print_module(&c->ctx, module, log, c->options.print_generic);
 }
 
+// A failure may leave the module half made.
+static VrwStatus change_module(VrwCompiler *c, Job *job, Request request) {
+    VrwStatus status = guarded(c, job, request);
+    if (status == VRW_ERROR) c->module = NULL;
+    return status;
+}
+
 VrwStatus vrw_parse(VrwCompiler *compiler, const char *file_name, const char *text, size_t size) {
-    return guarded(compiler, parse, (Request){file_name, .text = text, .size = size});
+    return change_module(compiler, parse, (Request){file_name, .text = text, .size = size});
 }
 
 VrwStatus vrw_check_step(VrwCompiler *compiler, const char *step, const char *argument) {
@@ -51,5 +54,5 @@ VrwStatus vrw_check_step(VrwCompiler *compiler, const char *step, const char *ar
 }
 
 VrwStatus vrw_apply(VrwCompiler *compiler, const char *step, const char *argument) {
-    return guarded(compiler, apply, (Request){step, argument});
+    return change_module(compiler, apply, (Request){step, argument});
 }

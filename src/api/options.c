@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "aarch64/aarch64.h"
-#include "api/compiler.h"
+#include "api/aarch64.h"
 #include "ptx/ptx.h"
 
 typedef enum { SWITCH, NUMBER, STRING } OptionKind;
@@ -30,10 +30,11 @@ static void check_cpu(VrwCompiler *c, const char *name) {
 
 static const Option options[] = {
     {"allow-unregistered-dialect", SWITCH, offsetof(Options, allow_unregistered)},
+    {"borrow-text", SWITCH, offsetof(Options, borrow_text)},
     {"first-line", NUMBER, offsetof(Options, first_line), 1, 1 << 30},
     {"mlir-print-op-generic", SWITCH, offsetof(Options, print_generic)},
     {"mcpu", STRING, offsetof(Options, cpu), .check = check_cpu},
-    {"mattr", STRING, offsetof(Options, features)},
+    {"mattr", STRING, offsetof(Options, features), .check = check_aarch64_features},
     {"bare-pointers", SWITCH, offsetof(Options, bare_pointers)},
     {"symbol-suffix", STRING, offsetof(Options, symbol_suffix), .check = check_symbol_suffix},
     {"g", SWITCH, offsetof(Options, debug_lines)},
@@ -60,6 +61,7 @@ static int read_number(VrwCompiler *c, const Option *option, const char *value) 
 }
 
 static const char *read_string(VrwCompiler *c, const Option *option, const char *value) {
+    if (!*value) return NULL;
     if (option->check) option->check(c, value);
     return arena_text(&c->lasting, text_of(value)).at;
 }

@@ -66,7 +66,8 @@ static void emit(VrwCompiler *c, const Request *request) {
 static void run(VrwCompiler *c, const Request *request) {
     double start = stats_start(c);
     Op *module = require_module(c);
-    int exit_status = run_function(&c->ctx, module, request->name, c->options.vscale, require_output(c));
+    const char *function = request->name + (request->name[0] == '@');
+    int exit_status = run_function(&c->ctx, module, function, c->options.vscale, require_output(c));
     if (request->exit_status) *request->exit_status = exit_status;
     stats_finish(c, "running", start);
 }

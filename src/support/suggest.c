@@ -3,14 +3,16 @@
 
 enum { LONGEST_WORD = 100 };
 
-// The fewest bytes to insert, remove or replace, one row of the usual table at a time.
+static int lower_case(char byte) { return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte; }
+
+// The fewest bytes to insert, remove or replace, one row of the usual table at a time. Case is ignored.
 static int edit_distance(Text word, const char *candidate) {
     int row[LONGEST_WORD + 1];
     for (int i = 0; i <= word.count; i++) row[i] = i;
     for (; *candidate; candidate++) {
         int diagonal = row[0]++;
         for (int i = 1; i <= word.count; i++) {
-            int replaced = diagonal + (word.at[i - 1] != *candidate);
+            int replaced = diagonal + (lower_case(word.at[i - 1]) != lower_case(*candidate));
             diagonal = row[i];
             row[i] = (int)min64(replaced, min64(row[i], row[i - 1]) + 1);
         }

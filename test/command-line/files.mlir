@@ -33,4 +33,14 @@
 // RUN: sh -c 'exec 3<>pipe 4>pipe 3<&-; exits-with 1 vrw-opt %s >&4' 2>&1 | grep "standard output: Broken pipe"
 // RUN: sh -c 'echo first; vrw-opt %s -o /dev/fd/1' > appended
 // RUN: tail -n +2 appended | diff wanted -
+
+// A name for an open descriptor is that descriptor, even if its file has no name left.
+// RUN: echo first > appended && sh -c 'vrw-opt %s -o /dev/stderr 2>>appended'
+// RUN: tail -n +2 appended | diff wanted -
+// RUN: sh -c 'exec 3>nameless && rm nameless && vrw-opt %s -o /dev/fd/3 && cat /dev/fd/3' | diff wanted -
+
+// With standard error closed, what was meant for it does not land in the output.
+// RUN: vrw-opt %{root}/docs/examples/gemm.mlir --enable-arm-i8mm > quiet
+// RUN: sh -c 'vrw-opt --enable-arm-i8mm --remarks -o remarked 2>&-' < %{root}/docs/examples/gemm.mlir
+// RUN: diff quiet remarked
 func.func private @f()

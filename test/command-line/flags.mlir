@@ -18,6 +18,11 @@
 // STATS: {{[0-9]+}} microseconds in cse
 // STATS: {{[0-9]+}} microseconds in emitting
 
+// Lists of features add up, and an empty value is the default.
+// RUN: vrw-opt %s --emit=aarch64 --mattr=+dotprod,+i8mm --mattr= '--mattr=+fp16, -i8mm' | FileCheck %s --check-prefix=LISTS
+// LISTS: .arch {{[^+]*}}+fp16+dotprod{{$}}
+// RUN: vrw-opt %s --emit=ptx --mcpu=neoverse-v2 --mcpu= --mattr= | grep '.target sm_80'
+
 // RUN: vrw-opt --version | FileCheck %s --check-prefix=VERSION
 // VERSION: vrw-opt {{[0-9]+\.[0-9]+\.[0-9]+$}}
 

@@ -1,6 +1,7 @@
 // Each piece stands alone, keeps the file's line numbers, and does not stop the others when it fails.
 // RUN: exits-with 1 vrw-opt %s --split-input-file 2> %t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=ERROR < %t
+// RUN: printf 'module {}\n===\nmodule {}\n' | vrw-opt --split-input-file==== --emit=header | grep -cx '// -\{5\}' | grep -x 1
 // CHECK:         @f()
 // CHECK-COUNT-2: {{^// -{5}$}}
 // CHECK-NEXT:    module

@@ -1,4 +1,5 @@
 // The promises of vrw.h.
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -54,6 +55,7 @@ TEST(a_diagnostic_has_its_place) {
 
 TEST(text_needs_no_zero_byte_after_it) {
     Client *client = *state;
+    assert_int_equal(vrw_set_option(client->compiler, "borrow-text", NULL), VRW_OK);
     for (size_t size = 1; size < sizeof job_program; size++) {
         char *text = memcpy(malloc(size), job_program, size);
         VrwStatus status = vrw_parse(client->compiler, NULL, text, size);
@@ -62,6 +64,36 @@ TEST(text_needs_no_zero_byte_after_it) {
     }
     assert_int_equal(vrw_parse(client->compiler, NULL, NULL, 0), VRW_OK);
     assert_int_equal(vrw_parse(client->compiler, NULL, "", VRW_MAX_TEXT_SIZE + 1), VRW_ERROR);
+}
+
+TEST(the_text_may_go_once_it_is_parsed) {
+    Client *client = *state;
+    char text[] = "func.func @f(%a: i32) {\n  return\n}";
+    assert_int_equal(vrw_parse(client->compiler, NULL, text, strlen(text)), VRW_OK);
+    memset(text, '\n', strlen(text));
+    assert_int_equal(vrw_run(client->compiler, "@f", hash_output, &(JobResult){0}, NULL), VRW_ERROR);
+    assert_string_equal(client->source_line, "func.func @f(%a: i32) {");
+    assert_non_null(strstr(client->message, "takes arguments"));
+}
+
+TEST(the_callers_rounding_mode_is_neither_used_nor_lost) {
+    Client *client = *state;
+    const char *text = "func.func @main() -> i32 {\n"
+                       "  %one = arith.constant 1.0 : f64\n"
+                       "  %tiny = arith.constant 1.0e-30 : f64\n"
+                       "  %sum = arith.addf %one, %tiny : f64\n"
+                       "  %more = arith.cmpf ogt, %sum, %one : f64\n"
+                       "  %status = arith.extui %more : i1 to i32\n"
+                       "  return %status : i32\n"
+                       "}";
+    int is_rounded_up = -1;
+    fesetround(FE_UPWARD);
+    vrw_parse(client->compiler, NULL, text, strlen(text));
+    vrw_run(client->compiler, NULL, hash_output, &(JobResult){0}, &is_rounded_up);
+    int mode = fegetround();
+    fesetround(FE_TONEAREST);
+    assert_int_equal(is_rounded_up, 0);
+    assert_int_equal(mode, FE_UPWARD);
 }
 
 TEST(a_misuse_changes_nothing) {
@@ -74,10 +106,11 @@ TEST(a_misuse_changes_nothing) {
     assert_int_equal(vrw_apply(client->compiler, NULL, NULL), VRW_MISUSE);
     assert_int_equal(vrw_set_option(client->compiler, "mcpu", "abacus"), VRW_MISUSE);
     assert_int_equal(vrw_set_option(client->compiler, "mcpu", NULL), VRW_MISUSE);
+    assert_int_equal(vrw_set_option(client->compiler, "mattr", "+dotprod,+warp"), VRW_MISUSE);
     assert_int_equal(vrw_set_option(client->compiler, "g", "perhaps"), VRW_MISUSE);
     assert_int_equal(vrw_emit(client->compiler, "mlir", NULL, NULL), VRW_MISUSE);
     assert_int_equal(vrw_parse(client->compiler, NULL, NULL, 1), VRW_MISUSE);
-    assert_int_equal(client->errors, 8);
+    assert_int_equal(client->errors, 9);
     assert_int_equal(emitted(client, "aarch64"), before);
 }
 
@@ -85,10 +118,12 @@ TEST(emitting_and_running_leave_the_module_as_it_was) {
     Client *client = *state;
     uint64_t text = emitted(client, "mlir"), for_gpu = emitted(client, "ptx"), plain = emitted(client, "aarch64");
     assert_int_equal(vrw_set_option(client->compiler, "mcpu", "neoverse-v2"), VRW_OK);
+    assert_int_equal(vrw_set_option(client->compiler, "mattr", "-sve"), VRW_OK);
     assert_int_not_equal(emitted(client, "aarch64"), plain);
     assert_int_equal(vrw_run(client->compiler, NULL, hash_output, &(JobResult){0}, NULL), VRW_OK);
     assert_int_equal(emitted(client, "mlir"), text);
-    assert_int_equal(vrw_set_option(client->compiler, "mcpu", "sm_80"), VRW_OK);
+    assert_int_equal(vrw_set_option(client->compiler, "mcpu", ""), VRW_OK);
+    assert_int_equal(vrw_set_option(client->compiler, "mattr", ""), VRW_OK);
     assert_int_equal(emitted(client, "ptx"), for_gpu);
 }
 
@@ -114,16 +149,29 @@ TEST(a_refused_write_is_an_error_without_a_diagnostic) {
     assert_int_equal(emitted(client, "mlir"), text);
 }
 
+TEST(a_refused_log_leaves_no_module_like_any_error) {
+    Client *client = *state;
+    vrw_set_log(client->compiler, refuse, NULL);
+    assert_int_equal(vrw_set_option(client->compiler, "stats", NULL), VRW_OK);
+    assert_int_equal(vrw_apply(client->compiler, "cse", NULL), VRW_ERROR);
+    assert_int_equal(vrw_apply(client->compiler, "cse", NULL), VRW_MISUSE);
+    assert_int_equal(vrw_parse(client->compiler, NULL, job_program, strlen(job_program)), VRW_ERROR);
+    assert_int_equal(vrw_apply(client->compiler, "cse", NULL), VRW_MISUSE);
+}
+
 #define CLIENT_TEST(name) cmocka_unit_test_setup_teardown(name, with_job_parsed, destroy_client)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(a_diagnostic_has_its_place),
         CLIENT_TEST(text_needs_no_zero_byte_after_it),
+        CLIENT_TEST(the_text_may_go_once_it_is_parsed),
+        CLIENT_TEST(the_callers_rounding_mode_is_neither_used_nor_lost),
         CLIENT_TEST(a_misuse_changes_nothing),
         CLIENT_TEST(emitting_and_running_leave_the_module_as_it_was),
         CLIENT_TEST(a_step_is_forgotten_with_its_module),
         CLIENT_TEST(a_refused_write_is_an_error_without_a_diagnostic),
+        CLIENT_TEST(a_refused_log_leaves_no_module_like_any_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

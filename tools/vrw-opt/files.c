@@ -40,7 +40,7 @@ Text read_input(const char *name) {
 static struct {
     const char *name;
     int file;
-    char temporary[PATH_MAX], target[PATH_MAX]; // empty if the output is written directly
+    char temporary[PATH_MAX], target[PATH_MAX]; // the first is empty if the output is written directly
 } output;
 
 static _Noreturn void cannot_write(void) { cannot("write", output.name, "standard output", strerror(errno)); }
@@ -64,27 +64,48 @@ static void resolve_name(char path[PATH_MAX], const char *name) {
     memcpy(path + kept, name, size);
 }
 
-// A symbolic link stays one: the file that it leads to is replaced.
-static void open_temporary(mode_t mode) {
+// The descriptor that a link such as /dev/fd/3 stands for, or -1.
+static int descriptor_behind(const char *link) {
+    const char *slash = strrchr(link, '/');
+    char *end;
+    int file = slash ? (int)strtol(slash + 1, &end, 10) : -1;
+    struct stat named, opened;
+    if (file < 0 || end == slash + 1 || *end || stat(link, &named) || fstat(file, &opened)) return -1;
+    return named.st_dev == opened.st_dev && named.st_ino == opened.st_ino ? file : -1;
+}
+
+// A symbolic link stays one: `output.target` becomes the file that it leads to. Returns -1, or the descriptor that
+// one of the links stands for.
+static int follow_links(void) {
     char path[PATH_MAX];
     resolve_name(output.target, output.name);
     for (ssize_t size; (size = readlink(output.target, path, sizeof path - 1)) > 0;) {
+        int file = descriptor_behind(output.target);
+        if (file >= 0) return file;
         path[size] = 0;
         resolve_name(output.target, path);
     }
-    memcpy(path, output.target, sizeof path);
-    resolve_name(path, ".vrw-XXXXXX");
-    if ((output.file = mkstemp(path)) < 0) cannot_write();
-    memcpy(output.temporary, path, sizeof path);
-    atexit(remove_temporary);
-    for (const int *number = (int[]){SIGHUP, SIGINT, SIGTERM, SIGABRT, 0}; *number; number++)
-        if (signal(*number, on_fatal_signal) == SIG_IGN) signal(*number, SIG_IGN);
-    fchmod(output.file, mode); // some file systems have no modes, and that is no reason to fail
+    return -1;
 }
 
-static bool is_standard_output(const struct stat *file) {
-    struct stat standard;
-    return !fstat(STDOUT_FILENO, &standard) && standard.st_dev == file->st_dev && standard.st_ino == file->st_ino;
+// If standard error is closed, the output must not take its number and with it the diagnostics.
+static void set_output_file(int file) {
+    if (file < 0 || (output.file = fcntl(file, F_DUPFD, STDERR_FILENO + 1)) < 0) cannot_write();
+    close(file);
+}
+
+static void open_temporary(mode_t mode) {
+    char path[PATH_MAX];
+    memcpy(path, output.target, sizeof path);
+    resolve_name(path, ".vrw-XXXXXX");
+    int file = mkstemp(path);
+    if (file < 0) cannot(errno == EACCES ? "make a file in the folder of" : "write", output.name, "", strerror(errno));
+    memcpy(output.temporary, path, sizeof path);
+    atexit(remove_temporary);
+    for (const int *number = (int[]){SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT, 0}; *number; number++)
+        if (signal(*number, on_fatal_signal) == SIG_IGN) signal(*number, SIG_IGN);
+    fchmod(file, mode); // some file systems have no modes, and that is no reason to fail
+    set_output_file(file);
 }
 
 void open_output(const char *name) {
@@ -93,15 +114,15 @@ void open_output(const char *name) {
     if (!strcmp(name, "-")) return;
 
     struct stat status;
-    if (stat(name, &status)) {
-        if (errno != ENOENT) cannot_write();
-        open_temporary(0666 & ~umask(0));
-    } else if (!S_ISREG(status.st_mode)) {
-        if ((output.file = open(name, O_WRONLY)) < 0) cannot_write();
-    } else if (!is_standard_output(&status)) { // as /dev/stdout is
-        if (access(name, W_OK)) cannot_write();
-        open_temporary(status.st_mode & 0777);
-    }
+    bool exists = !stat(name, &status);
+    if (!exists && errno != ENOENT) cannot_write();
+    if ((output.file = follow_links()) >= 0) return;
+    if (exists && !S_ISREG(status.st_mode))
+        set_output_file(open(name, O_WRONLY));
+    else if (exists && access(name, W_OK))
+        cannot_write();
+    else
+        open_temporary(exists ? status.st_mode & 0777 : 0666 & ~umask(0));
 }
 
 void write_output(const char *bytes, size_t size) {

@@ -1,11 +1,12 @@
 #include "flags.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "report.h"
 #include "support/suggest.h"
 
-typedef enum { HEADING, STEP, OPTION, FIELD } Action;
+typedef enum { HEADING, STEP, OPTION, FEATURES, FIELD } Action;
 
 typedef struct {
     Action action;
@@ -38,7 +39,7 @@ static const Flag flags[] = {
     {FIELD, "emit", "=FORMAT", "mlir (the default), aarch64, header, ptx or dot", SETS(format)},
     {OPTION, "mlir-print-op-generic", "", "print MLIR's generic form"},
     {OPTION, "mcpu", "=NAME", "such as neoverse-v2 or sm_90; by default Armv8-A or sm_80"},
-    {OPTION, "mattr", "=LIST", "AArch64 features, such as +dotprod,+fp16"},
+    {FEATURES, "mattr", "=LIST", "AArch64 features, such as +dotprod,+fp16"},
     {OPTION, "bare-pointers", "", "pass a memref of static shape as one pointer"},
     {OPTION, "symbol-suffix", "=TEXT", "add TEXT to every public symbol that is defined"},
     {OPTION, "g", "", "give the input's lines to debuggers and profilers"},
@@ -55,7 +56,7 @@ static const Flag flags[] = {
     {HEADING, "Input"},
     {OPTION, "allow-unregistered-dialect", "", "accept ops of any dialect, in generic form"},
     {FIELD, "split-input-file", "[=MARK]", "treat the pieces between '// -----' separately", SETS(split_marker),
-     "// -----"},
+     SPLIT_MARKER},
     {FIELD, "verify-diagnostics", "[=WHICH]", "check against expected-* comments: all, or only-expected",
      SETS(verify_diagnostics), "all"},
 
@@ -89,23 +90,44 @@ void print_help(void) {
            "command line.\n");
 }
 
-static const Flag *find_flag(Text name) {
+// The flag that has the word as a part of its name, as --enable-arm-i8mm has "i8mm", or else one that is spelt like it.
+static const char *likely_flag(Text word) {
+    enum { SHORTEST_PART = 4 };
+    Suggestion suggestion = {.word = word};
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        if (flag->action == HEADING) continue;
+        for (const char *at = flag->name; *at && word.count >= SHORTEST_PART; at++)
+            if (!strncmp(at, word.at, (size_t)word.count)) return flag->name;
+        suggestion_consider(&suggestion, flag->name);
+    }
+    return suggestion.best;
+}
+
+static const Flag *find_flag(const char *word) {
+    Text typed = {word, (int)strcspn(word, "=")};
+    int dash_count = word[1] == '-' ? 2 : 1;
+    Text name = {word + dash_count, typed.count - dash_count};
     if (text_is(name, "h")) name = text_of("help");
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         if (flag->action != HEADING && text_is(name, flag->name)) return flag;
 
-    Suggestion suggestion = {.word = name};
-    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
-        if (flag->action != HEADING) suggestion_consider(&suggestion, flag->name);
-    if (!suggestion.best) quit(VRW_MISUSE, "unknown flag '--%.*s'; see vrw-opt --help", TEXT_ARG(name));
-    quit(VRW_MISUSE, "unknown flag '--%.*s'; did you mean '%s%s'?", TEXT_ARG(name), dashes(suggestion.best),
-         suggestion.best);
+    const char *likely = likely_flag(name);
+    if (!likely) quit(VRW_MISUSE, "unknown flag '%.*s'; see vrw-opt --help", TEXT_ARG(typed));
+    quit(VRW_MISUSE, "unknown flag '%.*s'; did you mean '%s%s'?", TEXT_ARG(typed), dashes(likely), likely);
+}
+
+// As in LLVM's tools, a second --mattr adds to the first.
+static void add_features(Command *command, const char *list) {
+    if (!*list) return;
+    size_t used = command->features ? strlen(command->features) : 0, more = strlen(list) + sizeof ",";
+    command->features = allocated(realloc(command->features, used + more));
+    snprintf(command->features + used, more, "%s,", list);
 }
 
 // Returns how many words it took.
 static int read_flag(Command *command, char **words) {
-    const char *name = words[0] + (words[0][1] == '-' ? 2 : 1), *equals = strchr(name, '=');
-    const Flag *flag = find_flag((Text){name, (int)strcspn(name, "=")});
+    const Flag *flag = find_flag(words[0]);
+    const char *equals = strchr(words[0], '=');
     bool needs_value = flag->value[0] == '=' || flag->value[0] == ' ', takes_next_word = needs_value && !equals;
     const char *value = equals ? equals + 1 : takes_next_word ? words[1] : NULL;
     if (needs_value && !value) quit(VRW_MISUSE, "'%s' needs a value", words[0]);
@@ -113,6 +135,8 @@ static int read_flag(Command *command, char **words) {
     if (flag->action == FIELD) {
         if (value && !flag->value[0]) quit(VRW_MISUSE, "'--%s' takes no value", flag->name);
         *(const char **)((char *)command + flag->field) = value && *value ? value : flag->implied ? flag->implied : "";
+    } else if (flag->action == FEATURES) {
+        add_features(command, value);
     } else {
         command->settings[command->setting_count++] = (Setting){flag->name, value, flag->action == STEP};
     }

@@ -3,6 +3,8 @@
 
 #include "vrw/vrw.h"
 
+#define SPLIT_MARKER "// -----"
+
 typedef struct {
     const char *name, *value; // the value is NULL if none was given
     bool is_step;             // or else an option of the library
@@ -12,6 +14,7 @@ typedef struct {
 typedef struct {
     const char *input, *output; // "-" for the standard streams
     const char *format;
+    char *features;                 // the lists of every --mattr as one, which the caller frees
     const char *function;           // to run, in place of other output
     const char *split_marker;       // between the pieces of the input
     const char *verify_diagnostics; // "all" or "only-expected"

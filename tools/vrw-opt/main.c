@@ -44,6 +44,8 @@ static void require(VrwStatus status) {
 static void configure(Tool *tool) {
     const Command *command = &tool->command;
     vrw_set_log(tool->compiler, on_log, NULL);
+    require(vrw_set_option(tool->compiler, "borrow-text", NULL));
+    require(vrw_set_option(tool->compiler, "mattr", command->features ? command->features : ""));
     for (const Setting *setting = command->settings; setting < command->settings + command->setting_count; setting++)
         require((setting->is_step ? vrw_check_step : vrw_set_option)(tool->compiler, setting->name, setting->value));
     require(vrw_check_format(tool->compiler, command->format));
@@ -57,8 +59,7 @@ static bool process(Tool *tool, Text text) {
     if (!command->function) return !vrw_emit(tool->compiler, command->format, on_output, NULL);
 
     int status = 0;
-    const char *function = command->function + (command->function[0] == '@');
-    if (vrw_run(tool->compiler, function, on_output, NULL, &status)) return false;
+    if (vrw_run(tool->compiler, command->function, on_output, NULL, &status)) return false;
     if (!tool->program_status) tool->program_status = status;
     return true;
 }
@@ -86,8 +87,7 @@ static bool process_pieces(Tool *tool, Text text) {
         succeeded &= process(tool, piece);
         if (piece.count == text.count) return succeeded;
 
-        write_output(marker.at, (size_t)marker.count);
-        write_output("\n", 1);
+        write_output(SPLIT_MARKER "\n", strlen(SPLIT_MARKER "\n")); // a comment in every format, unlike a user's own
         for (int i = 0; i < piece.count; i++) line += piece.at[i] == '\n';
         text = (Text){text.at + piece.count + marker.count, text.count - piece.count - marker.count};
     }
@@ -112,6 +112,7 @@ static int compile(Tool *tool) {
     if (succeeded) keep_output();
     vrw_destroy(tool->compiler);
     free((void *)text.at);
+    free(tool->command.features);
     return succeeded ? tool->program_status : VRW_ERROR;
 }
 

@@ -27,10 +27,14 @@ static bool wants_color(void) {
 
 static bool continues_character(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
 
-// The input's bytes must not command the terminal.
+// The input's bytes must not command the terminal, nor start a line that looks like another diagnostic.
 static void print_harmless(char byte) {
-    bool is_control = ((unsigned char)byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7F;
+    bool is_control = ((unsigned char)byte < ' ' && byte != '\t') || byte == 0x7F;
     fputc(is_control ? '?' : byte, stderr);
+}
+
+static void print_harmless_string(const char *string) {
+    while (*string) print_harmless(*string++);
 }
 
 // Of a very long line, such as generated code has, only the part around the column is shown.
@@ -52,11 +56,12 @@ static void print_source_line(const VrwDiagnostic *diagnostic, bool color) {
 
 void print_diagnostic(const VrwDiagnostic *diagnostic) {
     bool color = wants_color();
-    fprintf(stderr, "%s%s", color ? BOLD : "", diagnostic->file_name ? diagnostic->file_name : "vrw-opt");
+    fputs(color ? BOLD : "", stderr);
+    print_harmless_string(diagnostic->file_name ? diagnostic->file_name : "vrw-opt");
     if (diagnostic->line) fprintf(stderr, ":%d:%d", diagnostic->line, diagnostic->column);
     fprintf(stderr, ": %s%s: %s", color ? severities[diagnostic->severity].color : "",
             severity_name(diagnostic->severity), color ? BOLD : "");
-    for (const char *at = diagnostic->message; *at; at++) print_harmless(*at);
+    print_harmless_string(diagnostic->message);
     fputs(color ? PLAIN "\n" : "\n", stderr);
     if (diagnostic->line) print_source_line(diagnostic, color);
     fflush(stderr);

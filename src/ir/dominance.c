@@ -10,7 +10,7 @@ typedef struct Edge {
 
 // Vertices lie in an array in depth-first pre-order, so comparing their addresses compares their ages.
 struct Vertex {
-    Block *block;
+    int node;
     Edge *predecessors;
     int successors_left;
     Vertex *parent, *semidominator, *dominator;
@@ -18,30 +18,21 @@ struct Vertex {
     Vertex *waiting, *next_waiting;
 };
 
-static Vertex *discover(Vertex *vertices, int *count, Block *block, Vertex *parent) {
-    Vertex *vertex = &vertices[block->number = (*count)++];
-    *vertex = (Vertex){.block = block, .parent = parent, .semidominator = vertex, .best = vertex};
-    vertex->successors_left = block->last ? block->last->successor_count : 0;
-    return vertex;
-}
-
 // Fills `vertices` in pre-order and `post_order`, and gives their count.
-static int search(Arena *arena, Block *entry, Vertex *vertices, Vertex **post_order) {
-    int count = 0, finished = 0;
-    for (Vertex *vertex = discover(vertices, &count, entry, NULL); vertex;) {
-        if (!vertex->successors_left) {
-            post_order[finished++] = vertex;
-            vertex = vertex->parent;
-            continue;
+static int search(Arena *arena, const Successors *graph, int node_count, Vertex *vertices, Vertex **post_order) {
+    Vertex **vertex_of = NEW_ARRAY(arena, Vertex *, node_count);
+    int count = 0, finished = 0, node = 0;
+    for (Vertex *from = NULL;;) {
+        Vertex *to = vertex_of[node], *at = from;
+        if (!to) {
+            at = to = vertex_of[node] = &vertices[count++];
+            *to = (Vertex){node, .successors_left = graph[node].count, .parent = from, .semidominator = to, .best = to};
         }
-        Vertex *from = vertex;
-        Block *successor = op_successors(from->block->last)[--from->successors_left];
-        if (successor->number == UNREACHED) vertex = discover(vertices, &count, successor, from);
-        Edge *edge = NEW(arena, Edge);
-        *edge = (Edge){from, vertices[successor->number].predecessors};
-        vertices[successor->number].predecessors = edge;
+        if (from) to->predecessors = COPY_ARRAY(arena, Edge, (&(Edge){from, to->predecessors}), 1);
+        for (from = at; from && !from->successors_left; from = from->parent) post_order[finished++] = from;
+        if (!from) return count;
+        node = graph[from->node].at[--from->successors_left];
     }
-    return count;
 }
 
 static Vertex *best_on_path(Vertex *vertex, Vertex **path) {
@@ -79,48 +70,76 @@ static void find_dominators(Arena *arena, Vertex *vertices, int count) {
 
 // A dominator comes before its subtree in reverse post-order, so one pass backward sizes the subtrees and one
 // forward places them.
-static void lay_out_tree(Arena *arena, Dominance *dominance) {
-    DominanceNode *nodes = dominance->nodes;
-    for (int i = dominance->count - 1; i > 0; i--) nodes[nodes[i].parent].count += nodes[i].count;
+static void lay_out_tree(Arena *arena, DominanceNode *nodes, int node_count, const int *order, int count) {
+    for (int i = count - 1; i > 0; i--) nodes[nodes[order[i]].parent].count += nodes[order[i]].count;
 
-    int *next_free = NEW_ARRAY(arena, int, dominance->count);
-    for (int i = 0; i < dominance->count; i++) {
+    int *next_free = NEW_ARRAY(arena, int, node_count);
+    for (int i = 0; i < count; i++) {
+        DominanceNode *node = &nodes[order[i]];
         if (i) {
-            nodes[i].first = next_free[nodes[i].parent];
-            next_free[nodes[i].parent] += nodes[i].count;
+            node->first = next_free[node->parent];
+            next_free[node->parent] += node->count;
         }
-        next_free[i] = nodes[i].first + 1;
-        dominance->tree_order[nodes[i].first] = dominance->blocks[i];
+        next_free[order[i]] = node->first + 1;
     }
+}
+
+int find_dominator_tree(Arena *arena, const Successors *graph, int node_count, DominanceNode *nodes, int *order) {
+    ArenaMark mark = arena_mark(arena);
+    Vertex *vertices = NEW_ARRAY(arena, Vertex, node_count), **post_order = NEW_ARRAY(arena, Vertex *, node_count);
+    int count = search(arena, graph, node_count, vertices, post_order);
+    find_dominators(arena, vertices, count);
+    for (int i = 0; i < count; i++) {
+        const Vertex *vertex = post_order[count - 1 - i];
+        order[i] = vertex->node;
+        nodes[vertex->node] = (DominanceNode){.parent = i ? vertex->dominator->node : -1, .count = 1};
+    }
+    lay_out_tree(arena, nodes, node_count, order, count);
+    arena_release(arena, mark);
+    return count;
+}
+
+// Each block's number is its node.
+static const Successors *graph_of(Arena *arena, const Region *region, int total) {
+    Successors *graph = NEW_ARRAY(arena, Successors, total);
+    for_each_block (block, region) {
+        int count = block->last ? block->last->successor_count : 0;
+        graph[block->number] = (Successors){NEW_ARRAY(arena, int, count), count};
+        for (int i = 0; i < count; i++) graph[block->number].at[i] = op_successors(block->last)[i]->number;
+    }
+    return graph;
 }
 
 Dominance dominance_of(Arena *arena, const Region *region) {
     int total = 0;
-    for_each_block (block, region) block->number = UNREACHED, total++;
+    for_each_block (block, region) block->number = total++;
     if (!total) return (Dominance){0};
 
     Dominance dominance = {.blocks = NEW_ARRAY(arena, Block *, total),
                            .tree_order = NEW_ARRAY(arena, Block *, total),
                            .nodes = NEW_ARRAY(arena, DominanceNode, total)};
     ArenaMark mark = arena_mark(arena);
-    Vertex *vertices = NEW_ARRAY(arena, Vertex, total), **post_order = NEW_ARRAY(arena, Vertex *, total);
-    dominance.count = search(arena, region->first, vertices, post_order);
-    find_dominators(arena, vertices, dominance.count);
-    for (int i = 0; i < dominance.count; i++) {
-        const Vertex *vertex = post_order[dominance.count - 1 - i];
-        vertex->block->number = i;
-        dominance.blocks[i] = vertex->block;
-        dominance.nodes[i] = (DominanceNode){.parent = i ? vertex->dominator->block->number : -1, .count = 1};
+    DominanceNode *nodes = NEW_ARRAY(arena, DominanceNode, total);
+    int *order = NEW_ARRAY(arena, int, total);
+    dominance.count = find_dominator_tree(arena, graph_of(arena, region, total), total, nodes, order);
+
+    Block **listed = NEW_ARRAY(arena, Block *, total);
+    for_each_block (block, region) {
+        listed[block->number] = block;
+        block->number = UNREACHED;
     }
-    lay_out_tree(arena, &dominance);
+    for (int i = 0; i < dominance.count; i++) {
+        DominanceNode node = nodes[order[i]];
+        Block *block = dominance.blocks[i] = dominance.tree_order[node.first] = listed[order[i]];
+        block->number = i;
+        if (i) node.parent = listed[node.parent]->number;
+        dominance.nodes[i] = node;
+    }
     arena_release(arena, mark);
     return dominance;
 }
 
 bool block_dominates(const Dominance *dominance, const Block *a, const Block *b) {
     if (b->number == UNREACHED) return true;
-    if (a->number == UNREACHED) return false;
-    DominanceNode above = dominance->nodes[a->number];
-    int place = dominance->nodes[b->number].first;
-    return place >= above.first && place < above.first + above.count;
+    return a->number != UNREACHED && node_dominates(dominance->nodes[a->number], dominance->nodes[b->number]);
 }

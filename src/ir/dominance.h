@@ -1,12 +1,22 @@
-// Dominance among the blocks of one region, in near-linear time on any control flow.
+// Dominance in a graph, such as the blocks of one region, in near-linear time on any control flow.
 #pragma once
 
 #include "ir/op.h"
 
 typedef struct {
     int parent;       // the immediate dominator's number; -1 for the entry
-    int first, count; // its subtree is this run of `tree_order`, and it comes first there
+    int first, count; // its subtree is this run of the tree's pre-order, and it comes first there
 } DominanceNode;
+
+static inline bool node_dominates(DominanceNode a, DominanceNode b) {
+    return b.first >= a.first && b.first < a.first + a.count;
+}
+
+// A graph is the successors of each node. Node 0 is its entry.
+typedef Span(int) Successors;
+
+// Fills in the `nodes` that the entry reaches, lists them in reverse post-order in `order`, and gives their count.
+int find_dominator_tree(Arena *arena, const Successors *graph, int node_count, DominanceNode *nodes, int *order);
 
 typedef struct {
     int count;            // of the blocks that the entry reaches

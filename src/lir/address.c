@@ -181,7 +181,7 @@ static bool can_index(LirRebuild *r, const LirInst *inst, Sum sum, bool has_one_
 static LirValue reduced_address(LirRebuild *r, const LirInst *inst, uint64_t *offset) {
     Addresses *a = r->user;
     a->loop = r->old->blocks.at[inst->block].loop;
-    if (a->loop != NO_BLOCK && (!a->loops[a->loop] || !r->builder.dominates[a->loop])) a->loop = NO_BLOCK;
+    if (a->loop != NO_BLOCK && (!a->loops[a->loop] || !lir_dominates(r->old, a->loop, inst->block))) a->loop = NO_BLOCK;
     Sum sum = sum_of(r, inst->args[0], 0);
     LirValue address = sum.invariant;
     if (sum.scale) {

@@ -89,15 +89,16 @@ static bool matches_key(const void *item, const void *wanted) {
 // address.c passes what it works out from invariants to the loop's first trip.
 static bool is_at_hand(const LirBuilder *b, LirValue value, int wanted) {
     int block = lir_inst(b->fn, value)->block;
-    return block == wanted || (block < wanted && b->dominates && b->dominates[block]);
+    return block == wanted || (block < wanted && b->knows_flow && lir_dominates(b->fn, block, b->block));
 }
 
 static int outermost_block(const LirBuilder *b, const LirInst *inst) {
     const LirBlock *blocks = b->fn->blocks.at;
     int block = b->block, latest = NO_BLOCK;
-    if (!b->dominates || blocks[block].loop == NO_BLOCK) return block;
+    if (!b->knows_flow || blocks[block].loop == NO_BLOCK) return block;
     for (int i = 0; i < inst->count; i++) latest = (int)max64(latest, lir_inst(b->fn, inst->args[i])->block);
-    for (int loop, left = MAX_LOOPS_LEFT; left-- && (loop = blocks[block].loop) > latest && b->dominates[loop];) {
+    for (int loop, left = MAX_LOOPS_LEFT; left-- && (loop = blocks[block].loop) > latest;) {
+        if (!lir_dominates(b->fn, loop, b->block)) break;
         int before = blocks[loop].dominator;
         if (blocks[before].loop != blocks[loop].outer_loop) break; // it lies in an earlier loop
         block = before;

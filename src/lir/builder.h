@@ -10,7 +10,7 @@ typedef struct {
     int block; // that instructions go to
     Loc loc;   // that they get
     Table shared;
-    bool *dominates; // for each block, whether it dominates `block`; NULL while the flow is unknown
+    bool knows_flow; // so it shares and hoists across blocks
 } LirBuilder;
 
 LirFunction *lir_new_function(Arena *arena, const LirTarget *target, const LirSymbol *symbol);

@@ -1,31 +1,20 @@
-// Predecessors, dominators and loops, all read off the order of the blocks.
+// Predecessors, dominators, and the loops that the order of the blocks shows.
 #include "lir/lir.h"
 
-static int common_dominator(const LirBlock *blocks, int a, int b) {
-    while (a != b) {
-        while (a > b) a = blocks[a].dominator;
-        while (b > a) b = blocks[b].dominator;
-    }
-    return a;
-}
-
-// One round is enough unless the flow is irreducible.
 static void find_dominators(LirFunction *fn) {
-    LirBlock *blocks = fn->blocks.at;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int b = 1; b < fn->blocks.count; b++) {
-            int dominator = NO_BLOCK;
-            // From the last, as each earlier one is then a short walk away.
-            for (int i = blocks[b].predecessors.count - 1; i >= 0; i--) {
-                int from = blocks[b].predecessors.at[i];
-                if (from && blocks[from].dominator == NO_BLOCK) continue;
-                dominator = dominator == NO_BLOCK ? from : common_dominator(blocks, dominator, from);
-            }
-            changed |= blocks[b].dominator != dominator;
-            blocks[b].dominator = dominator;
-        }
+    int count = fn->blocks.count;
+    DominanceNode *tree = NEW_ARRAY(fn->arena, DominanceNode, count);
+    ArenaMark mark = arena_mark(fn->arena);
+    Successors *graph = NEW_ARRAY(fn->arena, Successors, count);
+    for (int b = 0; b < count; b++) {
+        const LirBlock *block = &fn->blocks.at[b];
+        int targets[] = {block->edges[0].target, block->edges[1].target};
+        graph[b] = (Successors){COPY_ARRAY(fn->arena, int, targets, 2), block->edge_count};
     }
+    find_dominator_tree(fn->arena, graph, count, tree, NEW_ARRAY(fn->arena, int, count));
+    arena_release(fn->arena, mark);
+    for (int b = 0; b < count; b++) fn->blocks.at[b].dominator = tree[b].parent;
+    fn->dominance = tree;
 }
 
 static void find_loops(LirFunction *fn) {
@@ -52,20 +41,13 @@ void lir_analyze_flow(LirFunction *fn) {
     LirBlock *blocks = fn->blocks.at;
     for (int b = 0; b < fn->blocks.count; b++) {
         memset(&blocks[b].predecessors, 0, sizeof blocks[b].predecessors);
-        blocks[b].dominator = blocks[b].loop_end = blocks[b].outer_loop = NO_BLOCK;
+        blocks[b].loop_end = blocks[b].outer_loop = NO_BLOCK;
     }
     for (int b = 0; b < fn->blocks.count; b++)
         for (int e = 0; e < blocks[b].edge_count; e++)
             array_push(fn->arena, &blocks[blocks[b].edges[e].target].predecessors, b);
     find_dominators(fn);
     find_loops(fn);
-}
-
-void lir_move_dominators(const LirFunction *fn, bool *dominates, int from, int to) {
-    int common = to;
-    while (common != NO_BLOCK && !dominates[common]) common = fn->blocks.at[common].dominator;
-    for (; from != common; from = fn->blocks.at[from].dominator) dominates[from] = false;
-    for (; to != common; to = fn->blocks.at[to].dominator) dominates[to] = true;
 }
 
 LirEdge *lir_incoming_edge(const LirFunction *fn, int block, int predecessor) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "dialect/memory.h"
+#include "ir/dominance.h"
 #include "lir/opcodes.h"
 #include "support/buffer.h"
 
@@ -159,6 +160,7 @@ typedef struct {
     Array(LirInst) insts; // by value; those that are in no block's lists are dead
     Array(LirBlock) blocks;
     Array(LirSlot) slots;
+    const DominanceNode *dominance; // of each block, from lir_analyze_flow
 } LirFunction;
 
 // The pointer holds until an instruction is added to `fn`.
@@ -192,8 +194,10 @@ bool lir_may_overlap(const LirInst *a, const LirInst *b);
 
 void lir_analyze_flow(LirFunction *fn);
 
-// `dominates` marks the blocks that dominate `from`, or none if that is NO_BLOCK. Makes it mark those of `to`.
-void lir_move_dominators(const LirFunction *fn, bool *dominates, int from, int to);
+// A block dominates itself.
+static inline bool lir_dominates(const LirFunction *fn, int a, int b) {
+    return node_dominates(fn->dominance[a], fn->dominance[b]);
+}
 
 // The edge that a block's n-th predecessor stands for.
 LirEdge *lir_incoming_edge(const LirFunction *fn, int block, int predecessor);

@@ -32,7 +32,6 @@ static void rebuild_block(LirRebuild *r, int number) {
     LirFunction *fn = r->builder.fn;
     const LirBlock *old = &r->old->blocks.at[number];
     LirBlock *block = &fn->blocks.at[number];
-    lir_move_dominators(fn, r->builder.dominates, number - 1, number);
     r->builder.block = number;
     array_reserve(fn->arena, &block->insts, old->insts.count + 1);
     for (int i = 0; i < old->params.count; i++)
@@ -51,6 +50,7 @@ static void rebuild_block(LirRebuild *r, int number) {
 
 LirFunction *lir_rebuild(const LirFunction *old, LirTranslate *translation, void *user) {
     LirFunction *fn = lir_new_function(old->arena, old->target, old->symbol);
+    fn->dominance = old->dominance;
     array_reserve(fn->arena, &fn->insts, old->insts.count);
     for (int i = 0; i < old->slots.count; i++) array_push(fn->arena, &fn->slots, old->slots.at[i]);
     array_reserve(fn->arena, &fn->blocks, old->blocks.count);
@@ -59,7 +59,7 @@ LirFunction *lir_rebuild(const LirFunction *old, LirTranslate *translation, void
         block.params = block.insts = block.edges[0].args = block.edges[1].args = (LirList){0};
         array_push(fn->arena, &fn->blocks, block);
     }
-    LirRebuild r = {.builder = {.fn = fn, .dominates = NEW_ARRAY(fn->arena, bool, fn->blocks.count)},
+    LirRebuild r = {.builder = {.fn = fn, .knows_flow = true},
                     .old = old,
                     .translate = translation,
                     .user = user,

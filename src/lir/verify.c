@@ -4,14 +4,14 @@
 typedef struct {
     const LirFunction *fn;
     bool *is_defined; // by what has been walked so far
-    bool *dominates;
+    int block;
 } Verifier;
 
 static void verify_use(const Verifier *v, LirValue value) {
     assert(value > 0 && value < v->fn->insts.count);
     const LirInst *inst = lir_inst(v->fn, value);
     assert(inst->type.form != FORM_NONE && inst->op != LIR_STORE);
-    assert(inst->block == NO_BLOCK || (v->is_defined[value] && v->dominates[inst->block]));
+    assert(inst->block == NO_BLOCK || (v->is_defined[value] && lir_dominates(v->fn, inst->block, v->block)));
 }
 
 // Arithmetic reads registers of the file that it writes.
@@ -21,12 +21,12 @@ static void verify_files(const Verifier *v, const LirInst *inst) {
         assert(lir_same_file(v->fn->target, lir_type(v->fn, inst->args[i]), inst->type));
 }
 
-static void verify_definition(Verifier *v, LirValue value, int block) {
+static void verify_definition(Verifier *v, LirValue value) {
     const LirInst *inst = lir_inst(v->fn, value);
-    assert(inst->block == block && !v->is_defined[value]);
+    assert(inst->block == v->block && !v->is_defined[value]);
     for (int i = 0; i < inst->count; i++) verify_use(v, inst->args[i]);
     assert(!(lir_op_info(v->fn, inst->op).flags & LIR_STAYS_LAST) ||
-           value == array_last(&v->fn->blocks.at[block].insts));
+           value == array_last(&v->fn->blocks.at[v->block].insts));
     verify_files(v, inst);
     v->is_defined[value] = true;
 }
@@ -43,14 +43,14 @@ static void verify_edge(const Verifier *v, const LirEdge *edge) {
 
 void lir_verify(const LirFunction *fn) {
     ArenaMark mark = arena_mark(fn->arena);
-    Verifier v = {fn, NEW_ARRAY(fn->arena, bool, fn->insts.count), NEW_ARRAY(fn->arena, bool, fn->blocks.count)};
+    Verifier v = {fn, NEW_ARRAY(fn->arena, bool, fn->insts.count)};
     for (int b = 0; b < fn->blocks.count; b++) {
         const LirBlock *block = &fn->blocks.at[b];
         assert(!b || (block->dominator != NO_BLOCK && block->dominator < b));
-        lir_move_dominators(fn, v.dominates, b - 1, b);
-        for (int i = 0; i < block->params.count; i++) verify_definition(&v, block->params.at[i], b);
-        for (int i = 0; i < block->insts.count; i++) verify_definition(&v, block->insts.at[i], b);
-        verify_definition(&v, block->exit, b);
+        v.block = b;
+        for (int i = 0; i < block->params.count; i++) verify_definition(&v, block->params.at[i]);
+        for (int i = 0; i < block->insts.count; i++) verify_definition(&v, block->insts.at[i]);
+        verify_definition(&v, block->exit);
         for (int e = 0; e < block->edge_count; e++) verify_edge(&v, &block->edges[e]);
     }
     arena_release(fn->arena, mark);

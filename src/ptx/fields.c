@@ -43,8 +43,11 @@ LirValue ptx_extend_together(Selector *s, LirValue old) {
     }
     for (int bits = 8; bits <= 16; bits *= 2) {
         Fields fields = {.count = 32 / bits};
-        for (int i = 0; i < fields.count; i++)
-            fields.lanes[i] = (Field){lir_byte_source(s->old, old, i * bits / 8).value ? old : 0, i * bits, bits, true};
+        for (int byte = 0; byte < 4; byte++) {
+            Field *lane = &fields.lanes[8 * byte / bits];
+            bool is_defined = lane->value || lir_byte_source(s->old, old, byte).value;
+            *lane = (Field){is_defined ? old : 0, 8 * byte / bits * bits, bits, true};
+        }
         fields = ptx_traced(s, fields);
         if (fields.lanes[0].width < bits && inst->count > 1) return ptx_extract_to_lanes(s, fields);
     }

@@ -38,6 +38,23 @@ func.func private @halfwords(%a: vector<4xi16>, %b: vector<4xi16>, %by: vector<4
   return
 }
 
+// A lane is extended even if only its upper byte is needed.
+func.func @upper_byte(%a: i8, %b: i8) {
+  %c0 = arith.constant 0 : index
+  %place = memref.alloca() : memref<4xi8>
+  %x = arith.extsi %a : i8 to i16
+  %y = arith.extsi %b : i8 to i16
+  %pair = vector.from_elements %x, %y : vector<2xi16>
+  %bytes = vector.bitcast %pair : vector<2xi16> to vector<4xi8>
+  %three = vector.shuffle %bytes, %bytes [-1, 1, 2, 3] : vector<4xi8>, vector<4xi8>
+  vector.store %three, %place[%c0] : memref<4xi8>, vector<4xi8>
+  %c1 = arith.constant 1 : index
+  %kept = vector.load %place[%c1] : memref<4xi8>, vector<3xi8>
+  // CHECK: ( -1, 5, 0 )
+  vector.print %kept : vector<3xi8>
+  return
+}
+
 func.func @main() {
   %a = arith.constant dense<[-1, 127, -128, 0, 85, -1]> : vector<6xi8>
   %b = arith.constant dense<[1, 1, -128, -1, -85, -1]> : vector<6xi8>
@@ -47,5 +64,8 @@ func.func @main() {
   %d = arith.constant dense<[1, 1, -32768, 1]> : vector<4xi16>
   %amounts = arith.constant dense<[15, 1, 0, 9]> : vector<4xi16>
   call @halfwords(%c, %d, %amounts) : (vector<4xi16>, vector<4xi16>, vector<4xi16>) -> ()
+  %negative = arith.constant -3 : i8
+  %positive = arith.constant 5 : i8
+  call @upper_byte(%negative, %positive) : (i8, i8) -> ()
   return
 }

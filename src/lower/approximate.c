@@ -37,12 +37,15 @@ static Val power_of_two(Lowering *l, Val x) {
     return power;
 }
 
-// `factor` times the logarithm to base 2.
+// `factor` times the logarithm to base 2. Near 1 the instruction's error is absolute, and roots would multiply it.
 static Val logarithm(Lowering *l, Val x, double factor) {
     int roots = roots_needed(x);
-    for (int i = 0; i < roots; i++) x = root(l, x);
-    factor *= 1 << roots;
     Val log = in_f32(l, LIR_APPROX_LOG2, x);
+    if (roots) {
+        for (int i = 0; i < roots; i++) x = root(l, x);
+        Val far = times(l, in_f32(l, LIR_APPROX_LOG2, x), 1 << roots);
+        log = chosen(l, is_below(l, size_of(l, log), 1), log, far);
+    }
     return factor == 1 ? log : times(l, log, factor);
 }
 

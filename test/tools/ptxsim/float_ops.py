@@ -36,6 +36,25 @@ EXACT: dict[str, Callable[..., Exact]] = {
 }
 
 
+def _error_bound(opcode: str, a: float, result: float) -> float:
+    """The most that the manual lets an .approx instruction be off by. It promises no sine beyond 100 pi."""
+    if opcode in ("sin", "cos"):
+        return 2**-20.5 if abs(a) <= 2 * math.pi else 2**-14.7
+    if opcode == "lg2":
+        return 2**-22 * max(abs(result), 1)
+    if opcode in ("rcp", "ex2"):
+        return math.ulp(result) * 2**29 * (2 if opcode == "ex2" else 1)  # f32 has 29 bits fewer than a double
+    return abs(result) * {"rsqrt": 2**-22.9, "tanh": 2**-11}[opcode]
+
+
+def _approximation(opcode: str, a: float, exact: Exact) -> Exact:
+    """As far from the truth as is allowed, up or down by a hash of the operand. Special values are exact."""
+    result = float(exact)
+    if not (a and math.isfinite(a) and math.isfinite(result)) or (opcode == "ex2" and not result):
+        return exact
+    return result + _error_bound(opcode, a, result) * (1 if zlib.crc32(a.hex().encode()) & 1 else -1)
+
+
 def format_of(kind: str) -> Format | None:
     return FORMATS.get(kind.removesuffix("x2"))
 
@@ -55,10 +74,9 @@ def _arithmetic(opcode: str, modifiers: Modifiers) -> Operation:
     flush = form.flush if modifiers.take("ftz") else int
 
     def compute(*sources: int) -> int:
-        exact = EXACT[opcode](mode, *(form.decode(flush(bits)) for bits in sources))
-        if approximate:  # only an error bound is promised: take either neighbour, by a hash of the operands
-            return flush(form.encode(exact, "rp" if zlib.crc32(repr(sources).encode()) & 1 else "rm"))
-        return flush(form.encode(exact, mode))
+        operands = [form.decode(flush(bits)) for bits in sources]
+        exact = EXACT[opcode](mode, *operands)
+        return flush(form.encode(_approximation(opcode, operands[0], exact) if approximate else exact, mode))
 
     return _operation(compute, modifiers)
 

@@ -11,10 +11,12 @@ static int64_t grid_number(const Op *op) {
     return of_kind[op->kind - GPU_THREAD_ID] + op_int(op, "dimension");
 }
 
-// The place in its warp of the thread that a shuffle reads from.
-static Val source_thread(Lowering *l, GpuShuffleMode mode, Val offset) {
+// Whether the thread that a shuffle reads from takes part. The instruction cannot step back by a negative offset.
+static Val has_source(Lowering *l, GpuShuffleMode mode, Val offset, Val width) {
     static const LirOp steps[] = {[SHUFFLE_XOR] = LIR_XOR, [SHUFFLE_DOWN] = LIR_ADD, [SHUFFLE_UP] = LIR_SUB};
-    return mode == SHUFFLE_IDX ? offset : APPLY(l, steps[mode], grid_register(l, GRID_LANE_ID, offset.type), offset);
+    if (mode == SHUFFLE_IDX) return compared(l, LIR_ULT, offset, width);
+    Val source = APPLY(l, steps[mode], grid_register(l, GRID_LANE_ID, offset.type), offset);
+    return APPLY(l, LIR_AND, compared(l, LIR_ULT, source, width), compared_to(l, LIR_SGE, offset, 0));
 }
 
 static void shuffle(Lowering *l) {
@@ -28,7 +30,7 @@ static void shuffle(Lowering *l) {
     for (int i = 0; i < lane_count(words); i++)
         moved[i] = emit(l, (LirInst){LIR_WARP_SHUFFLE, LIR_I32, LIR_ARGS(moved[i], by, among), .imm = mode});
     val = recut_lanes(l, val_of_registers(l, words, layout, moved, EXTEND_NONE), val.type);
-    bind_results(l, l->op, VALS(val, compared(l, LIR_ULT, source_thread(l, mode, offset), width)));
+    bind_results(l, l->op, VALS(val, has_source(l, mode, offset, width)));
 }
 
 bool lower_gpu(Lowering *l, int kind) {

@@ -2,6 +2,8 @@
 // RUN: run-ptx %s --kernel where i*6 --blocks 2 --threads 3 | FileCheck %s --check-prefix=WHERE
 // RUN: run-ptx %s --kernel reverse f*8 --blocks 2 --threads 4 | FileCheck %s --check-prefix=REVERSE
 // RUN: run-ptx %s --kernel shuffles i*16 b*16 4 --threads 4 | FileCheck %s --check-prefix=SHUFFLES
+// RUN: run-ptx %s --kernel backwards b*4 0xffffffff --threads 4 | FileCheck %s --check-prefix=BACKWARDS
+// RUN: vrw-opt %s --emit=ptx | FileCheck %s --check-prefix=STAY
 // RUN: run-ptx %s --kernel warp_sum d*64 --threads 64 | FileCheck %s --check-prefix=SUM
 // RUN: run-ptx %s --kernel scalars f*3 0xfd 0x3e00 1 | FileCheck %s --check-prefix=SCALARS
 // RUN: run-ptx %s --kernel asserts 1
@@ -54,6 +56,34 @@ gpu.module @kernels {
     %flags = vector.from_elements %xor#1, %up#1, %down#1, %idx#1 : vector<4xi1>
     %bytes = arith.extui %flags : vector<4xi1> to vector<4xi8>
     vector.store %bytes, %valid[%thread, %c0] : memref<4x4xi8>, vector<4xi8>
+    gpu.return
+  }
+
+  // The instruction takes -1 for 31, so no thread gets its neighbour's value.
+  // BACKWARDS: argument 0: 0 0 0 0
+  gpu.func @backwards(%valid: memref<4xi8>, %offset: i32) kernel {
+    %width = arith.constant 4 : i32
+    %thread = gpu.thread_id x
+    %up:2 = gpu.shuffle up %offset, %offset, %width : i32
+    %down:2 = gpu.shuffle down %offset, %offset, %width : i32
+    %either = arith.ori %up#1, %down#1 : i1
+    %byte = arith.extui %either : i1 to i8
+    memref.store %byte, %valid[%thread] : memref<4xi8>
+    gpu.return
+  }
+
+  // Other threads wait for a shuffle, so it is not shared, hoisted or dropped, though MLIR calls it pure.
+  // STAY-LABEL: .entry shuffles_stay(
+  // STAY:       shfl.sync.idx
+  // STAY:       [[LOOP:\$block[0-9]+]]:{{[[:space:]]+}}shfl.sync.idx
+  // STAY:       bra [[LOOP]];
+  gpu.func @shuffles_stay(%x: i32, %count: index) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %before:2 = gpu.shuffle idx %x, %x, %x : i32
+    scf.for %i = %c0 to %count step %c1 {
+      %within:2 = gpu.shuffle idx %x, %x, %x : i32
+    }
     gpu.return
   }
 

@@ -111,6 +111,16 @@ static void move_fixed_run(Lowering *l, const Trip *trip, Address start, int fir
     }
 }
 
+// A GPU cannot move a lane from a misaligned address, so the run moves as lanes that are small enough.
+static void move_misaligned_run(Lowering *l, const Trip *trip, Address start, int first) {
+    Val run = {flat_type(l, trip->run, false, trip->val.type), .lanes = trip->val.lanes + first};
+    const Type *small = integer_type(l->ctx, 8 * start.alignment);
+    const Type *cut = flat_type(l, dense_bytes(run.type) / start.alignment, false, small);
+    Val parts = trip->is_store ? recut_lanes(l, run, cut) : undefined_val(l, cut);
+    move_fixed_run(l, &(Trip){parts, trip->is_store, .run = lane_count(cut)}, start, 0);
+    if (!trip->is_store) memcpy(run.lanes, recut_lanes(l, parts, run.type).lanes, (size_t)trip->run * sizeof(Lane));
+}
+
 static void move_scalable_run(Lowering *l, const Trip *trip, Address address, int first) {
     Layout layout = own_layout(trip->val), conditions = condition_layout(layout);
     int size = width_of(trip->val.type) / 8, step = size * layout.per_register;
@@ -128,7 +138,12 @@ static void move_scalable_run(Lowering *l, const Trip *trip, Address address, in
 
 static void move_runs(Lowering *l, const Trip *trip, Address address, int dim, int *first) {
     if (dim == trip->outer_rank) {
-        (trip->val.type->scalable ? move_scalable_run : move_fixed_run)(l, trip, address, *first);
+        if (trip->val.type->scalable)
+            move_scalable_run(l, trip, address, *first);
+        else if (l->target->is_gpu && address.may_be_misaligned && 8 * address.alignment < width_of(trip->val.type))
+            move_misaligned_run(l, trip, address, *first);
+        else
+            move_fixed_run(l, trip, address, *first);
         *first += trip->run;
         return;
     }

@@ -9,6 +9,7 @@ typedef struct Address {
     int alignment; // of base + offset, as far as is known
     int object, space;
     bool is_volatile;
+    bool may_be_misaligned; // else it is at least as aligned as a lane, whatever is known
 } Address;
 
 // The largest power of two that divides a number, up to the 16 bytes that an access can gain from.

@@ -45,15 +45,24 @@ static bool is_main_without_result(Signature signature) {
            text_is(symbol_name(signature.op), "main");
 }
 
+typedef const Attr *AttrOfValue(const Op *function, int position, const char *name);
+
+static bool is_marked(Signature signature, AttrOfValue *attr_of, int position, const char *name) {
+    return signature.op && attr_of(signature.op, position, name);
+}
+
 void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
     Array(LirType) parameters = {0};
     Types inputs = signature.type->inputs, results = signature.type->results;
+    if (results.count && symbol->is_kernel) lower_fail(l, "cannot be compiled: a kernel cannot have a result");
     for (int i = 0; i < results.count; i++) require_compilable(l, results.at[i]);
     for (int i = result_pointer_count(l, signature); i > 0; i--) array_push(&l->ctx->arena, &parameters, LIR_I64);
     if (!parameters.count && results.count) symbol->result = parameter_type(l, results.at[0]);
     if (is_main_without_result(signature) && !l->target->is_gpu) symbol->result = LIR_I32;
     for (const Type *const *type = inputs.at; type < inputs.at + inputs.count; type++) {
         require_compilable(l, *type);
+        if (is_marked(signature, function_argument_attr, (int)(type - inputs.at), "llvm.byval"))
+            lower_fail(l, "cannot be compiled: llvm.byval is not supported; pass the value, or a plain pointer");
         bool is_pointer = is_behind_pointer(l, signature, *type);
         bool is_words = !is_pointer && passing(l, signature, *type) == PASS_AS_WORDS;
         if (is_pointer && symbol->is_kernel)
@@ -63,12 +72,6 @@ void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
     }
     symbol->is_function = true;
     symbol->parameters = (LirTypes){parameters.at, parameters.count};
-}
-
-typedef const Attr *AttrOfValue(const Op *function, int position, const char *name);
-
-static bool is_marked(Signature signature, AttrOfValue *attr_of, int position, const char *name) {
-    return signature.op && attr_of(signature.op, position, name);
 }
 
 static LirValue into_register(Lowering *l, Val val, Signature signature, AttrOfValue *attr_of, int position) {
@@ -279,6 +282,8 @@ static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
     Signature signature = {function_signature(callee), callee, is_c_interface};
     if (function_is_kernel(callee) && l->target->is_gpu)
         lower_fail(l, "cannot be compiled: only a host can start a kernel");
+    if (l->target->is_gpu && op_attr(l->op, "var_callee_type"))
+        lower_fail(l, "cannot be compiled: %s has no variadic functions", l->target->name);
     const LirSymbol *symbol = symbol_of_function(l, signature);
     if (arguments.count > signature.type->inputs.count) symbol = with_all_parameters(l, symbol, arguments);
     return call_function(l, symbol, 0, signature, arguments);

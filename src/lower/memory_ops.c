@@ -24,7 +24,9 @@ static Access access_of(Lowering *l) {
     if (op->kind == AFFINE_PREFETCH || op->kind == MEMREF_PREFETCH) return access;
     bool is_transfer = op->kind == VECTOR_TRANSFER_READ || op->kind == VECTOR_TRANSFER_WRITE;
     int64_t promised = is_affine || is_transfer ? 0 : op_int(op, "alignment");
-    if (promised > access.start.alignment) access.start.alignment = alignment_of(promised);
+    access.start.may_be_misaligned = promised && promised < natural_alignment(access.memref.type->element);
+    if (promised > access.start.alignment || access.start.may_be_misaligned)
+        access.start.alignment = alignment_of(promised);
     if (!op->result_count) access.stored = named_operand(l, "value");
     access.type = op->result_count ? result_type(l) : access.stored.type;
 
@@ -125,7 +127,8 @@ static bool access_scattered(Lowering *l, Access access, bool has_indices) {
     if (!access.memref.type->rank || is_vector(access.memref.type->element))
         lower_fail(l, "cannot be compiled: it needs a memref with a row of scalars");
     require_unpadded(l, access);
-    if (has_indices) access.start.alignment = natural_alignment(access.type->element);
+    if (has_indices && !access.start.may_be_misaligned)
+        access.start.alignment = natural_alignment(access.type->element);
     LirValue stride = stride_in_bytes(l, access.memref, access.memref.type->rank - 1);
     Val on = named_operand(l, "mask");
     if (outer_mask(l)) on = APPLY(l, LIR_AND, on, val_of(l, outer_mask(l)));
@@ -150,6 +153,7 @@ static bool access_scattered(Lowering *l, Access access, bool has_indices) {
 }
 
 static bool prefetch(Lowering *l, Access access) {
+    if (access.start.space > SPACE_GLOBAL) return true; // an address in those spaces would be taken for a global one
     int64_t hint = op_int(l->op, "localityHint");
     if (op_int(l->op, "isWrite")) hint |= PREFETCH_FOR_WRITE;
     if (!op_int(l->op, "isDataCache")) hint |= PREFETCH_OF_CODE;
@@ -168,7 +172,8 @@ static bool access_pointer(Lowering *l) {
                              .alignment = alignment_of(max64(alignment, 1)),
                              .object = pointer.object,
                              .space = space_of(l, pointer.type),
-                             .is_volatile = op_attr(op, "volatile_")};
+                             .is_volatile = op_attr(op, "volatile_"),
+                             .may_be_misaligned = true};
     return access_element(l, access);
 }
 

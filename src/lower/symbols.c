@@ -98,9 +98,13 @@ const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
     const Type *type = op_attr(global, "type")->type;
     const Attr *value = op_attr(global, "initial_value"), *visibility = op_attr(global, "sym_visibility");
     LirSymbol symbol = data_symbol(l, type, op_int(global, "alignment"));
+    if (l->target->is_gpu && address_space(type) == SPACE_LOCAL)
+        lower_fail(l, "cannot be compiled: a global cannot lie in a thread's private memory");
+    bool is_public = !visibility || text_is(visibility->text, "public");
     symbol.op = global;
-    symbol.is_defined = value;
-    symbol.is_public = !value || !visibility || text_is(visibility->text, "public");
+    // Workgroup memory has no initial value to define it by. If it has no size either, the launch gives it one.
+    symbol.is_defined = value || (symbol.space == SPACE_SHARED && symbol.size && !is_public);
+    symbol.is_public = is_public || !symbol.is_defined;
     symbol.is_constant = op_attr(global, "constant");
     symbol.name = output_name(l, "", &symbol);
     if (value) symbol.contents = initial_bytes(l, value, type);
@@ -131,5 +135,8 @@ const LirSymbol *symbol_of_string(Lowering *l, Text text) {
 }
 
 const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref) {
+    if (space_of(l, memref) != SPACE_SHARED)
+        lower_fail(l, "cannot be compiled: its workgroup memory %s needs the space #gpu.address_space<workgroup>",
+                   type_text(l->ctx, memref));
     return declare_generated(l, "shared", data_symbol(l, memref, 16));
 }

@@ -1,7 +1,7 @@
 // Loads and stores: which space a generic address lies in, and which neighbouring pieces move as one access.
 #include "ptx/select.h"
 
-// The stack is all that a generic address can point into besides global memory: nothing casts from other spaces.
+// Nothing casts from other spaces, so a generic address that no call gave points into global memory or the stack.
 // A number that is no address counts as global, so that adding it to an address changes nothing.
 typedef enum { FROM_GLOBAL, FROM_STACK, FROM_EITHER } Origin;
 
@@ -42,17 +42,17 @@ static bool update_origins(Selector *s, bool is_first_round) {
     return changed;
 }
 
-static bool has_stack(const LirFunction *fn) {
-    for (int i = 0; i < fn->insts.count; i++)
-        if (fn->insts.at[i].op == LIR_SLOT || fn->insts.at[i].op == LIR_ALLOCA) return true;
-    return false;
+static bool has_only_global_addresses(const LirFunction *fn) {
+    for (const LirInst *inst = fn->insts.at; inst < fn->insts.at + fn->insts.count; inst++)
+        if (inst->op == LIR_SLOT || inst->op == LIR_ALLOCA || inst->op == LIR_CALL) return false;
+    return fn->symbol->is_kernel;
 }
 
 // Few rounds are needed in practice; the limit keeps the time linear.
 static void find_origins(Selector *s) {
     enum { MAX_ROUNDS = 8 };
     s->origins = NEW_ARRAY(s->old->arena, uint8_t, s->old->insts.count);
-    if (s->old->symbol->is_kernel && !has_stack(s->old)) return;
+    if (has_only_global_addresses(s->old)) return;
     for (int round = 0; round < MAX_ROUNDS; round++)
         if (!update_origins(s, !round)) return;
     memset(s->origins, FROM_EITHER, (size_t)s->old->insts.count);

@@ -91,7 +91,6 @@ static bool is_all_zeros(Text bytes) {
 }
 
 static void print_contents(Emitter *e, const LirSymbol *symbol) {
-    if (symbol->space == SPACE_SHARED) diag_fail(e->diag, symbol->loc, "workgroup memory cannot have an initial value");
     if (symbol->size > MAX_INITIALIZED)
         diag_fail(e->diag, symbol->loc, "in PTX, a global of more than %d bytes can start only as zeros",
                   MAX_INITIALIZED);
@@ -108,7 +107,10 @@ static void check_size(const Emitter *e, const LirSymbol *symbol, const char *wh
 }
 
 static void declare_data(Emitter *e, const LirSymbol *symbol) {
-    if (symbol->space == SPACE_SHARED) check_size(e, symbol, "workgroup memory", symbol->size, MAX_SHARED);
+    if (symbol->space == SPACE_SHARED) {
+        if (symbol->contents.count) diag_fail(e->diag, symbol->loc, "workgroup memory cannot have an initial value");
+        check_size(e, symbol, "workgroup memory", symbol->size, MAX_SHARED);
+    }
     if (symbol->space == SPACE_CONSTANT) {
         e->constant_bytes = round_up(e->constant_bytes, symbol->alignment) + min64(symbol->size, INT32_MAX);
         check_size(e, symbol, "constant memory in all", e->constant_bytes, MAX_CONSTANT);
@@ -116,7 +118,7 @@ static void declare_data(Emitter *e, const LirSymbol *symbol) {
     const char *space = ptx_space_name(symbol->space == SPACE_GENERIC ? SPACE_GLOBAL : symbol->space);
     put_format(e->out, "\n%s%s .align %" PRId64 " .b8 ", linkage(symbol), space, symbol->alignment);
     ptx_print_name(e->out, symbol);
-    put_format(e->out, "[%" PRId64 "]", max64(symbol->size, 1));
+    put_format(e->out, symbol->size || symbol->is_defined ? "[%" PRId64 "]" : "[]", max64(symbol->size, 1));
     if (symbol->size && !is_all_zeros(symbol->contents)) print_contents(e, symbol);
     put_string(e->out, ";\n");
 }

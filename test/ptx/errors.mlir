@@ -83,6 +83,48 @@ memref.global @tile : memref<4xf32, 3> = dense<1.0>
 
 // -----
 
+// expected-error @+1 {{workgroup memory cannot have an initial value}}
+memref.global @tile : memref<4xf32, 3> = dense<0.0>
+
+// -----
+
+gpu.module @kernels {
+  // expected-error @+1 {{needs the space #gpu.address_space<workgroup>}}
+  gpu.func @not_shared() workgroup(%tile: memref<4xf32>) kernel {
+    gpu.return
+  }
+}
+
+// -----
+
+// expected-error @+1 {{a global cannot lie in a thread's private memory}}
+memref.global @own : memref<4xf32, #gpu.address_space<private>> = uninitialized
+
+// -----
+
+// expected-error @+1 {{a kernel cannot have a result}}
+llvm.func @answers(%x: i32) -> i32 attributes {nvvm.kernel} {
+  llvm.return %x : i32
+}
+
+// -----
+
+// expected-error @+1 {{llvm.byval}}
+llvm.func @by_value(%p: !llvm.ptr {llvm.byval = i32}) attributes {nvvm.kernel} {
+  llvm.return
+}
+
+// -----
+
+llvm.func @log(i32, ...)
+llvm.func @logs(%x: i32) {
+  // expected-error @+1 {{PTX has no variadic functions}}
+  llvm.call @log(%x) vararg(!llvm.func<void (i32, ...)>) : (i32) -> ()
+  llvm.return
+}
+
+// -----
+
 // expected-error @+1 {{bytes of constant memory in all}}
 memref.global constant @table : memref<65537xi8, 4> = dense<1>
 

@@ -4,6 +4,9 @@
 // RUN: run-ptx %s --kernel either i*2 1 | FileCheck %s --check-prefix=STACK
 // RUN: run-ptx %s --kernel tables i*4 --threads 4 | FileCheck %s --check-prefix=TABLES
 // RUN: run-ptx %s --kernel dynamic_stack i*2 3 | FileCheck %s --check-prefix=DYNAMIC
+// RUN: run-ptx %s --kernel misaligned B*24 | FileCheck %s --check-prefix=MISALIGNED
+// RUN: run-ptx %s --kernel misaligned_view B*24 | FileCheck %s --check-prefix=VIEW
+// RUN: run-ptx %s --kernel shared_global i*4 --threads 4 | FileCheck %s --check-prefix=SHARED
 
 gpu.module @kernels {
   // CHECK-LABEL: .entry as_wide_as_aligned(
@@ -25,6 +28,54 @@ gpu.module @kernels {
   gpu.func @never_wider(%from: memref<64xf16>, %to: memref<64xf16>, %i: index) kernel {
     %v = vector.load %from[%i] : memref<64xf16>, vector<4xf16>
     vector.store %v, %to[%i] : memref<64xf16>, vector<4xf16>
+    gpu.return
+  }
+
+  // An alignment below the element's counts too, as in blocks of weights that follow an f16 scale.
+  // CHECK-LABEL: .entry misaligned(
+  // CHECK-COUNT-4: ld.global.b16
+  // CHECK-COUNT-8: st.global.b8
+  // MISALIGNED: argument 0: 0 1 2 3 4 5 6 7 8 9 10 11 12 2 3 4 5 6 7 8 9 21 22 23
+  llvm.func @misaligned(%p: !llvm.ptr) attributes {nvvm.kernel} {
+    %from = llvm.getelementptr %p[2] : (!llvm.ptr) -> !llvm.ptr, i8
+    %to = llvm.getelementptr %p[13] : (!llvm.ptr) -> !llvm.ptr, i8
+    %x = llvm.load %from {alignment = 2} : !llvm.ptr -> f64
+    llvm.store %x, %to {alignment = 1} : f64, !llvm.ptr
+    llvm.return
+  }
+
+  // VIEW: argument 0: 0 1 6 7 8 9 2 3 4 5 10 11 12 13 2 3 4 5 18 19 20 21 22 23
+  gpu.func @misaligned_view(%bytes: memref<24xi8>) kernel {
+    %c0 = arith.constant 0 : index
+    %c2 = arith.constant 2 : index
+    %c3 = arith.constant 3 : index
+    %all = arith.constant dense<true> : vector<2xi1>
+    %order = arith.constant dense<[1, 0]> : vector<2xi32>
+    %words = memref.view %bytes[%c2][] : memref<24xi8> to memref<4xi32>
+    %first = memref.load %words[%c0] {alignment = 2} : memref<4xi32>
+    %swapped = vector.gather %words[%c0] [%order], %all, %order {alignment = 2}
+      : memref<4xi32>, vector<2xi32>, vector<2xi1>, vector<2xi32> into vector<2xi32>
+    vector.store %swapped, %words[%c0] {alignment = 2} : memref<4xi32>, vector<2xi32>
+    memref.store %first, %words[%c3] {alignment = 2} : memref<4xi32>
+    gpu.return
+  }
+
+  // A private declaration defines workgroup memory, which has no cache to be fetched into.
+  // CHECK:     {{^}}.shared .align 4 .b8 tile[16];
+  // CHECK:     .entry shared_global(
+  // CHECK-NOT: prefetch
+  // SHARED: argument 0: 3 2 1 0
+  memref.global "private" @tile : memref<4xi32, 3>
+  gpu.func @shared_global(%data: memref<4xi32>) kernel {
+    %i = gpu.thread_id x
+    %mirror = affine.apply affine_map<(i) -> (3 - i)>(%i)
+    %tile = memref.get_global @tile : memref<4xi32, 3>
+    %x = memref.load %data[%i] : memref<4xi32>
+    memref.store %x, %tile[%i] : memref<4xi32, 3>
+    gpu.barrier
+    memref.prefetch %tile[%mirror], read, locality<3>, data : memref<4xi32, 3>
+    %y = memref.load %tile[%mirror] : memref<4xi32, 3>
+    memref.store %y, %data[%i] : memref<4xi32>
     gpu.return
   }
 

@@ -53,6 +53,28 @@ gpu.module @kernels {
     gpu.return
   }
 
+  // Workgroup memory of no size is what the launch asks for.
+  // CHECK: .extern .shared .align 16 .b8 launched[];
+  memref.global "private" @launched : memref<0xi8, 3> {alignment = 16}
+  gpu.func @dynamic(%size: index, %x: f32) kernel {
+    %c0 = arith.constant 0 : index
+    %i = gpu.thread_id x
+    %bytes = memref.get_global @launched : memref<0xi8, 3>
+    %floats = memref.view %bytes[%c0][%size] : memref<0xi8, 3> to memref<?xf32, 3>
+    memref.store %x, %floats[%i] : memref<?xf32, 3>
+    gpu.return
+  }
+
+  // Another compiler's function may give the generic address of any memory.
+  // CHECK: .visible .entry foreign(
+  // CHECK: st.b32
+  llvm.func @place() -> !llvm.ptr
+  llvm.func @foreign(%x: i32) attributes {nvvm.kernel} {
+    %p = llvm.call @place() : () -> !llvm.ptr
+    llvm.store %x, %p : i32, !llvm.ptr
+    llvm.return
+  }
+
   // CHECK: .visible .entry exactly()
   // CHECK-NEXT: .reqntid 64
   llvm.func @exactly() attributes {nvvm.kernel, nvvm.reqntid = array<i32: 64>, nvvm.maxntid = array<i32: 64>} {

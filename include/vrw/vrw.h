@@ -78,7 +78,8 @@ VrwStatus vrw_emit(VrwCompiler *compiler, const char *format, VrwWriteFn *write,
  * function's i32 result, or 0 if it has none. */
 VrwStatus vrw_run(VrwCompiler *compiler, const char *function, VrwWriteFn *write, void *user, int *exit_status);
 
-/* Whether vrw_apply or vrw_emit would accept these arguments, with the options as they are. No module is needed. */
+/* Whether vrw_apply or vrw_emit would accept these arguments, with the options as they are. No module is needed.
+ * Remarks then no longer advise what such a step or format does. */
 VrwStatus vrw_check_step(VrwCompiler *compiler, const char *step, const char *argument);
 VrwStatus vrw_check_format(VrwCompiler *compiler, const char *format);
 

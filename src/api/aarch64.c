@@ -30,7 +30,7 @@ static unsigned chosen_features(VrwCompiler *c) {
 }
 
 void check_aarch64_features(VrwCompiler *c, const char *list) { with_list(c, 0, list); }
-void check_aarch64_options(VrwCompiler *c) { chosen_features(c); }
+void check_aarch64_options(VrwCompiler *c) { c->announced_features |= chosen_features(c) & FEATURE_I8MM; }
 
 static A64Options back_end_options(VrwCompiler *c, Op *module) {
     return (A64Options){chosen_features(c) | c->enabled_features | features_needed_by(module),
@@ -50,7 +50,8 @@ static Op *with_integer_mmla(VrwCompiler *c, Op *module) {
     op_walk(module, find_contraction, &has_contraction);
     if (!has_contraction) return module;
     module = op_clone(&c->ctx, module, &(Table){0});
-    PatternSet patterns = {contract_patterns, MMLA_LEAN | MMLA_BYTES | MMLA_NEON | MMLA_SVE};
+    PatternSet patterns = {contract_patterns, MMLA_LEAN | MMLA_BYTES};
+    if (c->enabled_features & FEATURE_BF16) patterns.option |= MMLA_SHARES_WORK;
     apply_patterns(&c->ctx, module, PATTERN_SETS(patterns), &(RewriteLog){c->options.remarks});
     return module;
 }

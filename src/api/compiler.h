@@ -22,10 +22,11 @@ typedef struct {
 } Stream;
 
 struct VrwCompiler {
-    Context ctx;               // made anew for each module
-    Op *module;                // NULL if there is none
-    unsigned enabled_features; // of AArch64, by the steps that have run on the module
-    Arena lasting;             // for what outlives a module
+    Context ctx;                 // made anew for each module
+    Op *module;                  // NULL if there is none
+    unsigned enabled_features;   // of AArch64, by the steps that have run on the module
+    unsigned announced_features; // by the steps and formats that have been checked
+    Arena lasting;               // for what outlives a module
     Options options;
     Stream out, log;
     VrwDiagnosticFn *on_diagnostic;

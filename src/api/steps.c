@@ -13,8 +13,8 @@ typedef struct {
 } Step;
 
 static const Step steps[] = {
-    {"enable-arm-i8mm", {{contract_patterns, MMLA_BYTES | MMLA_NEON | MMLA_SVE}}, .features = FEATURE_I8MM},
-    {"enable-arm-bf16", {{contract_patterns, MMLA_BF16 | MMLA_NEON | MMLA_SVE}}, .features = FEATURE_BF16},
+    {"enable-arm-i8mm", {{contract_patterns, MMLA_BYTES}}, .features = FEATURE_I8MM},
+    {"enable-arm-bf16", {{contract_patterns, MMLA_BF16}}, .features = FEATURE_BF16},
     {"enable-arm-neon"},
     {"enable-arm-sve"},
     {"lower-vector-transpose", {{transpose_patterns, TRANSPOSE_SHUFFLE_1D}}},
@@ -46,13 +46,16 @@ static Step requested_step(VrwCompiler *c, const Request *request) {
     return step;
 }
 
-void check_step(VrwCompiler *c, const Request *request) { requested_step(c, request); }
+void check_step(VrwCompiler *c, const Request *request) {
+    c->announced_features |= requested_step(c, request).features;
+}
 
 void run_step(VrwCompiler *c, const Request *request, Op *module) {
     Step step = requested_step(c, request);
     Buffer *stats = log_if(c, c->options.stats);
     RewriteLog log = {c->options.remarks, stats != NULL};
     c->enabled_features |= step.features;
+    if (step.features && c->announced_features & ~step.features) step.sets[0].option |= MMLA_SHARES_WORK;
     if (step.run) step.run(&c->ctx, module, &log);
     PatternSets sets = {step.sets, !!step.sets[0].patterns + !!step.sets[1].patterns};
     if (sets.count) apply_patterns(&c->ctx, module, sets, &log);

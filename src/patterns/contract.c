@@ -39,6 +39,11 @@ typedef struct {
     int64_t padded[ROLE_COUNT]; // the sizes of one product of the batch
 } Match;
 
+static int family_of(const Match *match) {
+    int elements = scalar_of(op_result(match->op, 0)->type)->kind == TYPE_FLOAT ? MMLA_BF16 : MMLA_BYTES;
+    return elements & (match->nest.scalable ? MMLA_SVE_BYTES | MMLA_SVE_BF16 : MMLA_NEON_BYTES | MMLA_NEON_BF16);
+}
+
 // Looking through extensions
 
 // A contraction extends with the sign. After a zero extension further ones add zeros, but not before it.
@@ -153,7 +158,7 @@ static bool match_loops(Rewriter *rw, Match *match) {
     }
     if (nest->scalable && !(is_power_of_two(nest->scalable) && has_scalable(match, COLUMNS)))
         return decline(rw, match->op, "only one loop may be scalable, a parallel one that just one side runs along");
-    if (!(rw->option & (nest->scalable ? MMLA_SVE : MMLA_NEON)))
+    if (!(rw->option & family_of(match)))
         return decline(rw, match->op, "its vectors are for the %s patterns", nest->scalable ? "arm_sve" : "arm_neon");
     return true;
 }
@@ -177,6 +182,7 @@ static bool match_contraction(Rewriter *rw, Match *match) {
     match->nest = contraction_of(op);
     match->lhs = (Side){op_operand(op, CONTRACT_LHS), match->nest.maps[CONTRACT_LHS]};
     match->rhs = (Side){op_operand(op, CONTRACT_RHS), match->nest.maps[CONTRACT_RHS]};
+    if (rw->option & MMLA_SHARES_WORK && !(rw->option & family_of(match))) return false;
     if (match->nest.kind != COMBINE_ADD) return decline(rw, op, "MMLA adds its products, so the kind must be add");
     if (!match_elements(rw, match) || !match_loops(rw, match)) return false;
     if (match->mask && !is_box(match->mask))

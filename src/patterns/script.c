@@ -65,20 +65,21 @@ static void collect_matches(Script *script, Op *op, const Op *match, Handle *fou
 
 static void apply_listed_patterns(Script *script, const Op *step, Op *target) {
     static const PatternSet canonical[] = {CANONICAL_SETS};
-    static const int mmla_options[] = {MMLA_NEON | MMLA_BYTES, MMLA_NEON | MMLA_BF16, MMLA_SVE | MMLA_BYTES,
-                                       MMLA_SVE | MMLA_BF16};
+    static const int mmla_families[] = {MMLA_NEON_BYTES, MMLA_NEON_BF16, MMLA_SVE_BYTES, MMLA_SVE_BF16};
     Arena *scratch = &script->ctx->scratch;
     Array(PatternSet) sets = {0};
+    PatternSet contractions = {contract_patterns}; // one for all families, so that an op gets one remark
     for (const Op *op = op_body(step, 0) ? op_body(step, 0)->first : NULL; op; op = op->next) {
         if (op->kind == TRANSFORM_CANONICALIZATION)
             for (int i = 0; i < COUNT_OF(canonical); i++) array_push(scratch, &sets, canonical[i]);
         else if (op->kind == TRANSFORM_LOWER_TRANSPOSE)
             array_push(scratch, &sets, (PatternSet){transpose_patterns, (int)op_int(op, "lowering_strategy")});
         else if (op->kind >= TRANSFORM_NEON_I8MM && op->kind <= TRANSFORM_SVE_BFMMLA)
-            array_push(scratch, &sets, (PatternSet){contract_patterns, mmla_options[op->kind - TRANSFORM_NEON_I8MM]});
+            contractions.option |= mmla_families[op->kind - TRANSFORM_NEON_I8MM];
         else
             op_fail(script->ctx, op, "names no set of patterns that vrw-opt has");
     }
+    if (contractions.option) array_push(scratch, &sets, contractions);
     apply_patterns(script->ctx, target, (PatternSets){sets.at, sets.count}, script->log);
     if (!op_attr(step, "apply_cse")) return;
     eliminate_common_subexpressions(script->ctx, target, script->log);

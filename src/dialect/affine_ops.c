@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "dialect/dialects.h"
+#include "dialect/folding.h"
 #include "dialect/memory.h"
 #include "dialect/structured.h"
-#include "dialect/vector.h"
 
 static const AffineMap *map_of(const Op *op, const char *name) { return op_attr(op, name)->map; }
 
@@ -101,12 +101,19 @@ static void print_apply(Printer *p, const Op *op) {
     print_attrs(p, op, "map");
 }
 
+// The first symbol of an affine.apply that is a dimension in truth, or -1.
+static int find_false_symbol(const Op *op) {
+    int dim_count = map_of(op, "map")->dim_count;
+    for (int i = dim_count; i < op->operand_count; i++)
+        if (operand_role(&op->operands[i]) == DIMENSION && !is_in_unknown_op(op)) return i - dim_count;
+    return -1;
+}
+
 static bool verify_apply(Context *ctx, const Op *op) {
     const AffineMap *map = map_of(op, "map");
     if (!check_input_count(ctx, op, map, op_all_operands(op))) return false;
-    for (int i = map->dim_count; i < op->operand_count; i++)
-        if (operand_role(&op->operands[i]) == DIMENSION && !is_in_unknown_op(op))
-            return op_error(ctx, op, "expects symbol %d not to depend on an affine.for", i - map->dim_count);
+    int symbol = find_false_symbol(op);
+    if (symbol >= 0) return op_error(ctx, op, "expects symbol %d not to depend on an affine.for", symbol);
     return check_count(ctx, op, "results of its map", map->results.count, 1);
 }
 
@@ -135,11 +142,21 @@ static const AffineMap *with_constants(Context *ctx, const Op *op, const AffineM
     return map;
 }
 
+// Folding may show that a symbol is an induction variable. The least of one result is the same, and takes any operand.
+static Value *as_minimum(Context *ctx, Op *op) {
+    Value **operands = NEW_ARRAY(&ctx->arena, Value *, op->operand_count);
+    for (int i = 0; i < op->operand_count; i++) operands[i] = op_operand(op, i);
+    OpSpec minimum = {AFFINE_MIN, .operands = {operands, op->operand_count}, .results = TYPES(index_type(ctx)),
+                      .attrs = NAMED({"map", op_attr(op, "map")})};
+    return insert_before(ctx, op, minimum);
+}
+
 static Fold fold_apply(Context *ctx, Op *op) {
     const AffineMap *map = with_constants(ctx, op, map_of(op, "map"));
     const AffineExpr *best = map->results.at[0];
     if (op->kind == AFFINE_APPLY && best->kind >= AFFINE_EXPR_DIM)
         return fold_to_value(op_operand(op, (int)best->value + (best->kind == AFFINE_EXPR_DIM ? 0 : map->dim_count)));
+    if (op->kind == AFFINE_APPLY && find_false_symbol(op) >= 0) return fold_to_value(as_minimum(ctx, op));
     for (int i = 0; i < map->results.count; i++) {
         const AffineExpr *result = map->results.at[i];
         if (result->kind != AFFINE_EXPR_CONSTANT) {

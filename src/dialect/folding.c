@@ -83,6 +83,13 @@ Fold fold_past_producer(Op *op) {
     return FOLDED_IN_PLACE;
 }
 
+Value *insert_before(Context *ctx, Op *op, OpSpec spec) {
+    spec.loc = op->loc;
+    Op *made = op_create(ctx, &spec);
+    block_insert(op->block, op, made);
+    return op_result(made, 0);
+}
+
 static bool is_constant(const Value *value) { return value->op && op_has(value->op, CONSTANT_LIKE); }
 
 bool move_constant_right(Op *op) {

@@ -44,5 +44,8 @@ Fold fold_elementwise(Context *ctx, const Op *op, LaneRule *rule);
 // Makes the op read what the op that defines its first operand reads.
 Fold fold_past_producer(Op *op);
 
+// Puts a new op before `op`, and gives its result. Only a folder that must keep `op` valid needs this.
+Value *insert_before(Context *ctx, Op *op, OpSpec spec);
+
 // Swaps the two operands if only the first is a constant.
 bool move_constant_right(Op *op);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "dialect/dialects.h"
+#include "dialect/folding.h"
 #include "dialect/structured.h"
-#include "dialect/vector.h"
 
 static bool check_yield(Context *ctx, const Op *op, const Block *block, const char *source, Types wanted) {
     if (block->last->kind != SCF_YIELD) return true;
@@ -214,20 +214,37 @@ static void print_parallel(Printer *p, const Op *op) {
     print_attrs(p, op, "");
 }
 
+static Use *find_bad_step(const Op *op) {
+    Uses steps = op_group(op, "step");
+    uint64_t step;
+    for (int i = 0; i < steps.count; i++)
+        if (value_is_splat(steps.at[i].value, &step) && (int64_t)step <= 0) return &steps.at[i];
+    return NULL;
+}
+
 static bool verify_parallel(Context *ctx, const Op *op) {
     Uses steps = op_group(op, "step");
     if (!steps.count) return op_error(ctx, op, "expects at least one induction variable");
-    for (int i = 0; i < steps.count; i++) {
-        uint64_t step;
-        if (value_is_splat(steps.at[i].value, &step) && (int64_t)step <= 0)
-            return op_error(ctx, op, "expects steps that are positive, but found %" PRId64, (int64_t)step);
-    }
+    const Use *bad = find_bad_step(op);
+    if (bad)
+        return op_error(ctx, op, "expects steps that are positive, but found %" PRId64,
+                        attr_int(value_constant(bad->value)));
     return check_count(ctx, op, "lower bounds", op_group(op, "lower").count, steps.count) &&
            check_count(ctx, op, "upper bounds", op_group(op, "upper").count, steps.count) &&
            check_types(ctx, op, "its induction variables", types_of_arguments(ctx, op_body(op, 0)), "its steps",
                        types_of_uses(ctx, steps)) &&
            check_types(ctx, op, "its results", types_of_results(ctx, op), "the initial values",
                        types_of_uses(ctx, op_group(op, "inits")));
+}
+
+// Folding may show that a step is not positive. Such a loop may run only if it has no trips, so any step will do.
+static Fold fold_parallel(Context *ctx, Op *op) {
+    Use *step = find_bad_step(op);
+    if (!step) return NO_FOLD;
+    const Attr *one = constant_attr(ctx, index_type(ctx), 1);
+    OpSpec constant = {ARITH_CONSTANT, .results = TYPES(one->type), .attrs = NAMED({"value", one})};
+    use_set(step, insert_before(ctx, op, constant));
+    return FOLDED_IN_PLACE;
 }
 
 static bool verify_parallel_body(Context *ctx, const Op *op) {
@@ -307,7 +324,7 @@ const OpDef scf_ops[] = {
     {"scf.parallel", SCF_PARALLEL, RECURSIVE_EFFECTS | SINGLE_BLOCK,
      "%lower*: index, %upper*: index, %step*: index, %inits*, $body -> %results*",
      .terminator = SCF_REDUCE, .parse = parse_parallel, .print = print_parallel,
-     .verify = verify_parallel, .verify_regions = verify_parallel_body},
+     .verify = verify_parallel, .verify_regions = verify_parallel_body, .fold = fold_parallel},
     {"scf.reduce", SCF_REDUCE, RECURSIVE_EFFECTS | SINGLE_BLOCK | TERMINATOR,
      "%operands*, $bodies*",
      .parents = {SCF_PARALLEL}, .parse = parse_reduce, .print = print_reduce,

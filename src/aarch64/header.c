@@ -1,4 +1,6 @@
 // The C header: a declaration of each public function, by the rules of lower/convention.h.
+#include <fnmatch.h>
+
 #include "aarch64/aarch64.h"
 #include "aarch64/instructions.h"
 #include "aarch64/names.h"
@@ -15,7 +17,7 @@ typedef struct {
     A64Target target;
     Op *function;
     Buffer types, functions;
-    Table descriptors; // the names of those in `types`
+    Table names; // that those declare
     bool uses_neon, uses_sve;
     bool has_bare_pointers; // in the declaration at hand
     int parameter_count;
@@ -29,7 +31,36 @@ static const char reserved[] =
     "mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
     "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch "
     "template this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual "
-    "void volatile wchar_t while xor xor_eq char8_t char16_t char32_t _Bool _Complex NULL ";
+    "void volatile wchar_t while xor xor_eq char8_t char16_t char32_t NULL _Alignas _Alignof "
+    "_Atomic _Bool _Complex _Generic _Imaginary _Noreturn _Pragma _Static_assert _Thread_local typeof_unqual std "
+    "size_t ptrdiff_t intptr_t uintptr_t intmax_t uintmax_t SIZE_MAX SIZE_WIDTH vrw_unranked_memref ";
+
+// The same for families of names: the compiler's own, and the types and macros of those headers and of this one.
+// clang-format off
+static const char *const reserved_patterns[] = {
+    "__*__", "__*_t", "__builtin_*", "vrw_memref_*", "int[0-9]*_t", "uint[0-9]*_t", "int_[lf]*[0-9]_t",
+    "uint_[lf]*[0-9]_t", "float[0-9]*_t", "bfloat16*_t", "poly[0-9]*_t", "sv*[0-9]_t", "svbool_t",
+    "INT*_MIN", "INT*_MAX", "INT*_WIDTH", "INT*_C", "UINT*_MAX", "UINT*_WIDTH", "UINT*_C",
+    "PTRDIFF_*", "SIG_ATOMIC_*", "WCHAR_*", "WINT_*",
+};
+// clang-format on
+
+static bool is_reserved(Arena *arena, const char *name) {
+    for (int i = 0; i < COUNT_OF(reserved_patterns); i++)
+        if (!fnmatch(reserved_patterns[i], name, 0)) return true;
+    return strstr(reserved, arena_printf(arena, " %s ", name).at);
+}
+
+// False if the header has this name already.
+static bool add_name(Header *h, Text name) {
+    if (table_find_named(&h->names, hash_text(name), name)) return false;
+    table_add(h->arena, &h->names, hash_text(name), COPY_ARRAY(h->arena, Text, &name, 1));
+    return true;
+}
+
+static void claim_name(Header *h, Text name) {
+    if (!add_name(h, name)) op_fail(h->ctx, h->function, "needs the name %s, which the header has already", name.at);
+}
 
 static Passing passing(const Header *h, const Type *type) {
     return passing_of(&h->target.lir, h->has_bare_pointers, type);
@@ -77,8 +108,7 @@ static const char *descriptor_name(Header *h, const Type *memref) {
     Text name = memref->rank == UNRANKED
                     ? text_of("vrw_unranked_memref")
                     : arena_printf(h->arena, "vrw_memref_%dd_%.*s", memref->rank, (int)strcspn(element, "_ "), element);
-    if (table_find_named(&h->descriptors, hash_text(name), name)) return name.at;
-    table_add(h->arena, &h->descriptors, hash_text(name), COPY_ARRAY(h->arena, Text, &name, 1));
+    if (!add_name(h, name)) return name.at;
 
     put_format(&h->types, "#ifndef %s_defined\n#define %s_defined\ntypedef struct {\n", name.at, name.at);
     if (memref->rank == UNRANKED)
@@ -131,6 +161,7 @@ static void put_arguments(Header *h, Types inputs, bool is_c_interface) {
 
 // What the C interface writes its results to.
 static void put_result_struct(Header *h, Text name, Types results) {
+    claim_name(h, arena_printf(h->arena, "%s_results", name.at));
     Buffer members = {h->arena};
     for (int i = 0; i < results.count; i++) {
         const Type *type = results.at[i];
@@ -148,6 +179,7 @@ static void put_declaration(Header *h, Text name, const Type *signature, bool is
     h->has_bare_pointers = h->options->bare_pointers && !is_c_interface;
     bool through_pointers = returns_through_pointers(&h->target.lir, h->has_bare_pointers, signature);
     bool as_struct = through_pointers && is_c_interface && results.count > 1;
+    if (is_c_interface) claim_name(h, arena_printf(h->arena, "_mlir_ciface_%s", name.at));
     if (as_struct) put_result_struct(h, name, results);
     put_format(&h->functions, "%s%s%s(", results.count && !through_pointers ? register_name(h, results.at[0]) : "void ",
                is_c_interface ? "_mlir_ciface_" : "", name.at);
@@ -163,9 +195,10 @@ static void declare_function(void *user, Op *op) {
     if (op_parent(op)->kind == GPU_MODULE) op_fail(h->ctx, op, "is for a GPU, and a header declares AArch64 code");
     const char *suffix = h->options->symbol_suffix ? h->options->symbol_suffix : "";
     Text name = arena_printf(h->arena, "%.*s%s", TEXT_ARG(symbol_name(op)), suffix);
-    if (!is_c_identifier(symbol_name(op)) || strstr(reserved, arena_printf(h->arena, " %s ", name.at).at))
+    if (!is_c_identifier(symbol_name(op)) || is_reserved(h->arena, name.at))
         op_fail(h->ctx, op, "has a name that C or C++ cannot declare; rename it, or make it private");
     h->function = op;
+    claim_name(h, name);
     put_declaration(h, name, function_signature(op), false);
     if (op_attr(op, "llvm.emit_c_interface")) put_declaration(h, name, function_signature(op), true);
     put_char(&h->functions, '\n');

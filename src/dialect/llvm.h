@@ -16,7 +16,7 @@ int64_t op_fast_math(const Op *op);
 const Attr *llvm_constant_value(Context *ctx, const Op *op);
 
 enum { LINKAGE_EXTERNAL, LINKAGE_INTERNAL = 7, LINKAGE_PRIVATE, LINKAGE_EXTERN_WEAK, LINKAGE_COMMON };
-enum { CONVENTION_PTX_KERNEL = 71 };
+enum { CONVENTION_C, CONVENTION_FAST = 8, CONVENTION_COLD, CONVENTION_PTX_KERNEL = 71, CONVENTION_PTX_DEVICE };
 
 bool is_llvm_type(const Type *type);
 bool is_llvm_function_type(const Type *type);

@@ -94,6 +94,10 @@ static inline Op *enclosing_mask(const Op *op) {
     return parent && parent->kind == VECTOR_MASK ? parent : NULL;
 }
 
+// Whether the mask of a vector.mask has a lane for each of its result's, in their order. That of a transfer which
+// permutes or broadcasts has not, and MLIR gives a pass-through value no meaning there.
+bool mask_matches_result(const Op *mask);
+
 // An svbool is a whole predicate register of SVE: vector<[16]xi1>.
 enum { SVBOOL_LANES = 16 };
 

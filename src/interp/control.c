@@ -1,6 +1,7 @@
 // Branches, regions, loops and calls. Each op only passes values on and sets the machine's `next`.
 // A loop keeps its state in the arguments of its body, and the terminator of a region asks its parent what comes next.
 #include "dialect/function.h"
+#include "dialect/vector.h"
 #include "interp/memory.h"
 #include "interp/print.h"
 
@@ -100,8 +101,9 @@ static void run_mask_yield(Machine *m, const Op *op) {
     const Op *masking = op_parent(op);
     leave(m, masking, collect(m, op_all_operands(op)));
     if (masking->operand_count == 1) return;
-    if (lane_count(m, operand_type(masking, 0)) != lane_count(m, result_type(masking)))
-        refuse(m, "cannot run: the mask and the lanes that are passed through differ in shape");
+    m->op = masking;
+    if (!mask_matches_result(masking))
+        refuse(m, "cannot run: its mask must have the shape and order of the lanes that are passed through");
     Lane *result = result_lanes(m, masking);
     for (int64_t i = lane_count(m, result_type(masking)); i--;) {
         Lane active = operand_lanes(m, masking, 0)[i];

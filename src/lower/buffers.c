@@ -77,7 +77,7 @@ Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol) {
 
 static Val allocate(Lowering *l, const Op *op) {
     Uses sizes = op_group(op, "dynamic_sizes");
-    return (op->kind == MEMREF_ALLOC ? heap_memref : stack_memref)(l, result_type(l), sizes, op_int(op, "alignment"));
+    return (op->kind == MEMREF_ALLOC ? heap_memref : stack_memref)(l, result_type(l), sizes, wanted_alignment(l));
 }
 
 static Val global_memref(Lowering *l, const Op *op) {

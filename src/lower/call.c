@@ -1,6 +1,7 @@
 #include "lower/call.h"
 
 #include "dialect/function.h"
+#include "dialect/llvm.h"
 #include "lower/compute.h"
 #include "lower/convention.h"
 #include "lower/memref.h"
@@ -51,7 +52,28 @@ static bool is_marked(Signature signature, AttrOfValue *attr_of, int position, c
     return signature.op && attr_of(signature.op, position, name);
 }
 
+// Code that LLVM compiled would look for the arguments elsewhere, or be in another mode.
+static void require_plain_convention(Lowering *l) {
+    static const char *const of_functions[] = {
+        "arm_streaming", "arm_locally_streaming", "arm_streaming_compatible", "arm_new_za", "arm_in_za",
+        "arm_out_za",    "arm_inout_za",          "arm_preserves_za"};
+    static const char *const of_arguments[] = {"llvm.sret", "llvm.byval", "llvm.byref", "llvm.inalloca", "llvm.nest"};
+    const Op *op = l->op;
+    int64_t convention = op->kind == LLVM_FUNC || op->kind == LLVM_CALL ? op_int(op, "CConv") : CONVENTION_C;
+    if (convention != CONVENTION_C && convention != CONVENTION_FAST && convention != CONVENTION_COLD &&
+        convention != CONVENTION_PTX_KERNEL && convention != CONVENTION_PTX_DEVICE)
+        lower_fail(l, "cannot be compiled: its calling convention is not C's");
+    for (int i = 0; i < COUNT_OF(of_functions); i++)
+        if (op_attr(op, of_functions[i])) lower_fail(l, "cannot be compiled: %s needs SME", of_functions[i]);
+    const Attr *arguments = op_attr(op, "arg_attrs");
+    for (int n = 0; arguments && n < arguments->elements.count; n++)
+        for (int i = 0; i < COUNT_OF(of_arguments); i++)
+            if (dictionary_get(arguments->elements.at[n], of_arguments[i]))
+                lower_fail(l, "cannot be compiled: %s changes how argument %d is passed", of_arguments[i], n);
+}
+
 void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
+    require_plain_convention(l);
     Array(LirType) parameters = {0};
     Types inputs = signature.type->inputs, results = signature.type->results;
     if (results.count && symbol->is_kernel) lower_fail(l, "cannot be compiled: a kernel cannot have a result");

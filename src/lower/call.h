@@ -10,7 +10,7 @@ typedef struct {
     bool is_c_interface;
 } Signature;
 
-// Fills in the symbol's parameters and result.
+// Fills in the symbol's parameters and result. The op at hand is the function, or a call of it.
 void describe_function(Lowering *l, LirSymbol *symbol, Signature signature);
 
 // Makes the entry block's parameters, and gives the arguments that they stand for.

@@ -59,7 +59,7 @@ typedef struct {
     const Type *index, *i1;
 
     Symbols symbols;
-    Table symbol_by_name;
+    Table symbol_by_name;  // those that are defined, and the C library's
     Table symbol_by_owner; // an op, a string, or for a C interface, its function's region
     int generated_count;
     Array(const Op *) wanted_wrappers; // declarations to define as calls of their C interfaces

@@ -83,10 +83,14 @@ static void lower_masked_region(Lowering *l, const Op *op) {
     lower_ops(l, body);
     begin_op(l, op);
     Vals results = vals_of(l, op_all_operands(body->last));
-    if (pass_thru.type)
-        set_result(l, chosen(l, mask, results.at[0], pass_thru));
-    else
+    if (!pass_thru.type) {
         bind_results(l, op, results);
+        return;
+    }
+    if (!mask_matches_result(op))
+        lower_fail(l,
+                   "cannot be compiled: its mask must have the shape and order of the lanes that are passed through");
+    set_result(l, chosen(l, retyped(l, mask, with_ints(l, pass_thru.type, 1)), results.at[0], pass_thru));
 }
 
 bool lower_mask(Lowering *l, int kind) {

@@ -9,6 +9,13 @@ int natural_alignment(const Type *element) {
     return alignment_of(size_in_memory(element->scalable ? element->element : element));
 }
 
+int64_t wanted_alignment(Lowering *l) {
+    enum { HUGE_PAGE = 2 << 20 };
+    int64_t alignment = op_int(l->op, "alignment");
+    if (alignment > HUGE_PAGE) lower_fail(l, "cannot be compiled: its alignment may be at most 2 MiB");
+    return alignment;
+}
+
 int space_of(Lowering *l, const Type *type) {
     int64_t space = address_space(type);
     if (!l->target->is_gpu || space == SPACE_LOCAL) return SPACE_GENERIC;

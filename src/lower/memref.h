@@ -38,6 +38,9 @@ LirValue stride_in_bytes(Lowering *l, Val memref, int dim);
 // Where a pointer or the memory of a memref lies, as the target numbers it.
 int space_of(Lowering *l, const Type *type);
 
+// The `alignment` that the op at hand asks of new memory; 0 if it has none.
+int64_t wanted_alignment(Lowering *l);
+
 // What every element of this type is aligned to.
 int natural_alignment(const Type *element);
 

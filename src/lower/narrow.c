@@ -62,7 +62,8 @@ static Clamp find_clamp(const Value *value) {
     for (const Op *op; (op = clamp.source->op);) {
         bool is_least = op->kind == ARITH_MINSI || op->kind == ARITH_MINIMUMF;
         double *bound = is_least ? &clamp.high : &clamp.low;
-        if ((!is_least && op->kind != ARITH_MAXSI && op->kind != ARITH_MAXIMUMF) || !isinf(*bound)) break;
+        bool is_missing = *bound == (is_least ? INFINITY : -INFINITY);
+        if ((!is_least && op->kind != ARITH_MAXSI && op->kind != ARITH_MAXIMUMF) || !is_missing) break;
         bool is_first = constant_number(op_operand(op, 0), bound);
         if (!is_first && !constant_number(op_operand(op, 1), bound)) break;
         clamp.source = op_operand(op, is_first);

@@ -8,26 +8,24 @@ static const int64_t MAX_GLOBAL_BYTES = INT32_MAX;
 
 bool has_c_interface(const Op *function) { return dictionary_get(function->discardable, "llvm.emit_c_interface"); }
 
-static bool has_name(const void *symbol, const void *name) {
-    return text_equal(((const LirSymbol *)symbol)->name, *(const Text *)name);
-}
-
 static const LirSymbol *find_by_name(const Lowering *l, Text name) {
-    return table_find(&l->symbol_by_name, hash_text(name), has_name, &name);
+    return table_find_named(&l->symbol_by_name, hash_text(name), name);
 }
 
-// Nested modules share one object file, and so one set of names. A name may be declared again, but not defined.
+// Nested modules share one object file, and so one set of names. A name may be declared any number of times,
+// but only one definition, or else the C library, may claim it.
 static const LirSymbol *declare(Lowering *l, LirSymbol symbol) {
     symbol.name = arena_text(&l->ctx->arena, symbol.name);
-    const LirSymbol *earlier = symbol.is_generated ? NULL : find_by_name(l, symbol.name);
-    if (earlier && (earlier->is_defined || symbol.is_defined) && (!earlier->op || !symbol.op))
+    bool claims_name = !symbol.is_generated && (symbol.is_defined || !symbol.op);
+    const LirSymbol *earlier = claims_name ? find_by_name(l, symbol.name) : NULL;
+    if (earlier && (!earlier->op || !symbol.op))
         op_fail(l->ctx, earlier->op ? earlier->op : symbol.op,
                 "cannot be compiled: other ops here call the C library's %s; give it another name", symbol.name.at);
-    if (earlier && earlier->is_defined && symbol.is_defined)
+    if (earlier)
         op_fail(l->ctx, symbol.op, "cannot be compiled: another symbol is also called %s in the output",
                 symbol.name.at);
     LirSymbol *kept = COPY_ARRAY(&l->ctx->arena, LirSymbol, &symbol, 1);
-    if (!earlier && !symbol.is_generated) table_add(&l->ctx->arena, &l->symbol_by_name, hash_text(kept->name), kept);
+    if (claims_name) table_add(&l->ctx->arena, &l->symbol_by_name, hash_text(kept->name), kept);
     l->options->declare(l->options->user, kept);
     return kept;
 }
@@ -83,6 +81,7 @@ static Text initial_bytes(Lowering *l, const Attr *value, const Type *type) {
     if (value->kind == ATTR_UNIT || !type->lanes) return (Text){0};
     if (value->kind != ATTR_DENSE || is_vector(type->element))
         lower_fail(l, "cannot be compiled: its initial value is not written as dense numbers");
+    if (value->splat && !attr_lane(value, 0)) return (Text){0};
     int64_t size = element_bytes(l, type->element), count = value->splat ? 1 : type->lanes;
     if (value->text.count == size * count) return value->text;
     char *bytes = arena_take(&l->ctx->arena, (size_t)(size * count));
@@ -97,7 +96,7 @@ const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
     l->op = global;
     const Type *type = op_attr(global, "type")->type;
     const Attr *value = op_attr(global, "initial_value"), *visibility = op_attr(global, "sym_visibility");
-    LirSymbol symbol = data_symbol(l, type, op_int(global, "alignment"));
+    LirSymbol symbol = data_symbol(l, type, wanted_alignment(l));
     if (l->target->is_gpu && address_space(type) == SPACE_LOCAL)
         lower_fail(l, "cannot be compiled: a global cannot lie in a thread's private memory");
     bool is_public = !visibility || text_is(visibility->text, "public");
@@ -114,7 +113,7 @@ const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
 
 const LirSymbol *symbol_of_libc(Lowering *l, const char *name) {
     const LirSymbol *known = find_by_name(l, text_of(name));
-    if (known && !known->is_defined && !known->op) return known;
+    if (known && !known->op) return known;
     return declare(l, (LirSymbol){text_of(name), l->op->loc, .is_function = true, .is_public = true});
 }
 

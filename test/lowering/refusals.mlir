@@ -75,3 +75,105 @@ module @b {
     return
   }
 }
+
+// -----
+
+// expected-error @+1 {{its alignment may be at most 2 MiB}}
+memref.global @aligned : memref<4xi8> = dense<1> {alignment = 0x4000000000000000}
+
+// -----
+
+func.func @aligned_stack(%n: index) {
+  // expected-error @+1 {{its alignment may be at most 2 MiB}}
+  %m = memref.alloca(%n) {alignment = 0x400000} : memref<?xi8>
+  return
+}
+
+// -----
+
+func.func @aligned_heap() {
+  // expected-error @+1 {{its alignment may be at most 2 MiB}}
+  %m = memref.alloc() {alignment = 0x4000000000000000} : memref<4xi8>
+  return
+}
+
+// -----
+
+func.func @passed_through_a_broadcast(%m: memref<4xi32>, %i: index, %pad: i32, %mask: vector<4xi1>, %old: vector<8x4xi32>) {
+  // expected-error @+1 {{its mask must have the shape and order of the lanes that are passed through}}
+  %r = vector.mask %mask, %old {
+    vector.transfer_read %m[%i], %pad {permutation_map = affine_map<(i) -> (0, i)>} : memref<4xi32>, vector<8x4xi32>
+  } : vector<4xi1> -> vector<8x4xi32>
+  return
+}
+
+// -----
+
+func.func @passed_through_a_transpose(%m: memref<2x2xi8>, %i: index, %pad: i8, %mask: vector<2x2xi1>, %old: vector<2x2xi8>) {
+  // expected-error @+1 {{its mask must have the shape and order of the lanes that are passed through}}
+  %r = vector.mask %mask, %old {
+    vector.transfer_read %m[%i, %i], %pad {permutation_map = affine_map<(i, j) -> (j, i)>} : memref<2x2xi8>, vector<2x2xi8>
+  } : vector<2x2xi1> -> vector<2x2xi8>
+  return
+}
+
+// -----
+
+// LLVM passes this pointer in x8.
+// expected-error @+1 {{llvm.sret changes how argument 0 is passed}}
+llvm.func @returns_in_memory(%result: !llvm.ptr {llvm.sret = i64}) {
+  llvm.return
+}
+
+// -----
+
+llvm.func @copies_its_argument(%callee: !llvm.ptr, %p: !llvm.ptr) {
+  // expected-error @+1 {{llvm.byval changes how argument 0 is passed}}
+  llvm.call %callee(%p) : !llvm.ptr, (!llvm.ptr {llvm.byval = i64}) -> ()
+  llvm.return
+}
+
+// -----
+
+// expected-error @+1 {{its calling convention is not C's}}
+llvm.func preserve_allcc @keeps_all_registers() {
+  llvm.return
+}
+
+// -----
+
+// expected-error @+1 {{arm_streaming needs SME}}
+func.func private @streams() attributes {arm_streaming}
+func.func @calls_into_another_mode() {
+  call @streams() : () -> ()
+  return
+}
+
+// -----
+
+// A declaration that comes first does not hide the clash.
+func.func private @twice()
+func.func @caller() {
+  call @twice() : () -> ()
+  return
+}
+module {
+  func.func @twice() { return }
+}
+module {
+  // expected-error @+1 {{another symbol is also called twice}}
+  func.func @twice() { return }
+}
+
+// -----
+
+func.func private @malloc(index) -> !llvm.ptr
+func.func @allocates_both_ways(%n: index) {
+  %p = call @malloc(%n) : (index) -> !llvm.ptr
+  %m = memref.alloc() : memref<i8>
+  return
+}
+module {
+  // expected-error @+1 {{other ops here call the C library's malloc}}
+  func.func @malloc() { return }
+}

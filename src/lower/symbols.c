@@ -99,6 +99,8 @@ const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
     LirSymbol symbol = data_symbol(l, type, wanted_alignment(l));
     if (l->target->is_gpu && address_space(type) == SPACE_LOCAL)
         lower_fail(l, "cannot be compiled: a global cannot lie in a thread's private memory");
+    if (symbol.space == SPACE_SHARED && value && value->kind != ATTR_UNIT)
+        lower_fail(l, "cannot be compiled: workgroup memory cannot have an initial value");
     bool is_public = !visibility || text_is(visibility->text, "public");
     symbol.op = global;
     // Workgroup memory has no initial value to define it by. If it has no size either, the launch gives it one.

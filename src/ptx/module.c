@@ -107,10 +107,7 @@ static void check_size(const Emitter *e, const LirSymbol *symbol, const char *wh
 }
 
 static void declare_data(Emitter *e, const LirSymbol *symbol) {
-    if (symbol->space == SPACE_SHARED) {
-        if (symbol->contents.count) diag_fail(e->diag, symbol->loc, "workgroup memory cannot have an initial value");
-        check_size(e, symbol, "workgroup memory", symbol->size, MAX_SHARED);
-    }
+    if (symbol->space == SPACE_SHARED) check_size(e, symbol, "workgroup memory", symbol->size, MAX_SHARED);
     if (symbol->space == SPACE_CONSTANT) {
         e->constant_bytes = round_up(e->constant_bytes, symbol->alignment) + min64(symbol->size, INT32_MAX);
         check_size(e, symbol, "constant memory in all", e->constant_bytes, MAX_CONSTANT);

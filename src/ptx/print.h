@@ -15,7 +15,7 @@ void ptx_print_param(Buffer *out, LirType type, bool is_kernel, const char *name
 
 // The bits that such a parameter has. A function's narrow integers have 32, as the CUDA ABI says.
 static inline int ptx_param_bits(LirType type, bool is_kernel) {
-    return type.form == FORM_VECTOR || (!is_kernel && type.lane < LANE_I32) ? 32 : lane_bits(type.lane);
+    return !is_kernel && type.lane < LANE_I32 ? 32 : lane_bits(type.lane);
 }
 
 const char *ptx_space_name(int space);

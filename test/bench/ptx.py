@@ -48,6 +48,7 @@ class Kernel:
         for command in llvm.to_ptx(self.source, target):
             text = run(*command, stdin=text)
         if kept:
+            kept.parent.mkdir(parents=True, exist_ok=True)
             kept.write_text(text)
         return text
 

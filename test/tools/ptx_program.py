@@ -84,6 +84,13 @@ class Print:
         ]
         if self.value:
             value, type = self.value, self.type
+            if self.element in ("f32", "f64"):  # a GPU and the simulator need not agree on the bits of a NaN
+                nan = "0x7FC00000" if self.element == "f32" else "0x7FF8000000000000"
+                flags, is_vector = type.replace(self.element, "i1"), type.startswith("vector")
+                lines.append(f"{v}nan = arith.constant {f'dense<{nan}>' if is_vector else nan} : {type}")
+                lines.append(f"{v}is_nan = arith.cmpf uno, {value}, {value} : {type}")
+                lines.append(f"{v}plain = arith.select {v}is_nan, {v}nan, {value} : {flags}, {type}")
+                value = f"{v}plain"
             for i, (op, result) in enumerate(self.widening()):
                 lines.append(f"{v}{i} = {op} {value} : {type} to {result}")
                 value, type = f"{v}{i}", result

@@ -31,10 +31,9 @@ static _Noreturn void fail(const char *what, const char *why) {
 }
 
 static void check(CUresult result, const char *call) {
-    const char *why = "unknown error";
     if (result == CUDA_SUCCESS) return;
-    cuGetErrorString(result, &why);
-    fail(call, why);
+    const char *why;
+    fail(call, cuGetErrorString(result, &why) == CUDA_SUCCESS ? why : "unknown error");
 }
 #define CUDA(call) check(call, #call)
 

@@ -83,8 +83,6 @@ void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
     if (is_main_without_result(signature) && !l->target->is_gpu) symbol->result = LIR_I32;
     for (const Type *const *type = inputs.at; type < inputs.at + inputs.count; type++) {
         require_compilable(l, *type);
-        if (is_marked(signature, function_argument_attr, (int)(type - inputs.at), "llvm.byval"))
-            lower_fail(l, "cannot be compiled: llvm.byval is not supported; pass the value, or a plain pointer");
         bool is_pointer = is_behind_pointer(l, signature, *type);
         bool is_words = !is_pointer && passing(l, signature, *type) == PASS_AS_WORDS;
         if (is_pointer && symbol->is_kernel)

@@ -30,7 +30,7 @@ static void put_definition(Buffer *out, const LirSymbol *symbol) {
 }
 
 static void put_data(Buffer *out, const LirSymbol *symbol) {
-    Text contents = symbol->contents;
+    Text contents = lir_is_all_zeros(symbol) ? (Text){0} : symbol->contents;
     const char *section = symbol->is_constant ? ".section .rodata" : contents.count ? ".data" : ".bss";
     put_format(out, "\n\t%s\n\t.balign %" PRId64 "\n", section, max64(symbol->alignment, 1));
     put_definition(out, symbol);

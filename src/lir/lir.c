@@ -60,6 +60,12 @@ static const struct {
 };
 // clang-format on
 
+bool lir_is_all_zeros(const LirSymbol *data) {
+    for (int i = 0; i < data->contents.count; i++)
+        if (data->contents.at[i]) return false;
+    return true;
+}
+
 LirOpInfo lir_op_info(const LirFunction *fn, int op) {
     if (op >= LIR_FIRST_TARGET_OP) return fn->target->op_info(op);
     return (LirOpInfo){neutral_ops[op].name, neutral_ops[op].flags};

@@ -78,6 +78,8 @@ typedef struct {
     Text contents; // these bytes over and over fill its size; none means zeros
 } LirSymbol;
 
+bool lir_is_all_zeros(const LirSymbol *data);
+
 typedef struct {
     uint16_t op; // a LirOp, or one of the target's
     LirType type;

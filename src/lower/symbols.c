@@ -81,7 +81,6 @@ static Text initial_bytes(Lowering *l, const Attr *value, const Type *type) {
     if (value->kind == ATTR_UNIT || !type->lanes) return (Text){0};
     if (value->kind != ATTR_DENSE || is_vector(type->element))
         lower_fail(l, "cannot be compiled: its initial value is not written as dense numbers");
-    if (value->splat && !attr_lane(value, 0)) return (Text){0};
     int64_t size = element_bytes(l, type->element), count = value->splat ? 1 : type->lanes;
     if (value->text.count == size * count) return value->text;
     char *bytes = arena_take(&l->ctx->arena, (size_t)(size * count));

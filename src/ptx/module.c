@@ -84,12 +84,6 @@ void ptx_print_signature(Buffer *out, const LirSymbol *symbol) {
     put_char(out, ')');
 }
 
-static bool is_all_zeros(Text bytes) {
-    for (int i = 0; i < bytes.count; i++)
-        if (bytes.at[i]) return false;
-    return true;
-}
-
 static void print_contents(Emitter *e, const LirSymbol *symbol) {
     if (symbol->size > MAX_INITIALIZED)
         diag_fail(e->diag, symbol->loc, "in PTX, a global of more than %d bytes can start only as zeros",
@@ -116,7 +110,7 @@ static void declare_data(Emitter *e, const LirSymbol *symbol) {
     put_format(e->out, "\n%s%s .align %" PRId64 " .b8 ", linkage(symbol), space, symbol->alignment);
     ptx_print_name(e->out, symbol);
     put_format(e->out, symbol->size || symbol->is_defined ? "[%" PRId64 "]" : "[]", max64(symbol->size, 1));
-    if (symbol->size && !is_all_zeros(symbol->contents)) print_contents(e, symbol);
+    if (symbol->size && !lir_is_all_zeros(symbol)) print_contents(e, symbol);
     put_string(e->out, ";\n");
 }
 

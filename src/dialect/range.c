@@ -22,16 +22,10 @@ static IntRange range_within(const Value *value, int depth) {
     if (constant && (constant->kind == ATTR_INTEGER || constant->kind == ATTR_DENSE))
         return range_of_constant(constant, width);
     if (!op || depth == MAX_DEPTH) return whole;
+    if (op->kind == ARITH_EXTSI || only_picks_lanes(op)) return range_within(op_operand(op, 0), depth + 1);
 
     uint64_t bits;
     switch (op->kind) {
-    case ARITH_EXTSI:
-    case VECTOR_BROADCAST:
-    case VECTOR_DEINTERLEAVE:
-    case VECTOR_EXTRACT:
-    case VECTOR_EXTRACT_STRIDED_SLICE:
-    case VECTOR_SHAPE_CAST:
-    case VECTOR_TRANSPOSE: return range_within(op_operand(op, 0), depth + 1);
     case ARITH_EXTUI: {
         IntRange source = range_within(op_operand(op, 0), depth + 1);
         return source.low >= 0 ? source : unsigned_range(scalar_of(op_operand(op, 0)->type)->width);

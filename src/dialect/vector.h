@@ -33,6 +33,12 @@ static inline const Type *with_last_dim(Context *ctx, const Type *vector, int64_
     return with_dim_size(ctx, vector, vector->rank - 1, size);
 }
 
+// Whether each lane of the op's results is a lane of its first operand.
+static inline bool only_picks_lanes(const Op *op) {
+    return op->kind == VECTOR_BROADCAST || op->kind == VECTOR_DEINTERLEAVE || op->kind == VECTOR_EXTRACT ||
+           op->kind == VECTOR_EXTRACT_STRIDED_SLICE || op->kind == VECTOR_SHAPE_CAST || op->kind == VECTOR_TRANSPOSE;
+}
+
 // Constants
 
 // Whether `value` is a constant scalar or splat of at most 64 bits; if so, these are its bits.

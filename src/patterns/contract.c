@@ -71,26 +71,27 @@ static bool find_bytes(Side *side) {
 
 static bool is_constant_bf16(const Value *value) {
     const Attr *constant = value_constant(value);
-    if (!constant || constant->kind != ATTR_DENSE) return false;
+    if (!constant || constant->kind != ATTR_DENSE || !is_float(value->type->element, FLOAT_F32)) return false;
     for (int64_t i = 0; i < (constant->splat ? 1 : value->type->lanes); i++)
         if (zero_extend(attr_lane(constant, i), 16)) return false;
     return true;
 }
 
-static bool is_bf16(const Side *side) { return is_float(side->value->type->element, FLOAT_BF16); }
-
-static bool find_bf16(Side *side) {
-    if (!is_float(side->value->type->element, FLOAT_F32)) return is_bf16(side);
-    if (!defined_by(side->value, ARITH_EXTF)) return is_constant_bf16(side->value);
-    side->value = op_operand(side->value->op, 0);
-    return is_bf16(side);
+// Whether the value is bf16, or was extended from it and has at most been moved a few times since.
+static bool was_bf16(const Value *value) {
+    enum { MAX_MOVES = 6 };
+    for (int i = 0; i < MAX_MOVES && value->op && only_picks_lanes(value->op) && value->op->result_count == 1; i++)
+        value = op_operand(value->op, 0);
+    if (is_float(scalar_of(value->type), FLOAT_F32) && defined_by(value, ARITH_EXTF)) value = op_operand(value->op, 0);
+    return is_float(scalar_of(value->type), FLOAT_BF16);
 }
 
 static bool match_elements(Rewriter *rw, Match *match) {
     const Op *op = match->op;
     const Type *sum = scalar_of(op_result(op, 0)->type);
     if (is_float(sum, FLOAT_F32)) {
-        if (!find_bf16(&match->lhs) || !find_bf16(&match->rhs) || !(is_bf16(&match->lhs) || is_bf16(&match->rhs)))
+        const Value *lhs = match->lhs.value, *rhs = match->rhs.value;
+        if (was_bf16(lhs) ? !was_bf16(rhs) && !is_constant_bf16(rhs) : !is_constant_bf16(lhs) || !was_bf16(rhs))
             return decline(rw, op, "both sides must be bf16, or come from it through arith.extf");
         return rw->option & MMLA_BF16 || decline(rw, op, "a sum of bf16 products is for --enable-arm-bf16");
     }
@@ -188,7 +189,7 @@ static bool match_contraction(Rewriter *rw, Match *match) {
     if (match->mask && !is_box(match->mask))
         return decline(rw, op, "its mask must come from vector.create_mask or vector.constant_mask");
 
-    bool is_bytes = match->lhs.value->type->element->kind == TYPE_INTEGER;
+    bool is_bytes = family_of(match) & MMLA_BYTES;
     match->mmla = is_bytes ? &byte_instructions[match->lhs.is_unsigned][match->rhs.is_unsigned] : &bfmmla;
     if (instruction_count(match) > MAX_UNROLL)
         return decline(rw, op, "it would take more than %d instructions; tile it with a loop", MAX_UNROLL);
@@ -288,10 +289,21 @@ static Value *keep_masked(Rewriter *rw, const Match *match, const Loops *loops, 
     return build(rw, ARITH_SELECT, inside->type, VALUES(mask_along(rw, match, loops), inside, outside));
 }
 
+// The moves since the extension are made again, on the narrow lanes.
+static Value *as_bf16(Rewriter *rw, Value *wide) {
+    const Type *bf16 = float_type(rw->ctx, FLOAT_BF16);
+    if (defined_by(wide, ARITH_EXTF)) return op_operand(wide->op, 0);
+    if (!only_picks_lanes(wide->op)) return build_cast(rw, ARITH_TRUNCF, wide, bf16);
+    Value *source = as_bf16(rw, op_operand(wide->op, 0));
+    Op *move = build_copy(rw, wide->op, with_element(rw->ctx, wide->type, bf16));
+    use_set(&move->operands[0], source);
+    return op_result(move, 0);
+}
+
 // To i8 or bf16. What is wider is known to fit.
 static Value *narrowed(Rewriter *rw, const Side *side) {
     const Type *element = side->value->type->element;
-    if (is_float(element, FLOAT_F32)) return build_cast(rw, ARITH_TRUNCF, side->value, float_type(rw->ctx, FLOAT_BF16));
+    if (is_float(element, FLOAT_F32)) return as_bf16(rw, side->value);
     if (element->kind == TYPE_FLOAT || element->width == 8) return side->value;
     int kind = element->width > 8 ? ARITH_TRUNCI : side->is_unsigned ? ARITH_EXTUI : ARITH_EXTSI;
     return build_cast(rw, kind, side->value, integer_type(rw->ctx, 8));

@@ -156,3 +156,17 @@ func.func @zero_point(%a: vector<2x8xi8>, %w: vector<2x8xi4>, %zero: i4, %c: vec
   %r = vector.contract #zero_point %lhs, %rhs, %c : vector<2x8xi32>, vector<2x8xi32> into vector<2x2xi32>
   return %r : vector<2x2xi32>
 }
+
+// Lanes that were moved after their extension are moved before it instead.
+// CHECK-LABEL: func @extended_and_then_moved
+// CHECK-NOT: arith.{{extf|truncf}}
+// CHECK: arm_neon.intr.bfmmla
+func.func @extended_and_then_moved(%a: vector<3x4x2xbf16>, %b: bf16, %i: index, %c: vector<2x2xf32>) -> vector<2x2xf32> {
+  %all = arith.extf %a : vector<3x4x2xbf16> to vector<3x4x2xf32>
+  %one = vector.extract %all[%i] : vector<4x2xf32> from vector<3x4x2xf32>
+  %x = vector.transpose %one, [1, 0] : vector<4x2xf32> to vector<2x4xf32>
+  %wide = arith.extf %b : bf16 to f32
+  %y = vector.broadcast %wide : f32 to vector<4x2xf32>
+  %r = vector.contract #square_k_by_n %x, %y, %c : vector<2x4xf32>, vector<4x2xf32> into vector<2x2xf32>
+  return %r : vector<2x2xf32>
+}

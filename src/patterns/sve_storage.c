@@ -55,9 +55,9 @@ static bool widen_masks(Rewriter *rw, Op *allocation) {
         for (Use *use = view->uses, *next; use; use = next) {
             next = use->next;
             Op *user = use->user;
-            if (user->kind == MEMREF_LOAD)
+            if (user->kind == MEMREF_LOAD || user->kind == AFFINE_LOAD)
                 widen_load(rw, user, svbool);
-            else if (user->kind == MEMREF_STORE && use != &user->operands[0])
+            else if ((user->kind == MEMREF_STORE || user->kind == AFFINE_STORE) && use != &user->operands[0])
                 widen_store(rw, user, svbool);
             else if (user->kind == VECTOR_TYPE_CAST)
                 array_push(&ctx->scratch, &views, op_result(user, 0));

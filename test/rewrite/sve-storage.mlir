@@ -66,3 +66,16 @@ func.func @escaping_mask() -> memref<vector<[4]xi1>> {
   // expected-note @+1 {{'func.return' uses it here}}
   return %buffer : memref<vector<[4]xi1>>
 }
+
+// -----
+
+// CHECK-LABEL: func @affine_accesses
+// CHECK:         affine.store {{.*}} : memref<1xvector<[16]xi1>>
+// CHECK-NEXT:    affine.load {{.*}} : memref<1xvector<[16]xi1>>
+// CHECK-NEXT:    arm_sve.convert_from_svbool
+func.func @affine_accesses(%mask: vector<[4]xi1>) -> vector<[4]xi1> {
+  %slot = memref.alloca() : memref<1xvector<[4]xi1>>
+  affine.store %mask, %slot[0] : memref<1xvector<[4]xi1>>
+  %again = affine.load %slot[0] : memref<1xvector<[4]xi1>>
+  return %again : vector<[4]xi1>
+}

@@ -1,6 +1,4 @@
 // The C header: a declaration of each public function, by the rules of lower/convention.h.
-#include <fnmatch.h>
-
 #include "aarch64/aarch64.h"
 #include "aarch64/instructions.h"
 #include "aarch64/names.h"
@@ -22,34 +20,6 @@ typedef struct {
     bool has_bare_pointers; // in the declaration at hand
     int parameter_count;
 } Header;
-
-// Words of C, C++ and the headers included that a kernel might be named, each between spaces.
-static const char reserved[] =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept const "
-    "consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default delete do "
-    "double dynamic_cast else enum explicit export extern false float for friend goto if inline int linux long "
-    "mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
-    "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch "
-    "template this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual "
-    "void volatile wchar_t while xor xor_eq char8_t char16_t char32_t NULL _Alignas _Alignof "
-    "_Atomic _Bool _Complex _Generic _Imaginary _Noreturn _Pragma _Static_assert _Thread_local typeof_unqual std "
-    "size_t ptrdiff_t intptr_t uintptr_t intmax_t uintmax_t SIZE_MAX SIZE_WIDTH vrw_unranked_memref ";
-
-// The same for families of names: the compiler's own, and the types and macros of those headers and of this one.
-// clang-format off
-static const char *const reserved_patterns[] = {
-    "__*__", "__*_t", "__builtin_*", "vrw_memref_*", "int[0-9]*_t", "uint[0-9]*_t", "int_[lf]*[0-9]_t",
-    "uint_[lf]*[0-9]_t", "float[0-9]*_t", "bfloat16*_t", "poly[0-9]*_t", "sv*[0-9]_t", "svbool_t",
-    "INT*_MIN", "INT*_MAX", "INT*_WIDTH", "INT*_C", "UINT*_MAX", "UINT*_WIDTH", "UINT*_C",
-    "PTRDIFF_*", "SIG_ATOMIC_*", "WCHAR_*", "WINT_*",
-};
-// clang-format on
-
-static bool is_reserved(Arena *arena, const char *name) {
-    for (int i = 0; i < COUNT_OF(reserved_patterns); i++)
-        if (!fnmatch(reserved_patterns[i], name, 0)) return true;
-    return strstr(reserved, arena_printf(arena, " %s ", name).at);
-}
 
 // False if the header has this name already.
 static bool add_name(Header *h, Text name) {
@@ -195,12 +165,12 @@ static void declare_function(void *user, Op *op) {
     if (op_parent(op)->kind == GPU_MODULE) op_fail(h->ctx, op, "is for a GPU, and a header declares AArch64 code");
     const char *suffix = h->options->symbol_suffix ? h->options->symbol_suffix : "";
     Text name = arena_printf(h->arena, "%.*s%s", TEXT_ARG(symbol_name(op)), suffix);
-    if (!is_c_identifier(symbol_name(op)) || is_reserved(h->arena, name.at))
+    if (!is_c_identifier(symbol_name(op)) || is_reserved_in_c(h->arena, name.at))
         op_fail(h->ctx, op, "has a name that C or C++ cannot declare; rename it, or make it private");
     h->function = op;
     claim_name(h, name);
     put_declaration(h, name, function_signature(op), false);
-    if (op_attr(op, "llvm.emit_c_interface")) put_declaration(h, name, function_signature(op), true);
+    if (function_has_c_interface(op)) put_declaration(h, name, function_signature(op), true);
     put_char(&h->functions, '\n');
 }
 

@@ -171,7 +171,6 @@ typedef enum {
     X(FCVT,         "fcvt %d, %aF", MERGES) \
     X(BFCVT,        "bfcvt %d, %aF", MERGES) \
     X(FCVTL,        "fcvtl%2 %d, %aH") \
-    X(BFCVTL,       "shll%2 %d, %aH, #16") \
     X(FCVTN,        "fcvtn%2 %dN, %zF", NARROWS) \
     X(BFCVTN,       "bfcvtn%2 %dN, %zF", NARROWS) \
     \

@@ -5,6 +5,7 @@
 #include "aarch64/function.h"
 #include "aarch64/names.h"
 #include "aarch64/select.h"
+#include "lir/optimize.h"
 #include "lower/lower.h"
 
 enum { BYTES_IN_A_LINE = 64 };
@@ -67,20 +68,13 @@ static void count_steps(Module *m, const Allocation *allocation) {
     }
 }
 
-static void show(const Module *m, const LirFunction *fn, const char *step) {
-    if (m->options->checks_allocator) lir_verify(fn);
-    if (!m->options->trace) return;
-    put_format(m->options->trace, "// -----// Low IR After %s //----- //\n", step);
-    lir_print(fn, m->options->trace);
-}
-
 static void define(void *user, LirFunction *neutral) {
     Module *m = user;
     const Machine *machine = a64_machine(m->options->checks_allocator);
     LirFunction *fn = a64_select(neutral);
-    show(m, fn, "selection");
+    lir_finish_step(fn, "selection", m->options->trace, m->options->checks_allocator);
     Allocation allocation = lir_allocate(fn, machine);
-    show(m, fn, "scheduling");
+    lir_finish_step(fn, "scheduling", m->options->trace, m->options->checks_allocator);
     if (m->options->checks_allocator) lir_check_allocation(fn, machine, &allocation);
     if (m->options->stats) count_steps(m, &allocation);
 

@@ -1,5 +1,7 @@
-// Keeping users' names and strings from meaning anything to the assembler.
+// Keeping users' names and strings from meaning anything to the assembler or the C compiler.
 #include "aarch64/names.h"
+
+#include <fnmatch.h>
 
 enum { LONGEST_KEYWORD = 6 };
 
@@ -11,6 +13,34 @@ bool is_c_identifier(Text name) {
     for (int i = 0; i < name.count; i++)
         if (!is_letter(name.at[i]) && name.at[i] != '_' && !(i && is_digit(name.at[i]))) return false;
     return name.count > 0;
+}
+
+// Words of C, C++ and the headers that ours includes, each between spaces.
+static const char reserved[] =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept const "
+    "consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default delete do "
+    "double dynamic_cast else enum explicit export extern false float for friend goto if inline int linux long "
+    "mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch "
+    "template this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual "
+    "void volatile wchar_t while xor xor_eq char8_t char16_t char32_t NULL _Alignas _Alignof "
+    "_Atomic _Bool _Complex _Generic _Imaginary _Noreturn _Pragma _Static_assert _Thread_local typeof_unqual std "
+    "size_t ptrdiff_t intptr_t uintptr_t intmax_t uintmax_t SIZE_MAX SIZE_WIDTH vrw_unranked_memref ";
+
+// The same for families of names: the compiler's own, and the types and macros of those headers and of ours.
+// clang-format off
+static const char *const reserved_patterns[] = {
+    "__*__", "__*_t", "__builtin_*", "vrw_memref_*", "int[0-9]*_t", "uint[0-9]*_t", "int_[lf]*[0-9]_t",
+    "uint_[lf]*[0-9]_t", "float[0-9]*_t", "bfloat16*_t", "poly[0-9]*_t", "sv*[0-9]_t", "svbool_t",
+    "INT*_MIN", "INT*_MAX", "INT*_WIDTH", "INT*_C", "UINT*_MAX", "UINT*_WIDTH", "UINT*_C",
+    "PTRDIFF_*", "SIG_ATOMIC_*", "WCHAR_*", "WINT_*",
+};
+// clang-format on
+
+bool is_reserved_in_c(Arena *arena, const char *name) {
+    for (int i = 0; i < COUNT_OF(reserved_patterns); i++)
+        if (!fnmatch(reserved_patterns[i], name, 0)) return true;
+    return strstr(reserved, arena_printf(arena, " %s ", name).at);
 }
 
 // Assemblers disagree on escapes in a name. A leading dot is for labels and sections, and '@' for versions.

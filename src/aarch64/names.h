@@ -5,6 +5,9 @@
 
 bool is_c_identifier(Text name);
 
+// Whether a declaration of this name in our header would not compile, in C or in C++.
+bool is_reserved_in_c(Arena *arena, const char *name);
+
 // Leaves unless every assembler can spell the symbol's name.
 void check_symbol_name(Diag *diag, const LirSymbol *symbol);
 

@@ -23,6 +23,9 @@ int function_workgroup_count(const Op *function);
 // Whether code outside the module may call it.
 bool function_is_public(const Op *function);
 
+// Whether it comes with an _mlir_ciface_ twin.
+static inline bool function_has_c_interface(const Op *function) { return op_attr(function, "llvm.emit_c_interface"); }
+
 // Whether it is an entry point on a GPU.
 bool function_is_kernel(const Op *function);
 

@@ -1,8 +1,8 @@
 #include "lir/optimize.h"
 
-static void finish_step(const LirFunction *fn, const char *step, Buffer *trace, bool verifies) {
+void lir_finish_step(const LirFunction *fn, const char *step, Buffer *trace, bool verifies) {
     if (trace) {
-        put_format(trace, "// -----// Low IR after %s //----- //\n", step);
+        put_format(trace, "// -----// Low IR After %s //----- //\n", step);
         lir_print(fn, trace);
     }
     if (verifies) lir_verify(fn);
@@ -10,15 +10,15 @@ static void finish_step(const LirFunction *fn, const char *step, Buffer *trace, 
 
 LirFunction *lir_optimize(LirFunction *fn, Buffer *trace, bool verifies) {
     lir_analyze_flow(fn);
-    finish_step(fn, "lowering", trace, verifies);
+    lir_finish_step(fn, "lowering", trace, verifies);
 
     ByteSet *needed = lir_needed_bytes(fn);
     if (lir_carry_tiles(fn, needed)) needed = lir_needed_bytes(fn);
     fn = lir_keep_needed(fn, needed);
-    finish_step(fn, "carrying tiles, sharing and hoisting", trace, verifies);
+    lir_finish_step(fn, "carrying tiles, sharing and hoisting", trace, verifies);
 
     lir_carry_sums(fn);
     fn = lir_reduce_addresses(fn);
-    finish_step(fn, "carrying sums and reducing addresses", trace, verifies);
+    lir_finish_step(fn, "carrying sums and reducing addresses", trace, verifies);
     return fn;
 }

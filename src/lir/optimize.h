@@ -3,7 +3,10 @@
 
 #include "lir/lir.h"
 
-// All of them, in order. `trace` may be NULL.
+// Prints the function to `trace`, unless that is NULL, and verifies it if that is wanted.
+void lir_finish_step(const LirFunction *fn, const char *step, Buffer *trace, bool verifies);
+
+// All the steps, in order.
 LirFunction *lir_optimize(LirFunction *fn, Buffer *trace, bool verifies);
 
 // For each value, a bit for each of its bytes that anything needs. In a scalable register, each stands for that byte

@@ -68,7 +68,7 @@ static void lower_symbols(Lowering *l, const Op *module, bool is_host) {
             lower_fail(l, "cannot be compiled outside a function");
         } else if (op_body(op, 0)) {
             define_function(l, op, false);
-            if (has_c_interface(op) && !l->target->is_gpu) define_function(l, op, true);
+            if (function_has_c_interface(op) && !l->target->is_gpu) define_function(l, op, true);
         }
     }
 }

@@ -6,8 +6,6 @@
 
 static const int64_t MAX_GLOBAL_BYTES = INT32_MAX;
 
-bool has_c_interface(const Op *function) { return dictionary_get(function->discardable, "llvm.emit_c_interface"); }
-
 static const LirSymbol *find_by_name(const Lowering *l, Text name) {
     return table_find_named(&l->symbol_by_name, hash_text(name), name);
 }
@@ -50,7 +48,7 @@ const LirSymbol *symbol_of_function(Lowering *l, Signature signature) {
     const LirSymbol *known = map_get(&l->symbol_by_owner, key);
     if (known) return known;
 
-    bool has_body = op_body(op, 0), is_wrapper = !has_body && has_c_interface(op) && !signature.is_c_interface;
+    bool has_body = op_body(op, 0), is_wrapper = !has_body && function_has_c_interface(op) && !signature.is_c_interface;
     LirSymbol symbol = {.loc = op->loc,
                         .op = op,
                         .is_defined = has_body || is_wrapper,

@@ -3,8 +3,6 @@
 
 #include "lower/call.h"
 
-bool has_c_interface(const Op *function);
-
 const LirSymbol *symbol_of_function(Lowering *l, Signature signature);
 const LirSymbol *symbol_of_global(Lowering *l, const Op *global);
 const LirSymbol *symbol_of_libc(Lowering *l, const char *name);

@@ -74,6 +74,8 @@ func.func @escaping_mask() -> memref<vector<[4]xi1>> {
 // CHECK-NEXT:    affine.load {{.*}} : memref<1xvector<[16]xi1>>
 // CHECK-NEXT:    arm_sve.convert_from_svbool
 func.func @affine_accesses(%mask: vector<[4]xi1>) -> vector<[4]xi1> {
+  // expected-remark @+2 {{is aligned to 2 bytes}}
+  // expected-remark @+1 {{now holds whole predicates}}
   %slot = memref.alloca() : memref<1xvector<[4]xi1>>
   affine.store %mask, %slot[0] : memref<1xvector<[4]xi1>>
   %again = affine.load %slot[0] : memref<1xvector<[4]xi1>>

@@ -27,6 +27,7 @@ static const Attr *entry_attr(const Op *function, const char *list_name, int ind
 }
 
 const Attr *function_argument_attr(const Op *function, int argument, const char *name) {
+    if (!is_function(function)) return entry_attr(function, "arg_attrs", argument, name);
     int extra = argument - function_signature(function)->inputs.count, shared = function_workgroup_count(function);
     if (extra < 0) return entry_attr(function, "arg_attrs", argument, name);
     if (extra < shared) return entry_attr(function, "workgroup_attrib_attrs", extra, name);

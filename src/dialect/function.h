@@ -30,5 +30,6 @@ static inline bool function_has_c_interface(const Op *function) { return op_attr
 bool function_is_kernel(const Op *function);
 
 // An attribute, such as "llvm.noalias", of an argument of the body or of a result. NULL if it is absent.
+// A call has those of its arguments too.
 const Attr *function_argument_attr(const Op *function, int argument, const char *name);
 const Attr *function_result_attr(const Op *function, int result, const char *name);

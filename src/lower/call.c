@@ -244,7 +244,8 @@ static void pass_argument(Lowering *l, Signature signature, int position, Val va
         LirValues words = memref_words(l, val);
         for (int i = 0; i < words.count; i++) array_push(l->arena, arguments, words.at[i]);
     } else {
-        if (position >= signature.type->inputs.count) signature.op = NULL; // one of a variadic function's
+        // Where the callee is unknown or variadic, only the call says how to extend.
+        if (!signature.op || position >= signature.type->inputs.count) signature.op = l->op;
         array_push(l->arena, arguments, into_register(l, val, signature, function_argument_attr, position));
     }
 }

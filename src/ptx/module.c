@@ -193,11 +193,7 @@ static void define(void *user, LirFunction *neutral) {
     Emitter *e = user;
     check_limits(e, neutral);
     LirFunction *fn = ptx_select(neutral);
-    if (e->lowering->trace) {
-        put_string(e->lowering->trace, "// after selection\n");
-        lir_print(fn, e->lowering->trace);
-    }
-    if (e->lowering->verifies) lir_verify(fn);
+    lir_finish_step(fn, "selection", e->lowering->trace, e->lowering->verifies);
     ptx_print_signature(e->out, fn->symbol);
     if (fn->symbol->is_kernel) print_block_size(e->out, fn->symbol->op);
     ptx_print_body(e->out, fn, e->debug_lines ? e->diag : NULL);

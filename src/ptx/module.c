@@ -1,6 +1,7 @@
 // A module as PTX: its header, its symbols, and each function from lowering through selection to text.
 #include <inttypes.h>
 
+#include "lir/optimize.h"
 #include "ptx/print.h"
 #include "ptx/ptx.h"
 #include "ptx/select.h"

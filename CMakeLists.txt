@@ -3,9 +3,11 @@ project(vrw VERSION 0.1.0 DESCRIPTION "A small compiler for MLIR's vector dialec
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_UNITY_BUILD OFF) # files have static functions of the same names
 add_compile_options(
   $<$<CONFIG:>:-O2> # optimised unless a build type says otherwise
   -UNDEBUG          # a failed assert is better than wrong code
+  -fno-fast-math    # whatever flags a project that fetches this one has
   -ffp-contract=off # the same float results on every host
   -Wall -Wextra -Wno-missing-field-initializers)
 
@@ -64,4 +66,6 @@ if(PROJECT_IS_TOP_LEVEL)
   include(tools/package/install.cmake)
   enable_testing()
   add_subdirectory(test)
+elseif(CMAKE_CROSSCOMPILING) # most such projects need only the host's program
+  set_target_properties(vrw_parts vrw vrw-opt PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -1,6 +1,6 @@
 # vrw_add_kernels(NAME SOURCES a.mlir ... [OPTIONS --enable-arm-i8mm ...])
 #
-# Makes a static AArch64 library NAME. Whatever links it can include a.h.
+# Makes a static AArch64 library NAME. Whatever links it can include a.h, also as NAME/a.h.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
@@ -13,12 +13,15 @@ function(_vrw_build_host_program result)
   if(TARGET vrw-host-program)
     return()
   endif()
+  # The cross compiler's settings must not reach it, and a generator of several configurations would move the program.
+  string(REPLACE " Multi-Config" "" generator ${CMAKE_GENERATOR})
   include(ExternalProject)
   ExternalProject_Add(vrw-host-program
     SOURCE_DIR ${source}
     BINARY_DIR ${build}/host
     CONFIGURE_COMMAND ${CMAKE_COMMAND} -E env --unset=CC --unset=CFLAGS --unset=LDFLAGS --unset=CMAKE_TOOLCHAIN_FILE
-                      ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR} <SOURCE_DIR>
+                      ${CMAKE_COMMAND} -G ${generator} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} <SOURCE_DIR>
+    BUILD_ALWAYS ON # or it would not notice another version of the sources
     BUILD_BYPRODUCTS ${build}/host/bin/vrw-opt
     INSTALL_COMMAND "")
 endfunction()
@@ -43,28 +46,37 @@ function(_vrw_host_program result)
   set(${result} ${program} PARENT_SCOPE)
 endfunction()
 
+# The command that assembles. It is the project's own compiler, so that the project need not enable the language ASM.
+function(_vrw_assembler result language)
+  separate_arguments(words UNIX_COMMAND "${CMAKE_${language}_COMPILER_ARG1}") # the rest of CC="ccache gcc"
+  set(assembler ${CMAKE_${language}_COMPILER} ${words})
+  if(CMAKE_${language}_FLAGS MATCHES "(^| )--?target[= ]+([^ ]+)")
+    list(APPEND assembler --target=${CMAKE_MATCH_2})
+  elseif(CMAKE_${language}_COMPILER_ID MATCHES Clang AND CMAKE_${language}_COMPILER_TARGET)
+    list(APPEND assembler --target=${CMAKE_${language}_COMPILER_TARGET})
+  endif()
+  execute_process(COMMAND ${assembler} -dumpmachine OUTPUT_VARIABLE machine OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT machine MATCHES "^(aarch64|arm64)(-|$)" OR machine MATCHES "apple|darwin|windows|mingw")
+    message(FATAL_ERROR "vrw_add_kernels makes little-endian AArch64 code for ELF, but the ${language} compiler is "
+                        "for '${machine}'")
+  endif()
+  set(${result} ${assembler} PARENT_SCOPE)
+endfunction()
+
 function(vrw_add_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "Usage: vrw_add_kernels(NAME SOURCES a.mlir ... [OPTIONS flag ...])")
   endif()
 
-  # The project's own compiler assembles, so that it need not enable the language ASM.
   set(language C)
   if(NOT CMAKE_C_COMPILER_LOADED)
     set(language CXX)
   endif()
-  set(assembler ${CMAKE_${language}_COMPILER})
-  if(CMAKE_${language}_COMPILER_ID MATCHES Clang AND CMAKE_${language}_COMPILER_TARGET)
-    list(APPEND assembler --target=${CMAKE_${language}_COMPILER_TARGET})
-  endif()
-  execute_process(COMMAND ${assembler} -dumpmachine OUTPUT_VARIABLE machine OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(NOT machine MATCHES "^(aarch64|arm64)")
-    message(FATAL_ERROR "vrw_add_kernels makes AArch64 code, but the ${language} compiler is for '${machine}'")
-  endif()
-
+  _vrw_assembler(assembler ${language})
   _vrw_host_program(program)
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.vrw)
+  set(parent ${CMAKE_CURRENT_BINARY_DIR}/${name}.vrw)
+  set(folder ${parent}/${name})
   file(MAKE_DIRECTORY ${folder})
   set(outputs)
   foreach(source IN LISTS arg_SOURCES)
@@ -88,7 +100,7 @@ function(vrw_add_kernels name)
 
   add_library(${name} STATIC ${outputs})
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE ${language})
-  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${folder}>)
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${folder}> $<BUILD_INTERFACE:${parent}>)
   target_link_libraries(${name} INTERFACE m)
   if(TARGET vrw-host-program)
     add_dependencies(${name} vrw-host-program)

@@ -1,16 +1,15 @@
-# Bash completion for vrw-opt. The flags come from its help, so they are never out of date.
+# Bash completion for vrw-opt. The flags come from its help and the values from its errors, so neither goes stale.
 _vrw_opt() {
-    local word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD - 1]} choices
+    local program=${1/#\~/$HOME} word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD - 1]} choices=
     # Bash makes `=` a word of its own.
-    [[ $word == = ]] && word=
-    [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word == = ]] && word='' flag=$flag=
+    [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD - 2]}=
 
-    if [[ $word == -* ]]; then
-        choices=$("$1" --help | grep -oE '^  --?[a-z0-9-]+')
-    elif [[ $flag == --emit ]]; then
-        choices="mlir aarch64 header ptx dot"
-    elif [[ $flag == --lower-vector-transpose ]]; then
-        choices="shuffle1d shuffle16x16 eltwise llvmintr"
+    if [[ $word == -* && $flag != *= ]]; then
+        choices=$("$program" --help | grep -oE '^  --?[a-z0-9-]+')
+    elif [[ $flag =~ ^--?(emit=?|mcpu=?|lower-vector-transpose=)$ ]]; then
+        # A value that is far from every choice gets the list of them.
+        choices=$("$program" "${flag%=}=$word????????" 2>&1 </dev/null | sed -n 's/.*the choices are //p' | tr -d ,)
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

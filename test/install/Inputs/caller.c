@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "gemm.h"
+#include "plain/gemm.h"
 
 int main(void) {
     static int8_t a[128 * 8 * 8], b[128 * 8 * 8];
@@ -9,5 +10,6 @@ int main(void) {
     memset(a, 2, sizeof a);
     memset(b, -3, sizeof b);
     gemm(a, b, c);
+    gemm_plain(a, b, c);
     printf("%d\n", c[63]);
 }

@@ -39,7 +39,7 @@ FEATURES = {
     "llvm-mca": ["llvm-mca"],
     "ptxas": ["ptxas"],
     "dot": ["dot"],
-    "packaging": ["cmake", "cpack", "dpkg-deb", "git", "groff", "pkg-config", "c++"],
+    "packaging": ["cmake", "cpack", "dpkg-deb", "git", "groff", "ninja", "pkg-config", "c++"],
 }
 for feature, programs in FEATURES.items():
     if all(shutil.which(program, path=path) for program in programs):

@@ -15,12 +15,15 @@ function(_vrw_build_host_program result)
   endif()
   # The cross compiler's settings must not reach it, and a generator of several configurations would move the program.
   string(REPLACE " Multi-Config" "" generator ${CMAKE_GENERATOR})
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   include(ExternalProject)
   ExternalProject_Add(vrw-host-program
     SOURCE_DIR ${source}
     BINARY_DIR ${build}/host
     CONFIGURE_COMMAND ${CMAKE_COMMAND} -E env --unset=CC --unset=CFLAGS --unset=LDFLAGS --unset=CMAKE_TOOLCHAIN_FILE
                       ${CMAKE_COMMAND} -G ${generator} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} <SOURCE_DIR>
+    BUILD_COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS
+                  ${CMAKE_COMMAND} --build <BINARY_DIR> --target vrw-opt --parallel ${cores}
     BUILD_ALWAYS ON # or it would not notice another version of the sources
     BUILD_BYPRODUCTS ${build}/host/bin/vrw-opt
     INSTALL_COMMAND "")

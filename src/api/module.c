@@ -2,6 +2,7 @@
 #include "api/steps.h"
 #include "dialect/verify.h"
 #include "interp/interp.h"
+#include "support/byte_order_mark.h"
 #include "text/text.h"
 
 static void parse(VrwCompiler *c, const Request *request) {
@@ -12,8 +13,7 @@ static void parse(VrwCompiler *c, const Request *request) {
     ctx->diag.file_name = arena_text(&ctx->arena, text_of(request->name ? request->name : "<input>")).at;
     if (request->size > VRW_MAX_TEXT_SIZE) diag_fail(&ctx->diag, NO_LOC, "the input is larger than 1 GiB");
 
-    Text source = {request->size ? request->text : "", (int)request->size};
-    if (source.count >= 3 && !memcmp(source.at, "\xEF\xBB\xBF", 3)) source = (Text){source.at + 3, source.count - 3};
+    Text source = without_byte_order_mark((Text){request->size ? request->text : "", (int)request->size});
     if (!c->options.borrow_text && source.count) source.at = arena_copy(&ctx->arena, source.at, (size_t)source.count);
     diag_set_source(&ctx->diag, ctx->diag.file_name, source, c->options.first_line);
 

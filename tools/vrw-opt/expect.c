@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "report.h"
+#include "support/byte_order_mark.h"
 
 enum { UNKNOWN_LINE = 0, NEXT_PLAIN_LINE = -1 };
 
@@ -105,6 +106,7 @@ static int by_line(const void *a, const void *b) {
 }
 
 void read_expectations(Expectations *expectations, Text source) {
+    source = without_byte_order_mark(source);
     int last_plain_line = 0, settled = 0;
     for (int number = 1; source.count > 0; number++) {
         const char *end = memchr(source.at, '\n', (size_t)source.count);

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "support/pages.h"
+
 struct Chunk {
     Chunk *older;
     size_t size;
@@ -16,7 +18,7 @@ struct Chunk {
 enum { FIRST_CHUNK = 0, LARGEST_CHUNK = 0 };
 #else
 // Chunks double up to a bound, so that a small job touches few pages and a large one makes few calls.
-enum { FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 8 << 20 };
 #endif
 
 static _Noreturn void out_of_memory(Arena *arena) { diag_fail(arena->diag, NO_LOC, "out of memory"); }
@@ -38,11 +40,11 @@ static Chunk *obtain_chunk(Arena *arena, size_t size) {
     free_chunks(arena->spare); // too small for this job, so keeping them would only add to the peak
     arena->spare = NULL;
 
-    size_t usual = arena->chunks ? (size_t)min64(2 * (int64_t)arena->chunks->size, LARGEST_CHUNK) : FIRST_CHUNK;
-    if (size < usual) size = usual;
-    Chunk *chunk = malloc(sizeof *chunk + size);
+    int64_t doubled = arena->chunks ? 2 * (int64_t)(sizeof(Chunk) + arena->chunks->size) : FIRST_CHUNK;
+    size_t whole = (size_t)max64((int64_t)(sizeof(Chunk) + size), min64(doubled, LARGEST_CHUNK));
+    Chunk *chunk = allocate_pages(whole);
     if (!chunk) out_of_memory(arena);
-    chunk->size = size;
+    chunk->size = whole - sizeof(Chunk);
     return chunk;
 }
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "report.h"
+#include "support/pages.h"
 
 static _Noreturn void cannot(const char *verb, const char *name, const char *stream, const char *reason) {
     if (!strcmp(name, "-")) quit(VRW_ERROR, "cannot %s %s: %s", verb, stream, reason);
@@ -24,7 +25,7 @@ Text read_input(const char *name) {
     // One byte more than is expected, so that the end is seen without growing.
     size_t size = 0, capacity = (size_t)max64(status.st_size, 1 << 14) + 1;
     for (char *text = NULL; capacity <= VRW_MAX_TEXT_SIZE + 1 && size <= VRW_MAX_TEXT_SIZE;) {
-        text = allocated(realloc(text, capacity));
+        text = allocated(text ? realloc(text, capacity) : allocate_pages(capacity));
         while (size < capacity) {
             ssize_t count = read(file, text + size, capacity - size);
             if (count < 0) cannot("read", name, "standard input", strerror(errno));

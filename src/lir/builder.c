@@ -31,11 +31,12 @@ int lir_pick_count(const LirFunction *fn, const LirInst *inst) {
 LirValue lir_new_inst(LirFunction *fn, const LirInst *inst) {
     if (fn->insts.count == MAX_INSTS)
         diag_fail(fn->arena->diag, fn->symbol->loc, "this function needs more than %d instructions", MAX_INSTS);
-    LirInst copy = *inst;
-    copy.args = COPY_ARRAY(fn->arena, LirValue, inst->args, inst->count);
+    array_push(fn->arena, &fn->insts, *inst);
+    LirInst *copy = &array_last(&fn->insts);
+    copy->args = arena_take(fn->arena, inst->count * sizeof(LirValue));
+    for (int i = 0; i < inst->count; i++) copy->args[i] = inst->args[i];
     if (lir_op_info(fn, inst->op).flags & LIR_HAS_PICKS)
-        copy.picks = COPY_ARRAY(fn->arena, LirPick, inst->picks, lir_pick_count(fn, inst));
-    array_push(fn->arena, &fn->insts, copy);
+        copy->picks = COPY_ARRAY(fn->arena, LirPick, inst->picks, lir_pick_count(fn, inst));
     return fn->insts.count - 1;
 }
 
@@ -68,9 +69,9 @@ typedef struct {
 
 static uint64_t hash_key(const Key *key) {
     const LirInst *inst = key->inst;
-    uint64_t hash = hash_word(inst->op << 16 | inst->type.form << 8 | inst->type.lane, (uint64_t)inst->imm << 20);
-    for (int i = 0; i < inst->count; i++) hash = hash_word(hash, (uint64_t)inst->args[i]);
-    hash = hash_word(hash, (uint64_t)inst->imm >> 32);
+    uint64_t hash = inst->op << 16 | inst->type.form << 8 | inst->type.lane;
+    for (int i = 0; i < inst->count; i++) hash = hash * 0x1000193 + (uint64_t)inst->args[i];
+    hash = hash_word(hash_word(0, hash), (uint64_t)inst->imm);
     return key->pick_bytes ? hash_bytes(hash, inst->picks, key->pick_bytes) : hash_word(hash, inst->high);
 }
 
@@ -127,7 +128,8 @@ LirValue lir_emit(LirBuilder *b, LirInst inst) {
 
     LirValue args[MAX_FOLDED_ARGS];
     if (inst.op < LIR_FIRST_TARGET_OP && inst.op != LIR_LANES && inst.count && inst.count <= MAX_FOLDED_ARGS) {
-        inst.args = memcpy(args, inst.args, inst.count * sizeof *args);
+        for (int i = 0; i < inst.count; i++) args[i] = inst.args[i];
+        inst.args = args;
         LirValue folded = lir_fold(b, &inst);
         if (folded) return folded;
     }

@@ -57,20 +57,23 @@ LirValue lir_lanes(LirBuilder *b, LirType type, const LirByte *bytes) {
     LirValue args[MAX_VECTOR_BYTES], previous = 0;
     LirPick picks[MAX_VECTOR_BYTES];
     Word constant[2] = {0};
-    int count = 0, arg = 0;
+    int count = 0, arg = 0, previous_size = 0;
     bool in_place = true;
     for (int i = 0, size = lir_bytes(fn->target, type); i < size; i++) {
-        LirByte source = source_of(fn, bytes[i]);
-        picks[i] = (LirPick){PICK_UNDEFINED, 0};
-        if (!source.value) continue;
-        if (lir_inst(fn, source.value)->op == LIR_CONST) {
-            copy_constant_byte(constant, (unsigned)i, lir_inst(fn, source.value), (unsigned)source.byte);
-            source = (LirByte){THE_CONSTANT, i};
-        }
-        if (source.value != previous) {
+        LirByte source = bytes[i];
+        if (source.value != previous || source.byte >= previous_size) { // most bytes lie beside the one before
+            source = source_of(fn, source);
+            picks[i] = (LirPick){PICK_UNDEFINED, 0};
+            if (!source.value) continue;
+            const LirInst *inst = lir_inst(fn, source.value);
+            if (inst->op == LIR_CONST) {
+                copy_constant_byte(constant, (unsigned)i, inst, (unsigned)source.byte);
+                source = (LirByte){THE_CONSTANT, i};
+            }
             for (arg = 0; arg < count && args[arg] != source.value;) arg++;
             if (arg == count) args[count++] = source.value;
             previous = source.value;
+            previous_size = lir_bytes(fn->target, inst->type);
         }
         picks[i] = (LirPick){(uint8_t)arg, (uint8_t)source.byte};
         in_place &= source.byte == i;

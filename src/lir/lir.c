@@ -8,10 +8,7 @@ enum {
 };
 
 // clang-format off
-static const struct {
-    char name[14];
-    uint8_t flags;
-} neutral_ops[LIR_FIRST_TARGET_OP] = {
+const LirNeutralOp lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_NOTHING] = {"nothing"}, [LIR_PARAM] = {"param", LIR_PINNED}, [LIR_UNDEF] = {"undef"}, [LIR_CONST] = {"const"},
     [LIR_SLOT] = {"slot"}, [LIR_ADDRESS] = {"address", LIR_HAS_SYMBOL},
     [LIR_LANES] = {"lanes", LIR_HAS_PICKS},
@@ -64,11 +61,6 @@ bool lir_is_all_zeros(const LirSymbol *data) {
     for (int i = 0; i < data->contents.count; i++)
         if (data->contents.at[i]) return false;
     return true;
-}
-
-LirOpInfo lir_op_info(const LirFunction *fn, int op) {
-    if (op >= LIR_FIRST_TARGET_OP) return fn->target->op_info(op);
-    return (LirOpInfo){neutral_ops[op].name, neutral_ops[op].flags};
 }
 
 bool lir_has_effect(const LirFunction *fn, const LirInst *inst) {

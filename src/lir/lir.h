@@ -31,7 +31,10 @@ typedef struct {
 #define LIR_I64 LIR_TYPE(FORM_SCALAR, LANE_I64)
 
 static inline bool lane_is_float(LirLane lane) { return lane >= LANE_F16; }
-static inline int lane_bits(LirLane lane) { return (const uint8_t[]){8, 16, 32, 64, 16, 16, 32, 64}[lane]; }
+static inline int lane_bits(LirLane lane) {
+    static const uint8_t bits[] = {8, 16, 32, 64, 16, 16, 32, 64};
+    return bits[lane];
+}
 static inline LirLane int_lane(int bits) { return (LirLane)(log2_floor((uint64_t)bits) - 3); }
 static inline bool lir_same_type(LirType a, LirType b) { return a.form == b.form && a.lane == b.lane; }
 static inline bool lir_is_int_scalar(LirType type) { return type.form == FORM_SCALAR && !lane_is_float(type.lane); }
@@ -169,7 +172,16 @@ typedef struct {
 static inline LirInst *lir_inst(const LirFunction *fn, LirValue value) { return &fn->insts.at[value]; }
 static inline LirType lir_type(const LirFunction *fn, LirValue value) { return fn->insts.at[value].type; }
 
-LirOpInfo lir_op_info(const LirFunction *fn, int op);
+typedef struct {
+    char name[14];
+    uint8_t flags;
+} LirNeutralOp;
+extern const LirNeutralOp lir_neutral_ops[LIR_FIRST_TARGET_OP];
+
+static inline LirOpInfo lir_op_info(const LirFunction *fn, int op) {
+    if (op >= LIR_FIRST_TARGET_OP) return fn->target->op_info(op);
+    return (LirOpInfo){lir_neutral_ops[op].name, lir_neutral_ops[op].flags};
+}
 
 // Whether it must stay even if nothing uses its value.
 bool lir_has_effect(const LirFunction *fn, const LirInst *inst);

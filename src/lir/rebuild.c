@@ -64,6 +64,7 @@ LirFunction *lir_rebuild(const LirFunction *old, LirTranslate *translation, void
                     .translate = translation,
                     .user = user,
                     .mapped = NEW_ARRAY(fn->arena, LirValue, old->insts.count)};
+    table_reserve(fn->arena, &r.builder.shared, old->insts.count / 2); // many are dead
     for (int i = 0; i < old->blocks.count; i++) rebuild_block(&r, i);
     lir_sweep(fn);
     return fn;

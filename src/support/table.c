@@ -7,14 +7,17 @@ static void place(Table *table, TableEntry entry) {
     table->entries[i] = entry;
 }
 
+void table_reserve(Arena *arena, Table *table, int64_t count) {
+    if (count <= table->capacity / 4 * 3) return;
+    Table old = *table;
+    uint32_t capacity = (uint32_t)next_power_of_two((uint64_t)max64(divide_up(count, 3) * 4, 16));
+    *table = (Table){NEW_ARRAY(arena, TableEntry, capacity), old.count, capacity};
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].item) place(table, old.entries[i]);
+}
+
 void table_add(Arena *arena, Table *table, uint64_t hash, void *item) {
-    if (table->count >= table->capacity / 4 * 3) {
-        Table old = *table;
-        uint32_t capacity = old.capacity ? 2 * old.capacity : 16;
-        *table = (Table){NEW_ARRAY(arena, TableEntry, capacity), old.count, capacity};
-        for (uint32_t i = 0; i < old.capacity; i++)
-            if (old.entries[i].item) place(table, old.entries[i]);
-    }
+    if (table->count == table->capacity / 4 * 3) table_reserve(arena, table, table->count + 1);
     place(table, (TableEntry){hash, item});
     table->count++;
 }

@@ -27,6 +27,7 @@ static inline void *table_find(const Table *table, uint64_t hash, TableMatch *ma
 }
 
 void table_add(Arena *arena, Table *table, uint64_t hash, void *item);
+void table_reserve(Arena *arena, Table *table, int64_t count); // so that it need not grow step by step
 
 // `item` must be in the table.
 void table_remove(Table *table, uint64_t hash, const void *item);

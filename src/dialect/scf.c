@@ -14,7 +14,7 @@ static bool check_yield(Context *ctx, const Op *op, const Block *block, const ch
 static bool verify_yields(Context *ctx, const Op *op) {
     Types results = types_of_results(ctx, op);
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             if (!check_yield(ctx, op, block, "its results", results)) return false;
     return true;
 }
@@ -63,7 +63,7 @@ static Fold fold_if(Context *ctx, Op *op) {
     Op *negation = defined_by(op_operand(op, 0), ARITH_XORI);
     if (!op_body(op, 1) || !negation || !value_is_splat_of(op_operand(negation, 1), 1)) return NO_FOLD;
     use_set(&op->operands[0], op_operand(negation, 0));
-    swap_bodies(&op->regions[0], &op->regions[1]);
+    swap_bodies(&op_regions(op)[0], &op_regions(op)[1]);
     return FOLDED_IN_PLACE;
 }
 
@@ -86,9 +86,9 @@ static void print_while(Printer *p, const Op *op) {
         print_assignments(p, op, 0);
     }
     print_format(p, op, " : signature(inits, results) ");
-    print_region(p, &op->regions[0], SHOW_TERMINATOR);
+    print_region(p, &op_regions(op)[0], SHOW_TERMINATOR);
     print_string(p, " do ");
-    print_region(p, &op->regions[1], SHOW_ARGUMENTS | SHOW_TERMINATOR);
+    print_region(p, &op_regions(op)[1], SHOW_ARGUMENTS | SHOW_TERMINATOR);
     print_attrs_with_keyword(p, op, "");
 }
 
@@ -122,7 +122,7 @@ static void parse_execute_region(Parser *p) {
 static void print_execute_region(Printer *p, const Op *op) {
     print_arrow_results(p, op);
     print_format(p, op, " {no_inline #no_inline} ");
-    print_region(p, &op->regions[0], SHOW_TERMINATOR);
+    print_region(p, &op_regions(op)[0], SHOW_TERMINATOR);
     print_attrs(p, op, "no_inline");
 }
 
@@ -161,7 +161,7 @@ static void print_index_switch(Printer *p, const Op *op) {
         print_string(p, "case ");
         print_int(p, cases.at[i]);
         print_string(p, " ");
-        print_region(p, &op->regions[i + 1], SHOW_TERMINATOR);
+        print_region(p, &op_regions(op)[i + 1], SHOW_TERMINATOR);
     }
     print_newline(p);
     print_format(p, op, "default $default");
@@ -210,7 +210,7 @@ static void print_parallel(Printer *p, const Op *op) {
     print_format(p, op, ") = (%lower) to (%upper) step (%step) {init (%inits)}");
     print_arrow_results(p, op);
     print_string(p, " ");
-    print_region(p, &op->regions[0], SHOW_TERMINATOR);
+    print_region(p, &op_regions(op)[0], SHOW_TERMINATOR);
     print_attrs(p, op, "");
 }
 
@@ -266,7 +266,7 @@ static void print_reduce(Printer *p, const Op *op) {
     print_string(p, " ");
     for (int i = 0; i < op->region_count; i++) {
         if (i) print_string(p, ", ");
-        print_region(p, &op->regions[i], SHOW_ARGUMENTS | SHOW_TERMINATOR);
+        print_region(p, &op_regions(op)[i], SHOW_ARGUMENTS | SHOW_TERMINATOR);
     }
     print_attrs(p, op, "");
 }

@@ -114,7 +114,7 @@ void print_signature(Printer *p, const Op *op, const Block *body, Types inputs, 
 void print_optional_body(Printer *p, const Op *op) {
     if (!op_body(op, 0)) return;
     print_string(p, " ");
-    print_region(p, &op->regions[0], SHOW_TERMINATOR);
+    print_region(p, &op_regions(op)[0], SHOW_TERMINATOR);
 }
 
 void parse_function(Parser *p) {

@@ -54,7 +54,7 @@ void print_arrow_results(Printer *p, const Op *op) {
 
 void print_body(Printer *p, const Op *op, int region) {
     print_string(p, " ");
-    print_region(p, &op->regions[region], op->result_count ? SHOW_TERMINATOR : 0);
+    print_region(p, &op_regions(op)[region], op->result_count ? SHOW_TERMINATOR : 0);
 }
 
 void parse_branches(Parser *p) {

@@ -37,8 +37,7 @@ static void parse_contract(Parser *p) {
     const Attr *iterators = attrs->kind == ATTR_DICTIONARY ? dictionary_get(attrs, "iterator_types") : NULL;
     if (!iterators || iterators->kind != ATTR_ARRAY)
         parse_error(p, loc, "expected a dictionary with 'indexing_maps' and a list of 'iterator_types'");
-    for (int i = 0; i < attrs->elements.count; i += 2)
-        set_attr(p, attrs->elements.at[i]->text.at, attrs->elements.at[i + 1]);
+    set_attrs(p, attrs);
     set_attr(p, "iterator_types", parse_iterator_types(p, loc, iterators->elements));
     parse_format(p, "%lhs, %rhs, %acc {attrs}" CONTRACT_TAIL);
 }

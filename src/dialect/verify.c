@@ -153,11 +153,12 @@ static bool verify_parts(Context *ctx, Ops *deferred, const Frame *frame, Op *op
     if (def->verify_symbols || op_has(op, SYMBOL_TABLE)) array_push(&ctx->arena, deferred, op);
     if (def->verify && !def->verify(ctx, op)) return false;
     for (int i = 0; i < op->region_count; i++)
-        if (!verify_region(ctx, deferred, frame, &op->regions[i])) return false;
+        if (!verify_region(ctx, deferred, frame, &op_regions(op)[i])) return false;
     return !def->verify_regions || def->verify_regions(ctx, op);
 }
 
 static bool verify_in(Context *ctx, Ops *deferred, const Frame *frame, Op *op) {
+    op_prefetch_later(op);
     ArenaMark mark = arena_mark(&ctx->scratch);
     bool is_sound = verify_parts(ctx, deferred, frame, op);
     arena_release(&ctx->scratch, mark);

@@ -93,7 +93,7 @@ static bool verify_types(Context *ctx, const Op *op) {
 
 static bool verify_single_blocks(Context *ctx, const Op *op, const Slot *slot) {
     Range range = slot_range(op, slot);
-    for (const Region *region = op->regions + range.first; range.count--; region++) {
+    for (const Region *region = op_regions(op) + range.first; range.count--; region++) {
         if (region->first != region->last) return op_error(ctx, op, "expects one block in region '%s'", slot->name.at);
         if (!region->first && slot->arity != OPTIONAL)
             return op_error(ctx, op, "expects a block in region '%s', but it is empty", slot->name.at);

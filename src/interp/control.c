@@ -202,7 +202,7 @@ static void run_reduce(Machine *m, const Op *op) { reduce_from(m, op, 0); }
 
 static void run_reduce_return(Machine *m, const Op *op) {
     const Op *reduce = op_parent(op);
-    int region = (int)(op->block->region - reduce->regions);
+    int region = (int)(op->block->region - op_regions(reduce));
     assign(m, op_result(op_parent(reduce), region), operand_lanes(m, op, 0));
     reduce_from(m, reduce, region + 1);
 }

@@ -43,7 +43,7 @@ static void prepare_op(void *machine, Op *op) {
         op->results[i].number = UNPLACED;
     }
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for (int j = 0; j < block->arguments.count; j++) {
                 require_runnable(m, block->arguments.at[j]->type);
                 block->arguments.at[j]->number = UNPLACED;
@@ -94,7 +94,7 @@ static void place_op(Planner *p, const Op *op) {
     for (int i = 0; i < op->operand_count; i++) place_value(p, op_operand(op, i));
 
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i]) {
+        for_each_block (block, &op_regions(op)[i]) {
             for (int j = 0; j < block->arguments.count; j++) place_value(p, block->arguments.at[j]);
             for (const Op *nested = block->last; nested; nested = nested->previous) place_op(p, nested);
         }

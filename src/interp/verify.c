@@ -63,7 +63,7 @@ static void outline_definitions(void *user, Op *op) {
     for (int i = 0; i < op->info->slots[SLOT_ATTR].count; i++) add_word(outline, (intptr_t)slot_attrs(op)[i]);
     for (int i = 0; i < op->result_count; i++) number_value(outline, op_result(op, i));
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i]) {
+        for_each_block (block, &op_regions(op)[i]) {
             block->number = outline->numbered++;
             for (int j = 0; j < block->arguments.count; j++) number_value(outline, block->arguments.at[j]);
         }

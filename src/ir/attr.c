@@ -31,6 +31,12 @@ static Ints ints_of_elements(Arena *arena, Attrs elements) {
     return (Ints){ints, elements.count};
 }
 
+static int64_t *with_running_sums(Arena *arena, Ints values) {
+    int64_t *all = NEW_ARRAY(arena, int64_t, 2 * (int64_t)values.count + 1), *sums = all + values.count;
+    for (int i = 0; i < values.count; i++) sums[i + 1] = sums[i] + (all[i] = values.at[i]);
+    return all;
+}
+
 const Attr *intern_attr(Context *ctx, const Attr *key) {
     uint64_t hash = hash_attr(key);
     Attr *attr = table_find(&ctx->attrs, hash, attr_matches, key);
@@ -42,6 +48,8 @@ const Attr *intern_attr(Context *ctx, const Attr *key) {
     attr->elements.at = COPY_ARRAY(arena, const Attr *, key->elements.at, key->elements.count);
     if (key->kind == ATTR_ARRAY)
         attr->ints = ints_of_elements(arena, key->elements);
+    else if (key->kind == ATTR_DENSE_ARRAY && is_integer(key->type, 32))
+        attr->ints.at = with_running_sums(arena, key->ints);
     else
         attr->ints.at = COPY_ARRAY(arena, int64_t, key->ints.at, key->ints.count);
     attr->has_map = key->map || (key->type && key->type->has_map);

@@ -78,6 +78,9 @@ int64_t attr_int(const Attr *attr);
 // The values of a dense array, or of an array of integers: interning fills in the `ints` of both. None for NULL.
 static inline Ints attr_ints(const Attr *attr) { return attr ? attr->ints : (Ints){0}; }
 
+// The sum of the first `count` values of an array<i32>. Such arrays divide operands into groups, so the sums are kept.
+static inline int64_t attr_sum(const Attr *sizes, int count) { return sizes->ints.at[sizes->ints.count + count]; }
+
 // NULL if `dictionary` is NULL or lacks the name.
 const Attr *dictionary_get(const Attr *dictionary, const char *name);
 // A dictionary with `name` set to `attr`, or without it if that is NULL. An empty dictionary is NULL.

@@ -28,9 +28,17 @@ Block *value_block(const Value *value) { return value->op ? value->op->block : (
 
 enum { UNORDERED = 0 };
 
+// Most ops are appended, and so never need renumbering.
+static int order_at_end(const Block *block) {
+    enum { GAP = 1 << 10 };
+    if (!block->last) return GAP;
+    return block->last->order == UNORDERED || block->last->order >= INT_MAX - GAP ? UNORDERED
+                                                                                  : block->last->order + GAP;
+}
+
 void block_insert(Block *block, Op *before, Op *op) {
     op->block = block;
-    op->order = UNORDERED;
+    op->order = before ? UNORDERED : order_at_end(block);
     op->next = before;
     op->previous = before ? before->previous : block->last;
     *(op->previous ? &op->previous->next : &block->first) = op;
@@ -103,6 +111,6 @@ bool op_is_before(Op *a, Op *b) {
 void op_walk(Op *op, void (*visit)(void *user, Op *op), void *user) {
     visit(user, op);
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for_each_op (nested, block) op_walk(nested, visit, user);
 }

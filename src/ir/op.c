@@ -8,14 +8,14 @@ Text op_name(const Op *op) { return op->info->name; }
 
 // Reading
 
+static Range segment(const Op *op, const Slot *sizes, int index) {
+    const Attr *attr = slot_attrs(op)[sizes->index];
+    return (Range){(int)attr_sum(attr, index), (int)attr->ints.at[index]};
+}
+
 Range varying_slot_range(const Op *op, const Slot *slot) {
     const OpInfo *info = op->info;
-    if (slot->kind == SLOT_OPERAND && info->segment_sizes) {
-        const int64_t *sizes = slot_attrs(op)[info->segment_sizes->index]->ints.at;
-        Range range = {0, (int)sizes[slot->index]};
-        for (int i = 0; i < slot->index; i++) range.first += (int)sizes[i];
-        return range;
-    }
+    if (slot->kind == SLOT_OPERAND && info->segment_sizes) return segment(op, info->segment_sizes, slot->index);
     // The one slot that can vary takes what the others leave.
     const int totals[] = {op->operand_count, op->result_count, 0, op->region_count, op->successor_count};
     Slots slots = info->slots[slot->kind];
@@ -43,9 +43,8 @@ Uses op_successor_operands(const Op *op, int successor) {
     const Slot *slot = &slots.at[min64(successor, slots.count - 1)];
     Uses operands = slot_operands(op, slot->operands);
     if (!slot->sizes || !operands.count) return operands;
-    const int64_t *sizes = slot_attrs(op)[slot->sizes->index]->ints.at;
-    for (int i = 0; i < successor - slot->index; i++) operands.at += sizes[i];
-    return (Uses){operands.at, (int)sizes[successor - slot->index]};
+    Range range = segment(op, slot->sizes, successor - slot->index);
+    return (Uses){operands.at + range.first, range.count};
 }
 
 const Attr *op_attr(const Op *op, const char *name) {
@@ -94,9 +93,10 @@ void op_fail(Context *ctx, const Op *op, const char *format, ...) {
 
 Op *op_allocate(Context *ctx, const OpInfo *info, int operands, int results, int regions, int successors) {
     size_t attrs = (size_t)info->slots[SLOT_ATTR].count;
-    size_t size = sizeof(Op) + (size_t)results * sizeof(Value) + (size_t)operands * sizeof(Use) +
-                  attrs * sizeof(Attr *) + (size_t)regions * sizeof(Region) + (size_t)successors * sizeof(Block *);
-    Op *op = arena_zeroed(&ctx->arena, size);
+    size_t before = attrs * sizeof(Attr *) + (size_t)successors * sizeof(Block *) + (size_t)regions * sizeof(Region);
+    size_t size = before + sizeof(Op) + (size_t)results * sizeof(Value) + (size_t)operands * sizeof(Use);
+    Op *op = (Op *)((char *)arena_zeroed(&ctx->arena, size) + before);
+    op_prefetch_later(op);
     op->info = info;
     op->kind = info->def->kind;
     op->traits = info->def->traits;
@@ -105,10 +105,9 @@ Op *op_allocate(Context *ctx, const OpInfo *info, int operands, int results, int
     op->region_count = regions;
     op->successor_count = successors;
     op->operands = (Use *)(op->results + results);
-    op->regions = (Region *)((const Attr **)(op->operands + operands) + attrs);
     for (int i = 0; i < results; i++) op->results[i].op = op, op->results[i].index = i;
     for (int i = 0; i < operands; i++) op->operands[i].user = op;
-    for (int i = 0; i < regions; i++) op->regions[i].op = op;
+    for (int i = 0; i < regions; i++) op_regions(op)[i].op = op;
     return op;
 }
 
@@ -154,8 +153,8 @@ static Op *copy_structure(Context *ctx, const Op *op, Table *copies) {
         map_put(&ctx->arena, copies, &op->results[i], &copy->results[i]);
     }
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i]) {
-            Block *twin = region_add_block(ctx, &copy->regions[i]);
+        for_each_block (block, &op_regions(op)[i]) {
+            Block *twin = region_add_block(ctx, &op_regions(copy)[i]);
             map_put(&ctx->arena, copies, block, twin);
             for (int j = 0; j < block->arguments.count; j++) {
                 const Value *argument = block->arguments.at[j];
@@ -175,7 +174,7 @@ static void copy_references(const Op *op, Op *copy, const Table *copies) {
     for (int i = 0; i < op->operand_count; i++) use_set(&copy->operands[i], copy_of(copies, op_operand(op, i)));
     for (int i = 0; i < op->successor_count; i++) op_successors(copy)[i] = copy_of(copies, op_successors(op)[i]);
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i]) {
+        for_each_block (block, &op_regions(op)[i]) {
             Op *twin = ((Block *)map_get(copies, block))->first;
             for (const Op *nested = block->first; nested; nested = nested->next, twin = twin->next)
                 copy_references(nested, twin, copies);

@@ -44,7 +44,7 @@ struct Region {
     Block *first, *last;
 };
 
-// One allocation: after its results come its operands, its inherent attributes, its regions and its successors.
+// One allocation: inherent attributes, successors, regions, this struct with its results, and operands.
 struct Op {
     const OpInfo *info;
     signed kind : 12;     // its row's; 0 for an op that has no row
@@ -55,7 +55,6 @@ struct Op {
     int order, number;
     int operand_count, result_count, region_count, successor_count;
     Use *operands;
-    Region *regions;
     const Attr *discardable; // a dictionary of the attributes that the row does not name, or NULL
     Value results[];
 };
@@ -69,10 +68,19 @@ struct Op {
 Text op_name(const Op *op);
 static inline Value *op_operand(const Op *op, int index) { return op->operands[index].value; }
 static inline Value *op_result(const Op *op, int index) { return (Value *)&op->results[index]; }
-static inline Block **op_successors(const Op *op) { return (Block **)(op->regions + op->region_count); }
+static inline Region *op_regions(const Op *op) { return (Region *)op - op->region_count; }
+static inline Block **op_successors(const Op *op) { return (Block **)op_regions(op) - op->successor_count; }
 static inline Uses op_all_operands(const Op *op) { return (Uses){op->operands, op->operand_count}; }
 static inline Op *op_parent(const Op *op) { return op->block ? op->block->region->op : NULL; }
-static inline Block *op_body(const Op *op, int region) { return op->regions[region].first; }
+static inline Block *op_body(const Op *op, int region) { return op_regions(op)[region].first; }
+
+// Ops lie in memory nearly in the order of the text, but a parent follows its regions, which throws off the CPU's own
+// prefetching. A walk over a whole module calls this at each op.
+static inline void op_prefetch_later(const Op *op) {
+    enum { DISTANCE = 8192, USUAL_OP_SIZE = 256, CACHE_LINE = 64 };
+    for (uintptr_t offset = DISTANCE; offset < DISTANCE + USUAL_OP_SIZE; offset += CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)op + offset)); // NOLINT(performance-no-int-to-ptr)
+}
 
 // The block that it is an argument of, or that holds its op.
 Block *value_block(const Value *value);

@@ -86,7 +86,7 @@ Op *op_allocate(Context *ctx, const OpInfo *info, int operands, int results, int
 
 // One for each attribute slot; NULL where it is absent.
 static inline const Attr **slot_attrs(const Op *op) {
-    return (const Attr **)op->regions - op->info->slots[SLOT_ATTR].count;
+    return (const Attr **)op_successors(op) - op->info->slots[SLOT_ATTR].count;
 }
 
 // Gives attributes that are absent their defaults, unless they are optional.

@@ -78,7 +78,7 @@ void lower_region(Lowering *l, const Region *region, Vals arguments, Label *yiel
 static Vals lower_execute_region(Lowering *l, const Op *op) {
     Label start = {0}, yield = {0};
     bool yields = false;
-    Dominance order = dominance_of(l->arena, &op->regions[0]);
+    Dominance order = dominance_of(l->arena, &op_regions(op)[0]);
     for (int b = 0; b < order.count; b++) yields |= order.blocks[b]->last->kind == SCF_YIELD;
     if (!yields) {
         // What follows can never run. An edge that is never taken spares every other step from having to know that.
@@ -87,7 +87,7 @@ static Vals lower_execute_region(Lowering *l, const Op *op) {
         branch(l, truth(l, true), &start, (Vals){0}, &yield, (Vals){nothing, op->result_count});
         enter(l, &start);
     }
-    lower_region(l, &op->regions[0], (Vals){0}, &yield);
+    lower_region(l, &op_regions(op)[0], (Vals){0}, &yield);
     return enter(l, &yield);
 }
 

@@ -40,7 +40,7 @@ static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     if (is_c_interface || !op_body(op, 0))
         return_values(l, call_function(l, symbol_of_function(l, other), 0, other, arguments));
     else
-        lower_region(l, &op->regions[0], with_attributions(l, op, arguments), NULL);
+        lower_region(l, &op_regions(op)[0], with_attributions(l, op, arguments), NULL);
     l->options->define(l->options->user, lir_optimize(l->builder.fn, l->options->trace, l->options->verifies));
     arena_release(l->arena, mark);
 }

@@ -44,7 +44,7 @@ static Text output_name(Lowering *l, const char *prefix, const LirSymbol *symbol
 
 const LirSymbol *symbol_of_function(Lowering *l, Signature signature) {
     const Op *op = signature.op;
-    const void *key = signature.is_c_interface ? (const void *)op->regions : op;
+    const void *key = signature.is_c_interface ? (const void *)op_regions(op) : op;
     const LirSymbol *known = map_get(&l->symbol_by_owner, key);
     if (known) return known;
 

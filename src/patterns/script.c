@@ -58,7 +58,7 @@ static bool is_match(const Op *op, const Op *match) {
 // Inner ops come first, as in MLIR.
 static void collect_matches(Script *script, Op *op, const Op *match, Handle *found) {
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for_each_op (nested, block) collect_matches(script, nested, match, found);
     if (is_match(op, match)) array_push(&script->ctx->scratch, found, op);
 }

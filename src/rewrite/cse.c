@@ -69,7 +69,7 @@ static bool same_op(Comparison *comparison, const Op *a, const Op *b) {
     for (int i = 0; i < a->result_count; i++)
         if (op_result(a, i)->type != op_result(b, i)->type) return false;
     for (int i = 0; i < a->region_count; i++)
-        if (!same_region(comparison, &a->regions[i], &b->regions[i])) return false;
+        if (!same_region(comparison, &op_regions(a)[i], &op_regions(b)[i])) return false;
     return true;
 }
 
@@ -94,7 +94,7 @@ static uint64_t hash_op(const Op *op, const Op *root) {
     hash = hash_word(hash, operands);
     if (op->result_count) hash = hash_pointer(hash, op_result(op, 0)->type);
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for_each_op (nested, block) hash = hash_word(hash, hash_op(nested, root));
     return hash;
 }
@@ -165,12 +165,12 @@ static void simplify_regions(Cse *cse, Op *op) {
         eliminate_common_subexpressions(cse->ctx, op, cse->log);
         return;
     }
-    for (int i = 0; i < op->region_count; i++) simplify_region(cse, &op->regions[i]);
+    for (int i = 0; i < op->region_count; i++) simplify_region(cse, &op_regions(op)[i]);
 }
 
 void eliminate_common_subexpressions(Context *ctx, Op *root, RewriteLog *log) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     Cse cse = {ctx, log};
-    for (int i = 0; i < root->region_count; i++) simplify_region(&cse, &root->regions[i]);
+    for (int i = 0; i < root->region_count; i++) simplify_region(&cse, &op_regions(root)[i]);
     arena_release(&ctx->scratch, mark);
 }

@@ -217,7 +217,7 @@ static void survey_region(Driver *driver, Region *region, Home *home) {
                 if (!driver->round) rewrite_scope(driver, op);
                 continue;
             }
-            for (int i = 0; i < op->region_count; i++) survey_region(driver, &op->regions[i], home);
+            for (int i = 0; i < op->region_count; i++) survey_region(driver, &op_regions(op)[i], home);
             revisit(driver, op);
         }
     }
@@ -287,7 +287,7 @@ static void rewrite_scope(const Driver *outer, Op *scope) {
     do {
         driver.changed = false;
         first_remark = driver.remarks.count;
-        for (int i = 0; i < scope->region_count; i++) survey_region(&driver, &scope->regions[i], &(Home){0});
+        for (int i = 0; i < scope->region_count; i++) survey_region(&driver, &op_regions(scope)[i], &(Home){0});
         if (!driver.round) driver.rewrites_left = SPARE_REWRITES + (int64_t)REWRITES_PER_OP * driver.to_fold.ops.count;
         drain(&driver);
     } while (driver.changed && driver.rewrites_left > 0 && ++driver.round < MAX_ROUNDS);

@@ -22,7 +22,7 @@ static unsigned own_effects(const Op *op) {
 unsigned op_effects(const Op *op) {
     unsigned effects = own_effects(op);
     for (int i = 0; i < op->region_count && op_has(op, RECURSIVE_EFFECTS); i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for_each_op (nested, block)
                 if ((effects |= op_effects(nested)) & WRITES) return ALL_EFFECTS;
     return effects;

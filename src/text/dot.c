@@ -54,7 +54,7 @@ static const char *colour_of(const Op *op) {
 // A block is known by its op and its place there.
 static void put_block_id(Buffer *out, const Block *block) {
     const Op *op = block->region->op;
-    put_format(out, "op%d_%d_%d", op->number, (int)(block->region - op->regions), block->number);
+    put_format(out, "op%d_%d_%d", op->number, (int)(block->region - op_regions(op)), block->number);
 }
 
 static void put_source(Buffer *out, const Value *value) {
@@ -80,7 +80,7 @@ static void draw_block(Graph *g, const Block *block) {
         put_string(g->out, " {\nstyle=dashed\n");
         put_block_id(g->out, block);
         put_string(g->out, " [shape=plaintext, style=\"\", label=\"");
-        if (region->op->region_count > 1) put_format(g->out, "region %d ", (int)(region - region->op->regions));
+        if (region->op->region_count > 1) put_format(g->out, "region %d ", (int)(region - op_regions(region->op)));
         put_format(g->out, "^bb%d\"]\n", block->number);
     }
     for (int i = 0; i < block->arguments.count; i++) {
@@ -98,7 +98,6 @@ static void draw_block(Graph *g, const Block *block) {
 
 static void draw_op(Graph *g, Op *op) {
     op->number = g->op_count++;
-
     bool has_blocks = false;
     for (int i = 0; i < op->region_count; i++) has_blocks |= op_body(op, i) && op_body(op, i)->first;
     if (has_blocks) put_format(g->out, "subgraph cluster_op%d {\nstyle=rounded\nlabel=\"", op->number);
@@ -110,7 +109,7 @@ static void draw_op(Graph *g, Op *op) {
         put_string(g->out, "\"]\n");
     }
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i]) draw_block(g, block);
+        for_each_block (block, &op_regions(op)[i]) draw_block(g, block);
     if (has_blocks) put_string(g->out, "}\n");
 }
 

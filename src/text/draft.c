@@ -118,6 +118,12 @@ const Attr *slot_attr(Parser *p, const char *name) {
     return slot ? p->draft->attrs[slot->index] : dictionary_get(p->draft->discardable, name);
 }
 
+static void add_entries(Parser *p, Entries *entries, const Attr *dictionary) {
+    const Attr *const *pairs = dictionary->elements.at;
+    for (int i = 0; i < dictionary->elements.count; i += 2)
+        array_push(scratch(p), entries, (Entry){pairs[i]->text, pairs[i + 1], p->draft->loc});
+}
+
 void adopt_entries(Parser *p, Entries entries) {
     Draft *draft = p->draft;
     int kept = 0;
@@ -133,10 +139,17 @@ void adopt_entries(Parser *p, Entries entries) {
     }
     if (!kept) return;
     entries.count = kept;
-    Attrs earlier = draft->discardable ? draft->discardable->elements : (Attrs){0};
+    if (draft->discardable) {
+        add_entries(p, &entries, draft->discardable);
+        sort_entries(p, entries);
+    }
     draft->discardable = dictionary_of(p, entries);
-    for (int i = 0; i < earlier.count; i += 2)
-        draft->discardable = dictionary_with(p->ctx, draft->discardable, earlier.at[i]->text, earlier.at[i + 1]);
+}
+
+void set_attrs(Parser *p, const Attr *dictionary) {
+    Entries entries = {0};
+    add_entries(p, &entries, dictionary);
+    adopt_entries(p, entries);
 }
 
 // An operand that is left without a type takes its value's.
@@ -206,8 +219,8 @@ Op *finish_draft(Parser *p) {
         for (int i = 0; i < group->count; i++) result++->type = group->at[i].type;
 
     for (int i = 0; i < op->region_count; i++) {
-        op->regions[i] = (Region){op, draft->regions.at[i]->first, draft->regions.at[i]->last};
-        for_each_block (block, &op->regions[i]) block->region = &op->regions[i];
+        op_regions(op)[i] = (Region){op, draft->regions.at[i]->first, draft->regions.at[i]->last};
+        for_each_block (block, &op_regions(op)[i]) block->region = &op_regions(op)[i];
     }
     for (int i = 0; i < op->successor_count; i++) op_successors(op)[i] = draft->successors.at[i];
     block_insert(p->block, NULL, op);

@@ -52,7 +52,6 @@ static void compile_braces(Compiler *c, Step *step) {
     } else {
         step->kind = STEP_GROUP;
         step->then = compile_steps(c, step->spaces);
-
         const Step *anchor = step->then;
         while (anchor->kind == STEP_TOKEN || anchor->kind == STEP_ATTRS || anchor->kind == STEP_GROUP)
             anchor = anchor->next;

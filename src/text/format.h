@@ -35,7 +35,6 @@ typedef struct Step {
 
     Elisions elisions;
     const struct Step *then, *next;
-
 } Step;
 
 typedef struct {

@@ -203,7 +203,7 @@ const void *remember(Parser *p, Memo memo, const void *meaning) {
 }
 
 // What is in quotes is skipped, and `->` closes nothing.
-Text parse_angled_text(Parser *p) {
+void skip_angled_text(Parser *p) {
     const char *start = p->at;
     if (peek(p) != '<') expected(p, "'<'");
     Array(char) closers = {0};
@@ -222,5 +222,4 @@ Text parse_angled_text(Parser *p) {
         p->at += c == '-' && char_at(p, p->at + 1) == '>' ? 2 : 1;
     } while (closers.count);
     advance_to(p, p->at);
-    return text_since(p, start);
 }

@@ -84,7 +84,7 @@ static void name_results(Namer *n, const Op *op) {
 
 static void add_regions(Namer *n, const Op *op) {
     for (int i = 0; i < op->region_count; i++)
-        array_push(n->arena, &n->pending, (Pending){&op->regions[i], n->counters, n->taken.count});
+        array_push(n->arena, &n->pending, (Pending){&op_regions(op)[i], n->counters, n->taken.count});
 }
 
 static void name_region(Namer *n, const Region *region, bool goes_deeper) {
@@ -95,6 +95,7 @@ static void name_region(Namer *n, const Region *region, bool goes_deeper) {
             block->arguments.at[i]->number = block == region->first ? name_code(NAME_ARGUMENT, n->counters.arguments++)
                                                                     : name_code(NAME_NUMBER, n->counters.values++);
         for_each_op (op, block) {
+            op_prefetch_later(op);
             name_results(n, op);
             if (goes_deeper) add_regions(n, op);
         }
@@ -120,7 +121,7 @@ static void name_pending(Namer *n) {
 void name_top_level(Printer *p, const Op *module) {
     Arena *arena = &p->ctx->scratch;
     p->namer = COPY_ARRAY(arena, Namer, (&(Namer){p, arena, .wish.arena = arena}), 1);
-    name_region(p->namer, module->regions, p->is_generic);
+    name_region(p->namer, op_regions(module), p->is_generic);
     name_pending(p->namer);
 }
 

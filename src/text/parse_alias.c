@@ -21,8 +21,8 @@ void parse_alias_definition(Parser *p) {
     } else if (next_is(p, "loc")) { // seldom used as an attribute, so the aliases in it are not spelt out
         const char *start = p->at;
         skip_location(p);
-        Text spelling = text_since(p, start);
-        if (memchr(spelling.at, '#', (size_t)spelling.count)) spelling = text_of("loc(unknown)");
+        bool has_aliases = memchr(start, '#', (size_t)(p->previous_end - start));
+        Text spelling = has_aliases ? text_of("loc(unknown)") : kept_since(p, start);
         alias.attr = intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .text = spelling});
     } else {
         alias.attr = parse_attr(p);
@@ -52,12 +52,13 @@ void check_location_aliases(Parser *p) {
     for (int i = 0; i < p->later_locations.count; i++) use_alias(p, p->later_locations.at[i]);
 }
 
-// Definitions of aliases are not printed again, so text that is kept must do without them.
-Text without_aliases(Parser *p, Text text) {
+// Definitions of aliases are not printed again, so text that is kept must do without them. Nor does it keep CRLF.
+Text kept_since(Parser *p, const char *start) {
     Buffer out = {scratch(p)};
     bool is_quoted = false;
-    for (const char *at = text.at, *end = at + text.count, *next; at < end; at = next) {
+    for (const char *at = start, *end = p->previous_end, *next; at < end; at = next) {
         next = at + 1 + (is_quoted && *at == '\\');
+        if (*at == '\r' && !is_quoted) continue;
         is_quoted ^= *at == '"';
         bool is_name = !is_quoted && (*at == '#' || *at == '!');
         while (is_name && next < end && is_name_char(*next)) next++;
@@ -72,6 +73,12 @@ Text without_aliases(Parser *p, Text text) {
         put_text(&out, piece);
     }
     return buffer_text(&out);
+}
+
+Text parse_angled_text(Parser *p) {
+    const char *start = p->at;
+    skip_angled_text(p);
+    return kept_since(p, start);
 }
 
 static bool has_rows(const Dialects *dialects, Text dialect) {
@@ -102,7 +109,7 @@ Text parse_dialect_spelling(Parser *p, Text name) {
                     "'%.*s' is of the unknown dialect '%.*s'; --allow-unregistered-dialect passes it through",
                     TEXT_ARG(name), TEXT_ARG(dialect));
     if (char_at(p, p->previous_end) != '<') return name;
-    Text angled = without_aliases(p, parse_angled_text(p)), body = {angled.at + 1, angled.count - 2};
+    Text angled = parse_angled_text(p), body = {angled.at + 1, angled.count - 2};
     bool is_dotted = !dot && is_plain_body(body);
     Buffer spelling = {scratch(p)};
     put_text(&spelling, name);

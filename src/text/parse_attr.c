@@ -9,6 +9,13 @@ static int compare_entries(const void *a, const void *b) {
     return order ? order : first->loc < second->loc ? -1 : 1;
 }
 
+void sort_entries(Parser *p, Entries entries) {
+    qsort(entries.at, (size_t)entries.count, sizeof(Entry), compare_entries);
+    for (int i = 1; i < entries.count; i++)
+        if (text_equal(entries.at[i - 1].name, entries.at[i].name))
+            parse_error(p, entries.at[i].loc, "the attribute '%.*s' is given twice", TEXT_ARG(entries.at[i].name));
+}
+
 Entries parse_entries(Parser *p) {
     Entries entries = {0};
     bool is_sorted = true;
@@ -21,11 +28,7 @@ Entries parse_entries(Parser *p) {
         is_sorted &= !entries.count || text_compare(array_last(&entries).name, entry.name) < 0;
         array_push(scratch(p), &entries, entry);
     }
-    if (is_sorted) return entries;
-    qsort(entries.at, (size_t)entries.count, sizeof(Entry), compare_entries);
-    for (int i = 1; i < entries.count; i++)
-        if (text_equal(entries.at[i - 1].name, entries.at[i].name))
-            parse_error(p, entries.at[i].loc, "the attribute '%.*s' is given twice", TEXT_ARG(entries.at[i].name));
+    if (!is_sorted) sort_entries(p, entries);
     return entries;
 }
 
@@ -165,7 +168,7 @@ static void skip_location_body(Parser *p) {
         skip_location_body(p);
         expect_char(p, ')');
     } else if (accept(p, "fused")) {
-        if (peek(p) == '<') parse_angled_text(p);
+        if (peek(p) == '<') skip_angled_text(p);
         for (bool more = list_starts(p, '[', ']'); more; more = list_goes_on(p, ']')) skip_location_body(p);
     } else if (!accept(p, "unknown")) {
         expected(p, "a location");
@@ -185,8 +188,8 @@ const Attr *parse_elements(Parser *p, const Type *type) {
     const char *start = p->at;
     if (accept(p, "dense")) return parse_dense(p, type);
     if (!accept(p, "sparse") && !accept(p, "dense_resource")) expected(p, "dense<...>");
-    parse_angled_text(p);
-    Text spelling = text_since(p, start);
+    skip_angled_text(p);
+    Text spelling = kept_since(p, start);
     if (!type) type = (expect_char(p, ':'), parse_type(p));
     if (!type->element || type->kind == TYPE_COMPLEX)
         parse_error(p, loc_at(p, start), "elements need a type with a shape, not %s", type_text(p->ctx, type));
@@ -199,11 +202,11 @@ static const Attr *parse_kept_attr(Parser *p) {
         expect_char(p, '[');
         parse_int(p);
         expect_char(p, ']');
-        parse_angled_text(p);
+        skip_angled_text(p);
     } else {
         skip_location(p);
     }
-    return intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .text = without_aliases(p, text_since(p, start))});
+    return intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .text = kept_since(p, start)});
 }
 
 static const Attr *parse_keyword_attr(Parser *p) {

@@ -147,7 +147,6 @@ static bool attr_is_next(Parser *p, const AttrRule *rule) {
 }
 
 static bool is_next(Parser *p, const Step *step) {
-
     switch (step->kind) {
     case STEP_TOKEN: return step->text.count ? next_is_text(p, step->text) : is_next(p, step->next);
     case STEP_SLOT:

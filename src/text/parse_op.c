@@ -227,13 +227,16 @@ static void keep_resources(Parser *p) {
         else
             advance_to(p, p->at + 1);
     }
-    p->ctx->resources = arena_text(&p->ctx->arena, text_since(p, start));
+    char *kept = arena_take(&p->ctx->arena, (size_t)(p->previous_end - start)), *end = kept;
+    for (; start < p->previous_end; start++)
+        if (*start != '\r') *end++ = *start;
+    p->ctx->resources = (Text){kept, (int)(end - kept)};
 }
 
 Op *parse_module(Context *ctx) {
     Text source = ctx->diag.source;
     Op *module = op_create(ctx, &(OpSpec){ctx->dialects->module_kind, .region_count = 1});
-    Block *body = region_add_block(ctx, module->regions);
+    Block *body = region_add_block(ctx, op_regions(module));
     Parser parser = {ctx,
                      source.at,
                      source.at + source.count,

@@ -118,6 +118,7 @@ Text peek_keyword(const Parser *p); // no text if none is next
 Text parse_sigil_name(Parser *p);   // %a, ^bb1, #map, !t
 Text parse_string(Parser *p);       // it lies in the source or in the scratch arena
 Text parse_symbol_name(Parser *p);
+void skip_angled_text(Parser *p);
 
 typedef struct {
     bool is_negative, is_float, is_hex;
@@ -168,7 +169,8 @@ typedef struct {
     Loc loc;
 } Entry;
 typedef Array(Entry) Entries;
-Entries parse_entries(Parser *p); // {...}, sorted by name
+Entries parse_entries(Parser *p);              // {...}, sorted
+void sort_entries(Parser *p, Entries entries); // by name; none may stand twice
 const Attr *dictionary_of(Parser *p, Entries entries);
 
 // Aliases, and what dialects add (parse_alias.c)
@@ -178,7 +180,7 @@ void note_location_alias(Parser *p, Text name); // which may be defined later
 void check_location_aliases(Parser *p);
 bool names_alias(const Parser *p, Text name); // that has just been read: it is no dialect's type or attribute
 const Alias *use_alias(Parser *p, Text name);
-Text without_aliases(Parser *p, Text text);
+Text kept_since(Parser *p, const char *start);     // the text, fit to be printed again
 Text parse_dialect_spelling(Parser *p, Text name); // all of `#name<...>`, whose name has been read
 
 // Names (scope.c)

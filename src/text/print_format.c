@@ -47,8 +47,8 @@ static void print_slot(Printer *p, const Op *op, const Slot *slot) {
         else if (slot->kind == SLOT_SUCCESSOR)
             print_successor(p, op_successors(op)[i], op_successor_operands(op, i));
         else
-            print_region(p, &op->regions[i],
-                         SHOW_ARGUMENTS | (has_implied_terminator(op, &op->regions[i]) ? 0 : SHOW_TERMINATOR));
+            print_region(p, &op_regions(op)[i],
+                         SHOW_ARGUMENTS | (has_implied_terminator(op, &op_regions(op)[i]) ? 0 : SHOW_TERMINATOR));
     }
 }
 

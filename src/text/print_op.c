@@ -120,7 +120,7 @@ void print_attrs_with_keyword(Printer *p, const Op *op, const char *elided) {
 static void print_generic_regions(Printer *p, const Op *op) {
     for (int i = 0; i < op->region_count; i++) {
         put_string(p->out, i ? ", " : " (");
-        print_region(p, &op->regions[i], SHOW_ARGUMENTS | SHOW_TERMINATOR | SHOW_EMPTY_BLOCK);
+        print_region(p, &op_regions(op)[i], SHOW_ARGUMENTS | SHOW_TERMINATOR | SHOW_EMPTY_BLOCK);
     }
     if (op->region_count) put_char(p->out, ')');
 }
@@ -182,7 +182,7 @@ static bool has_type_with_map(const Op *op) {
     for (int i = 0; i < op->result_count; i++) has |= op_result(op, i)->type->has_map;
     for (int i = 0; i < op->operand_count; i++) has |= op_operand(op, i)->type->has_map;
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for (int j = 0; j < block->arguments.count; j++) has |= block->arguments.at[j]->type->has_map;
     return has;
 }
@@ -201,12 +201,13 @@ static bool may_show_new_map(Printer *p, const Op *op) {
 }
 
 static void rehearse(Printer *p, const Op *op) {
+    op_prefetch_later(op);
     if (has_type_with_map(op) || may_show_new_map(p, op)) {
         print_op_inline(p, op);
         return;
     }
     for (int i = 0; i < op->region_count; i++)
-        for_each_block (block, &op->regions[i])
+        for_each_block (block, &op_regions(op)[i])
             for_each_op (nested, block) rehearse(p, nested);
 }
 

@@ -63,6 +63,7 @@ void add_value(Parser *p, const char *slot, Value *value);
 void set_type(Parser *p, const char *slot, const Type *type); // of each of its operands, or of its one result
 void set_types(Parser *p, const char *slot, Types types);
 void set_attr(Parser *p, const char *name, const Attr *attr); // inherent or not; NULL removes it
+void set_attrs(Parser *p, const Attr *dictionary);
 int slot_count(Parser *p, const char *slot);
 const Type *slot_type(Parser *p, const char *slot); // its first; NULL if none is known yet
 Types slot_types(Parser *p, const char *slot);

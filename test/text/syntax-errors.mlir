@@ -232,3 +232,12 @@ memref.global @table : memref<memref<i8>> = dense<"">
 // -----
 // expected-error @+1 {{expected a number, or "0x" and hex digits}}
 "t.op"() {a = dense<"text"> : vector<2xi128>} : () -> ()
+
+// -----
+#all = affine_map<(k) -> (k)>
+#dot = {indexing_maps = [#all, #all, affine_map<(k) -> ()>], iterator_types = ["reduction"], note = 1}
+func.func @in_both_dictionaries(%v: vector<4xf32>, %acc: f32) {
+  // expected-error @+1 {{'note' is given twice}}
+  %0 = vector.contract #dot %v, %v, %acc {note = 2} : vector<4xf32>, vector<4xf32> into f32
+  return
+}

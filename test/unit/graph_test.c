@@ -24,14 +24,16 @@ TEST(order_holds_under_insertion) {
 static Block **make_blocks(Context *ctx, Region *region, int count) {
     Block **blocks = NEW_ARRAY(&ctx->arena, Block *, count);
     for (int i = 0; i < count; i++) {
-        Op *branch = NEW(&ctx->arena, Op);
-        branch->regions = (Region *)NEW_ARRAY(&ctx->arena, Block *, 3); // successors follow the regions
+        Op *branch = NEW_ARRAY(&ctx->arena, Op, 2) + 1; // successors lie before an op
         block_insert(blocks[i] = region_add_block(ctx, region), NULL, branch);
     }
     return blocks;
 }
 
-static void add_edge(Block *from, Block *to) { op_successors(from->last)[from->last->successor_count++] = to; }
+static void add_edge(Block *from, Block *to) {
+    from->last->successor_count++;
+    op_successors(from->last)[0] = to;
+}
 
 static bool reaches(Arena *arena, Table *seen, Block *from, const Block *to, const Block *avoided) {
     if (from == avoided || map_get(seen, from)) return false;

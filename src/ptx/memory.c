@@ -100,13 +100,14 @@ static LirValue emit_access(Selector *s, LirValue first, LirValue *args, int cou
     args[0] = ptx_register(s, ptx_operand(s, &inst, 0));
     if (inst.access.space == SPACE_GENERIC && origin != FROM_EITHER)
         inst.access.space = origin == FROM_STACK ? SPACE_LOCAL : SPACE_GLOBAL;
-    // Only the stack needs converting: a global address is its own generic one.
-    if (inst.access.space == SPACE_LOCAL) args[0] = ptx_emit(s, (LirInst){PTX_TO_LOCAL, LIR_I64, LIR_ARGS(args[0])});
-    if (inst.imm != (int32_t)inst.imm) {
+    // Only the stack needs converting, as a global address is its own generic one. What is converted must lie in it.
+    bool is_local = inst.access.space == SPACE_LOCAL;
+    if (inst.imm != (int32_t)inst.imm || (inst.imm && is_local && old_inst(s, inst.args[0])->op != LIR_SLOT)) {
         LirValue offset = lir_constant(&s->rebuild->builder, LIR_I64, (uint64_t)inst.imm);
         args[0] = ptx_emit(s, (LirInst){LIR_ADD, LIR_I64, LIR_ARGS(args[0], offset)});
         inst.imm = 0;
     }
+    if (is_local) args[0] = ptx_emit(s, (LirInst){PTX_TO_LOCAL, LIR_I64, LIR_ARGS(args[0])});
     if (inst.op == LIR_STORE && inst.access.space == SPACE_CONSTANT)
         diag_fail(s->old->arena->diag, inst.loc, "constant memory cannot be written");
     if (inst.op == LIR_STORE) inst.type = LIR_VOID;

@@ -103,6 +103,13 @@ static LirValue into_register(Lowering *l, Val val, Signature signature, AttrOfV
     return *registers_of(l, val, resting_layout(l, val.type), is_vector(val.type) ? EXTEND_NONE : extension);
 }
 
+// `llvm.align` speaks of the aligned pointer, which is the first element only if there is no offset.
+static void take_promised_alignment(Lowering *l, Signature signature, int position, MemRef *memref) {
+    const Attr *promise = signature.op ? function_argument_attr(signature.op, position, "llvm.align") : NULL;
+    if (!promise || promise->kind != ATTR_INTEGER || !is_power_of_two(promise->bits)) return;
+    if (memref->offset == word(l, 0)) memref->alignment = (int)max64(memref->alignment, alignment_of(promise->bits));
+}
+
 static Val out_of_register(Lowering *l, const Type *type, LirValue value, int object) {
     if (type->kind == TYPE_MEMREF)
         return memref_at(l, type, (Address){value, .alignment = 1, .object = object}, (Uses){0});
@@ -193,6 +200,7 @@ Vals receive_arguments(Lowering *l, Signature signature) {
         } else {
             arguments[i] = out_of_register(l, type, *next++, object);
         }
+        if (type->kind == TYPE_MEMREF) take_promised_alignment(l, signature, i, arguments[i].memref);
     }
     return (Vals){arguments, inputs.count};
 }

@@ -4,6 +4,7 @@
 // RUN: run-ptx %s --kernel either i*2 1 | FileCheck %s --check-prefix=STACK
 // RUN: run-ptx %s --kernel tables i*4 --threads 4 | FileCheck %s --check-prefix=TABLES
 // RUN: run-ptx %s --kernel dynamic_stack i*2 3 | FileCheck %s --check-prefix=DYNAMIC
+// RUN: run-ptx %s --kernel aligned_arguments i*4 i*5 | FileCheck %s --check-prefix=ALIGNED
 // RUN: run-ptx %s --kernel misaligned B*24 | FileCheck %s --check-prefix=MISALIGNED
 // RUN: run-ptx %s --kernel misaligned_view B*24 | FileCheck %s --check-prefix=VIEW
 // RUN: run-ptx %s --kernel shared_global i*4 --threads 4 | FileCheck %s --check-prefix=SHARED
@@ -144,6 +145,31 @@ gpu.module @kernels {
     %c2 = arith.constant 2 : index
     %y = memref.load %own[%c2] : memref<?xi32>
     memref.store %y, %data[%c0] : memref<2xi32>
+    gpu.return
+  }
+
+  // CHECK-LABEL: .entry aligned_arguments(
+  // CHECK: ld.global.v4.b32
+  // CHECK-COUNT-4: st.global.b32
+  // ALIGNED: argument 1: 0 0 1 2 3
+  gpu.func @aligned_arguments(%from: memref<4xi32> {llvm.align = 16}, %to: memref<5xi32> {llvm.align = 16}) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %v = vector.load %from[%c0] : memref<4xi32>, vector<4xi32>
+    vector.store %v, %to[%c1] : memref<5xi32>, vector<4xi32>
+    gpu.return
+  }
+
+  // The address without its offset lies before the stack, where cvta is undefined.
+  // CHECK-LABEL: .entry before_the_stack(
+  // CHECK: add.s64 [[WHOLE:%rd[0-9]+]], %rd{{[0-9]+}}, 4000;
+  // CHECK-NEXT: cvta.to.local.u64 %rd{{[0-9]+}}, [[WHOLE]];
+  gpu.func @before_the_stack(%data: memref<i32>, %negative: index) kernel {
+    %c1000 = arith.constant 1000 : index
+    %own = memref.alloca() : memref<4xi32>
+    %i = arith.addi %negative, %c1000 : index
+    %x = memref.load %own[%i] : memref<4xi32>
+    memref.store %x, %data[] : memref<i32>
     gpu.return
   }
 }

@@ -4,19 +4,36 @@
 
 enum { THE_CONSTANT = -1 }; // an operand whose bytes are not all known yet
 
-static inline LirByte source_of(const LirFunction *fn, LirByte at) {
+// Bytes that lie side by side. Shuffles mostly move whole lanes, so they are traced a run at a time.
+typedef struct {
+    LirByte first;
+    int count;
+} Run;
+
+// Where as much as possible of the start of `run` comes from.
+static inline Run source_of(const LirFunction *fn, Run run) {
     for (;;) {
-        const LirInst *inst = lir_inst(fn, at.value);
-        if (inst->op == LIR_NOTHING || inst->op == LIR_UNDEF || at.byte >= lir_bytes(fn->target, inst->type))
-            return (LirByte){0};
-        if (inst->op != LIR_LANES) return at;
-        LirPick pick = inst->picks[at.byte];
-        at = (LirByte){pick.source == PICK_UNDEFINED ? 0 : inst->args[pick.source], pick.at};
+        const LirInst *inst = lir_inst(fn, run.first.value);
+        int left = lir_bytes(fn->target, inst->type) - run.first.byte;
+        if (inst->op == LIR_NOTHING || inst->op == LIR_UNDEF || left <= 0) return (Run){{0}, run.count};
+        if (left < run.count) run.count = left;
+        if (inst->op != LIR_LANES) return run;
+        const LirPick *picks = inst->picks + run.first.byte;
+        int count = 1;
+        while (count < run.count && picks[count].source == picks->source && picks[count].at == picks->at + count)
+            count++;
+        run = (Run){{picks->source == PICK_UNDEFINED ? 0 : inst->args[picks->source], picks->at}, count};
     }
 }
 
 LirByte lir_byte_source(const LirFunction *fn, LirValue value, int byte) {
-    return source_of(fn, (LirByte){value, byte});
+    return source_of(fn, (Run){{value, byte}, 1}).first;
+}
+
+static Run first_run(const LirByte *bytes, int most) {
+    int count = 1;
+    while (count < most && bytes[count].value == bytes->value && bytes[count].byte == bytes->byte + count) count++;
+    return (Run){*bytes, count};
 }
 
 // Bits that are not `known` are zeros in `bits`.
@@ -24,11 +41,15 @@ typedef struct {
     uint64_t bits, known;
 } Word;
 
-static void copy_constant_byte(Word *words, unsigned to, const LirInst *constant, unsigned from) {
-    if (constant->type.form == FORM_SCALABLE) from %= (unsigned)lane_bits(constant->type.lane) / 8;
-    uint64_t byte = (uint8_t)((from < 8 ? (uint64_t)constant->imm : constant->high) >> from % 8 * 8);
-    words[to / 8].bits |= byte << to % 8 * 8;
-    words[to / 8].known |= 0xffULL << to % 8 * 8;
+// Gives how many of the bytes it has copied: those that lie in one word, or one lane of a scalable constant.
+static int copy_constant_bytes(Word *words, int to, const LirInst *constant, Run run) {
+    int unit = constant->type.form == FORM_SCALABLE ? lane_bits(constant->type.lane) / 8 : 8;
+    int from = run.first.byte & (unit - 1), count = (int)min64(run.count, min64(unit - from, 8 - to % 8));
+    bool is_high = run.first.byte >= 8 && constant->type.form != FORM_SCALABLE;
+    uint64_t mask = low_mask(8 * count), bits = (is_high ? constant->high : (uint64_t)constant->imm) >> 8 * from;
+    words[to / 8].bits |= (bits & mask) << to % 8 * 8;
+    words[to / 8].known |= mask << to % 8 * 8;
+    return count;
 }
 
 static bool merge(Word *into, Word a, Word b) {
@@ -54,31 +75,26 @@ static LirValue constant_of_words(LirBuilder *b, LirType type, const Word *words
 
 LirValue lir_lanes(LirBuilder *b, LirType type, const LirByte *bytes) {
     const LirFunction *fn = b->fn;
-    LirValue args[MAX_VECTOR_BYTES], previous = 0;
+    LirValue args[MAX_VECTOR_BYTES];
     LirPick picks[MAX_VECTOR_BYTES];
     Word constant[2] = {0};
-    int count = 0, arg = 0, previous_size = 0;
+    int count = 0;
     bool in_place = true;
-    for (int i = 0, size = lir_bytes(fn->target, type); i < size; i++) {
-        LirByte source = bytes[i];
-        if (source.value != previous || source.byte >= previous_size) { // most bytes lie beside the one before
-            source = source_of(fn, source);
-            picks[i] = (LirPick){PICK_UNDEFINED, 0};
-            if (!source.value) continue;
-            const LirInst *inst = lir_inst(fn, source.value);
-            if (inst->op == LIR_CONST) {
-                copy_constant_byte(constant, (unsigned)i, inst, (unsigned)source.byte);
-                source = (LirByte){THE_CONSTANT, i};
-            }
-            for (arg = 0; arg < count && args[arg] != source.value;) arg++;
-            if (arg == count) args[count++] = source.value;
-            previous = source.value;
-            previous_size = lir_bytes(fn->target, inst->type);
+    for (int i = 0, size = lir_bytes(fn->target, type); i < size;) {
+        Run run = source_of(fn, first_run(bytes + i, size - i));
+        if (!run.first.value) {
+            while (run.count--) picks[i++] = (LirPick){PICK_UNDEFINED, 0};
+            continue;
         }
-        picks[i] = (LirPick){(uint8_t)arg, (uint8_t)source.byte};
-        in_place &= source.byte == i;
+        const LirInst *source = lir_inst(fn, run.first.value);
+        if (source->op == LIR_CONST) run = (Run){{THE_CONSTANT, i}, copy_constant_bytes(constant, i, source, run)};
+        int arg = 0;
+        while (arg < count && args[arg] != run.first.value) arg++;
+        if (arg == count) args[count++] = run.first.value;
+        in_place &= run.first.byte == i;
+        for (int j = 0; j < run.count; j++) picks[i++] = (LirPick){(uint8_t)arg, (uint8_t)(run.first.byte + j)};
     }
-    for (arg = 0; arg < count; arg++)
+    for (int arg = 0; arg < count; arg++)
         if (args[arg] == THE_CONSTANT) args[arg] = constant_of_words(b, type, constant);
     if (!count) return lir_undefined(b, type);
     if (count == 1 && in_place && lir_same_file(fn->target, lir_type(fn, args[0]), type)) return args[0];

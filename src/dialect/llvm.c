@@ -55,8 +55,8 @@ bool is_llvm_type(const Type *type) {
 }
 
 bool check_llvm_types(Context *ctx, const Op *op) {
-    for (int i = 0; i < op->operand_count + op->result_count; i++) {
-        const Type *type = (i < op->operand_count ? op_operand(op, i) : op_result(op, i - op->operand_count))->type;
+    for (int i = 0; i < op_type_count(op); i++) {
+        const Type *type = op_type_at(op, i);
         if (!is_llvm_type(type))
             return op_error(ctx, op, "expects types that LLVM has, but found %s", type_text(ctx, type));
     }

@@ -71,6 +71,13 @@ static inline Value *op_result(const Op *op, int index) { return (Value *)&op->r
 static inline Region *op_regions(const Op *op) { return (Region *)op - op->region_count; }
 static inline Block **op_successors(const Op *op) { return (Block **)op_regions(op) - op->successor_count; }
 static inline Uses op_all_operands(const Op *op) { return (Uses){op->operands, op->operand_count}; }
+
+// Of its operands, and then of its results.
+static inline int op_type_count(const Op *op) { return op->operand_count + op->result_count; }
+static inline const Type *op_type_at(const Op *op, int index) {
+    return (index < op->operand_count ? op_operand(op, index) : op_result(op, index - op->operand_count))->type;
+}
+
 static inline Op *op_parent(const Op *op) { return op->block ? op->block->region->op : NULL; }
 static inline Block *op_body(const Op *op, int region) { return op_regions(op)[region].first; }
 

@@ -2,13 +2,14 @@
 #include "lower/control.h"
 
 #include "dialect/llvm.h"
+#include "dialect/vector.h"
 #include "ir/dominance.h"
 #include "lower/call.h"
 #include "lower/compute.h"
 #include "lower/memref.h"
 
 // A loop with constant bounds is unrolled if it has no more trips, and then makes no more ops.
-enum { MAX_UNROLLED_TRIPS = 8, MAX_UNROLLED_OPS = 128 };
+enum { MAX_UNROLLED_TRIPS = 8, MAX_UNROLLED_OPS = 128, LANES_OF_ONE_OP = 256 };
 
 // They are the last ones, as a loop binds its counters itself.
 static void bind_arguments(Lowering *l, const Block *block, Vals vals) {
@@ -133,10 +134,23 @@ static Vals lower_while(Lowering *l, const Op *op) {
     return enter_loop(l, &exit);
 }
 
-// Counts a body's ops. One that holds a loop is too large for any budget.
+// The lanes of an op's largest operand or result, or a contraction's products, up to a bound.
+static int64_t work_of(const Op *op, int64_t most) {
+    int64_t work = 1;
+    if (op->kind == VECTOR_CONTRACT) {
+        Contraction nest = contraction_of(op);
+        for (int loop = 0; loop < nest.loop_count; loop++) work = min64(work * min64(nest.sizes[loop], most), most);
+    }
+    for (int i = 0; i < op_type_count(op); i++)
+        if (is_vector(op_type_at(op, i))) work = max64(work, min64(op_type_at(op, i)->lanes, most));
+    return work;
+}
+
+// Counts a body's ops, and a large one as several. A body that holds a loop is too large for any budget.
 static void weigh(void *weight, Op *op) {
     bool is_loop = op->kind == SCF_FOR || op->kind == AFFINE_FOR || op->kind == SCF_WHILE || op->kind == SCF_PARALLEL;
-    *(int64_t *)weight += is_loop ? MAX_UNROLLED_OPS : 1;
+    int64_t budget = (int64_t)MAX_UNROLLED_OPS * LANES_OF_ONE_OP;
+    *(int64_t *)weight += divide_up(is_loop ? budget : work_of(op, budget), LANES_OF_ONE_OP);
 }
 
 // The trips of a loop that is to be unrolled; else -1.

@@ -179,8 +179,7 @@ static bool may_add_alias(const Printer *p, const Attr *attr) {
 
 static bool has_type_with_map(const Op *op) {
     bool has = false;
-    for (int i = 0; i < op->result_count; i++) has |= op_result(op, i)->type->has_map;
-    for (int i = 0; i < op->operand_count; i++) has |= op_operand(op, i)->type->has_map;
+    for (int i = 0; i < op_type_count(op); i++) has |= op_type_at(op, i)->has_map;
     for (int i = 0; i < op->region_count; i++)
         for_each_block (block, &op_regions(op)[i])
             for (int j = 0; j < block->arguments.count; j++) has |= block->arguments.at[j]->type->has_map;

@@ -39,8 +39,8 @@ static bool discard(void *user, const char *bytes, size_t size) {
 }
 
 static void find_slow_vector(void *is_slow, Op *op) {
-    for (int i = 0; i < op->operand_count + op->result_count; i++) {
-        const Type *type = i < op->operand_count ? operand_type(op, i) : op_result(op, i - op->operand_count)->type;
+    for (int i = 0; i < op_type_count(op); i++) {
+        const Type *type = op_type_at(op, i);
         *(bool *)is_slow |= is_vector(type) && type->lanes > QUICK_LANES && type->lanes <= COMPILED_LANES;
     }
 }

@@ -104,6 +104,8 @@ static bool is_plain_body(Text body) {
 Text parse_dialect_spelling(Parser *p, Text name) {
     const char *dot = memchr(name.at, '.', (size_t)name.count);
     Text dialect = {name.at + 1, (dot ? (int)(dot - name.at) : name.count) - 1};
+    if (!starts_keyword(dialect.at[0]) || memchr(dialect.at, '-', (size_t)dialect.count))
+        parse_error(p, loc_at(p, name.at), "'%.*s' cannot be the name of a dialect", TEXT_ARG(dialect));
     if (!p->ctx->allow_unregistered && !has_rows(p->ctx->dialects, dialect))
         parse_error(p, loc_at(p, name.at),
                     "'%.*s' is of the unknown dialect '%.*s'; --allow-unregistered-dialect passes it through",

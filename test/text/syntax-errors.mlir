@@ -241,3 +241,11 @@ func.func @in_both_dictionaries(%v: vector<4xf32>, %acc: f32) {
   %0 = vector.contract #dot %v, %v, %acc {note = 2} : vector<4xf32>, vector<4xf32> into f32
   return
 }
+
+// -----
+// expected-error @+1 {{'1' cannot be the name of a dialect}}
+"t.op"() {a = #1<b>} : () -> ()
+
+// -----
+// expected-error @+1 {{'t-u' cannot be the name of a dialect}}
+"t.op"() : () -> !t-u.v

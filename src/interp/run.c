@@ -2,17 +2,22 @@
 #include "dialect/function.h"
 #include "interp/interp.h"
 #include "interp/print.h"
+#include "support/suggest.h"
 
 enum { CALLERS_SHOWN = 8 };
 
 static const Op *find_entry(Context *ctx, const Op *module, const char *name) {
+    Suggestion suggestion = {text_of(name)};
     for_each_op (op, op_body(module, 0)) {
-        if (!is_function(op) || !text_is(symbol_name(op), name)) continue;
+        if (!is_function(op)) continue;
+        suggestion_consider(&suggestion, symbol_name(op).at);
+        if (!text_is(symbol_name(op), name)) continue;
         if (!op_body(op, 0)) op_fail(ctx, op, "cannot be run, as it has no body");
         if (op_body(op, 0)->arguments.count) op_fail(ctx, op, "cannot be run, as it takes arguments");
         return op;
     }
-    diag_fail(&ctx->diag, module->loc, "there is no function @%s to run", name);
+    if (!suggestion.best) diag_fail(&ctx->diag, module->loc, "there is no function @%s to run", name);
+    diag_fail(&ctx->diag, module->loc, "there is no function @%s to run (did you mean @%s?)", name, suggestion.best);
 }
 
 static _Noreturn void report_stop(Machine *m) {

@@ -3,8 +3,10 @@
 // RUN: vrw-opt %s --run=results --vscale=3 | FileCheck %s --check-prefix=RESULTS --match-full-lines
 // RUN: exits-with 1 vrw-opt %s --run=stops 2>&1 | FileCheck %s --check-prefix=STOPS
 // RUN: exits-with 1 vrw-opt %s --run=absent 2>&1 | FileCheck %s --check-prefix=ABSENT
+// RUN: exits-with 1 vrw-opt %s --run=result 2>&1 | FileCheck %s --check-prefix=MISTYPED
 
 // ABSENT: error: there is no function @absent to run
+// MISTYPED: there is no function @result to run (did you mean @results?)
 
 // MAIN-NOT: func
 // MAIN: from main

@@ -23,6 +23,12 @@ if(VRW_CAN_AVOID_BT)
   add_compile_options(-mtune-ctrl=^use_bt)
 endif()
 
+# It also clears small structures with x86's `rep stos`, which takes longer to start than memset to finish.
+check_c_compiler_flag(-mstringop-strategy=libcall VRW_CAN_AVOID_REP)
+if(VRW_CAN_AVOID_REP)
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
+
 set(VRW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(VRW_SANITIZE)
   add_compile_options(-fsanitize=${VRW_SANITIZE} -fno-sanitize-recover=all -DVRW_SEPARATE_ALLOCATIONS)

@@ -218,11 +218,16 @@ const AffineMap *affine_map(Context *ctx, int dim_count, int symbol_count, Affin
 }
 
 const AffineMap *affine_minor_identity(Context *ctx, int dim_count, int result_count) {
+    assert(result_count <= dim_count);
+    bool is_small = dim_count < COUNT_OF(ctx->minor_identities);
+    if (is_small && ctx->minor_identities[dim_count][result_count])
+        return ctx->minor_identities[dim_count][result_count];
     ArenaMark mark = arena_mark(&ctx->scratch);
     Expr *results = NEW_ARRAY(&ctx->scratch, Expr, result_count);
     for (int i = 0; i < result_count; i++) results[i] = affine_leaf(ctx, AFFINE_EXPR_DIM, dim_count - result_count + i);
     const AffineMap *map = affine_map(ctx, dim_count, 0, (AffineExprs){results, result_count});
     arena_release(&ctx->scratch, mark);
+    if (is_small) ctx->minor_identities[dim_count][result_count] = map;
     return map;
 }
 

@@ -26,10 +26,10 @@ struct AffineExpr {
 
 typedef Span(const AffineExpr *const) AffineExprs;
 
-typedef struct {
+struct AffineMap {
     int dim_count, symbol_count;
     AffineExprs results;
-} AffineMap;
+};
 
 const AffineExpr *affine_leaf(Context *ctx, AffineKind kind, int64_t value);
 

@@ -5,6 +5,7 @@
 
 typedef struct Type Type;
 typedef struct Attr Attr;
+typedef struct AffineMap AffineMap;
 typedef struct OpInfo OpInfo;
 typedef struct Dialects Dialects;
 
@@ -18,13 +19,15 @@ typedef struct Context {
     const Dialects *dialects;
     bool allow_unregistered;
     Table types, attrs, affine_exprs, affine_maps;
+    bool has_type_with_map;
     Table op_infos, formats;     // rows and formats, compiled when they are first used
     const OpInfo **info_of_kind; // the same rows
     Text resources;              // the file's {-# ... #-}, which is kept as it is written
 
     // Short cuts to what is interned most often, filled in on first use.
-    const Type *integer_types[65]; // by width
-    const Attr *small_i64s[65];    // by value
+    const Type *integer_types[65];           // by width
+    const Attr *small_i64s[65];              // by value
+    const AffineMap *minor_identities[5][5]; // by dimensions and results
 } Context;
 
 void context_init(Context *ctx, const Dialects *dialects);

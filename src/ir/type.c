@@ -70,6 +70,7 @@ const Type *intern_type(Context *ctx, const Type *key) {
     if (key->spelling.count) type->spelling = arena_text(arena, key->spelling);
     type->printed = (Text){0};
     sum_up_parts(type);
+    ctx->has_type_with_map |= type->has_map;
     type->lanes = type->rank == UNRANKED ? DYNAMIC : 1;
     for (int i = 0; i < type->rank; i++) type->lanes = dynamic_multiply(type->lanes, type->shape[i]);
     table_add(arena, &ctx->types, hash, type);

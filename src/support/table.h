@@ -58,9 +58,11 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 }
 static inline uint64_t hash_text(Text text) { return hash_bytes(0, text.at, (size_t)text.count); }
 
-// For a table of structures that start with their name.
-static inline bool starts_with_name(const void *item, const void *name) {
-    return text_equal(*(const Text *)item, *(const Text *)name);
+// For a table of structures that start with their name, by hash_text. That is one-to-one for names of one length, if
+// they fit a word.
+static inline bool starts_with_name(const void *item, const void *key) {
+    const Text *a = item, *b = key;
+    return a->count == b->count && (b->count <= (int)sizeof(uint64_t) || text_equal(*a, *b));
 }
 static inline void *table_find_named(const Table *table, uint64_t hash, Text name) {
     return table_find(table, hash, starts_with_name, &name);

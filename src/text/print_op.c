@@ -201,7 +201,7 @@ static bool may_show_new_map(Printer *p, const Op *op) {
 
 static void rehearse(Printer *p, const Op *op) {
     op_prefetch_later(op);
-    if (has_type_with_map(op) || may_show_new_map(p, op)) {
+    if ((p->ctx->has_type_with_map && has_type_with_map(op)) || may_show_new_map(p, op)) {
         print_op_inline(p, op);
         return;
     }

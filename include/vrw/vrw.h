@@ -65,7 +65,8 @@ void vrw_set_log(VrwCompiler *compiler, VrwWriteFn *write, void *user);
 #define VRW_MAX_TEXT_SIZE ((size_t)1 << 30)
 
 /* Reads and verifies a module, in place of the one before. After VRW_ERROR there is no module.
- * The text is copied. With the option "borrow-text" it is not, and must stay as it is for as long as the module. */
+ * The text is copied. With the option "borrow-text" it is not: it must then stay as it is for as long as the module,
+ * and `text[size]` must be a zero byte. */
 VrwStatus vrw_parse(VrwCompiler *compiler, const char *file_name, const char *text, size_t size);
 
 /* Rewrites the module. `argument` is NULL if there is none. After VRW_ERROR there is no module. */

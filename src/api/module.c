@@ -7,6 +7,8 @@
 
 static void parse(VrwCompiler *c, const Request *request) {
     if (!request->text && request->size) misuse(c, "there is no text to parse");
+    if (c->options.borrow_text && request->size && request->size <= VRW_MAX_TEXT_SIZE && request->text[request->size])
+        misuse(c, "a zero byte must follow text that is borrowed");
     Context *ctx = &c->ctx;
     reset_context(c);
     ctx->allow_unregistered = c->options.allow_unregistered;
@@ -14,7 +16,7 @@ static void parse(VrwCompiler *c, const Request *request) {
     if (request->size > VRW_MAX_TEXT_SIZE) diag_fail(&ctx->diag, NO_LOC, "the input is larger than 1 GiB");
 
     Text source = without_byte_order_mark((Text){request->size ? request->text : "", (int)request->size});
-    if (!c->options.borrow_text && source.count) source.at = arena_copy(&ctx->arena, source.at, (size_t)source.count);
+    if (!c->options.borrow_text) source = arena_text(&ctx->arena, source);
     diag_set_source(&ctx->diag, ctx->diag.file_name, source, c->options.first_line);
 
     double start = stats_start(c);

@@ -46,7 +46,7 @@ static void compile_braces(Compiler *c, Step *step) {
     Text word = row_word(&after);
     if ((text_is(word, "attrs") || text_is(word, "attributes")) && *after != '{') {
         step->kind = STEP_ATTRS;
-        if (text_is(word, "attributes")) step->text = word;
+        if (text_is(word, "attributes")) step->text = text_of("attributes");
         c->at = after;
         step->elisions = compile_elisions(c->format->info, &c->at);
     } else {

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct Step {
     StepKind kind;
     int spaces; // before it
-    Text text;  // a token; the keyword of STEP_ATTRS
+    Text text;  // a token, or the keyword of STEP_ATTRS; a zero byte follows it
 
     bool is_mark; // it is a token of one character that is no letter, as most are
 

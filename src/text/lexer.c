@@ -40,17 +40,17 @@ void expected(Parser *p, const char *what) {
     if (first < ' ' || first == 0x7f) parse_error(p, here(p), "expected %s, found the byte 0x%02X", what, first);
     const char *end = p->at + 1;
     if (is_keyword_char(first) || strchr("%^@#!", first))
-        while (is_keyword_char(char_at(p, end)) && end - p->at < LONGEST_QUOTE) end++;
+        while (is_keyword_char(*end) && end - p->at < LONGEST_QUOTE) end++;
     parse_error(p, loc, "expected %s, found '%.*s'", what, (int)(end - p->at), p->at);
 }
 
 void skip_space(Parser *p) {
     const char *at = p->at;
     for (;;) {
-        char c = char_at(p, at);
+        char c = *at;
         if (c == ' ' || c == '\n' || c == '\t' || c == '\r')
             at++;
-        else if (c == '/' && char_at(p, at + 1) == '/')
+        else if (c == '/' && at[1] == '/')
             while (at < p->end && *at != '\n' && *at != '\r') at++;
         else
             break;
@@ -58,24 +58,23 @@ void skip_space(Parser *p) {
     p->at = at;
 }
 
-bool next_is_text(const Parser *p, Text token) {
-    if (token.count > p->end - p->at) return false;
-    for (int i = 0; i < token.count; i++)
-        if (p->at[i] != token.at[i]) return false;
-    return !starts_keyword(token.at[0]) || !is_keyword_char(char_at(p, p->at + token.count));
+// Where `token` ends, or NULL if it is not next.
+static inline const char *end_of_token(const Parser *p, const char *token) {
+    const char *at = p->at;
+    for (const char *wanted = token; *wanted; wanted++)
+        if (*at++ != *wanted) return NULL;
+    return starts_keyword(*token) && is_keyword_char(*at) ? NULL : at;
 }
 
 bool next_is(Parser *p, const char *token) {
-    if (token[0] == '0' && !token[1]) return is_digit(char_at(p, p->at + (peek(p) == '-')));
-    return peek(p) == token[0] && next_is_text(p, text_of(token));
+    if (token[0] == '0' && !token[1]) return is_digit(p->at[peek(p) == '-']);
+    return end_of_token(p, token);
 }
 
 bool accept(Parser *p, const char *token) {
-    if (peek(p) != token[0]) return false;
-    Text text = text_of(token);
-    if (!next_is_text(p, text)) return false;
-    advance_to(p, p->at + text.count);
-    return true;
+    const char *end = end_of_token(p, token);
+    if (end) advance_to(p, end);
+    return end;
 }
 
 void expect(Parser *p, const char *token) {
@@ -88,13 +87,6 @@ bool list_goes_on(Parser *p, char close) {
     return false;
 }
 
-Text peek_keyword(const Parser *p) {
-    const char *end = p->at;
-    if (starts_keyword(peek(p)))
-        while (end < p->end && is_keyword_char(*end)) end++;
-    return (Text){p->at, (int)(end - p->at)};
-}
-
 Text parse_keyword(Parser *p) {
     Text keyword = peek_keyword(p);
     if (!keyword.count) expected(p, "a name");
@@ -104,10 +96,10 @@ Text parse_keyword(Parser *p) {
 
 Text parse_sigil_name(Parser *p) {
     const char *start = p->at, *end = start + 1;
-    if (is_digit(char_at(p, end)))
-        while (end < p->end && is_digit(*end)) end++;
+    if (is_digit(*end))
+        while (is_digit(*end)) end++;
     else
-        while (end < p->end && is_name_char(*end)) end++;
+        while (is_name_char(*end)) end++;
     if (end == start + 1) parse_error(p, here(p), "expected a name after '%c'", *start);
     advance_to(p, end);
     return (Text){start, (int)(end - start)};
@@ -137,8 +129,8 @@ Text parse_string(Parser *p) {
     if (peek(p) != '"') expected(p, "a string");
     const char *start = p->at + 1, *end = start;
     bool has_escapes = false;
-    for (; char_at(p, end) != '"'; end++) {
-        if (char_at(p, end) == '\\') has_escapes = true, end++;
+    for (; *end != '"'; end++) {
+        if (*end == '\\') has_escapes = true, end++;
         if (end >= p->end || *end == '\n' || *end == '\v' || *end == '\f')
             parse_error(p, here(p), "this string does not end on its line");
     }
@@ -153,8 +145,8 @@ Text parse_symbol_name(Parser *p) {
     return peek(p) == '"' ? parse_string(p) : parse_keyword(p);
 }
 
-static const char *skip_digits(const Parser *p, const char *at) {
-    while (is_digit(char_at(p, at))) at++;
+static const char *skip_digits(const char *at) {
+    while (is_digit(*at)) at++;
     return at;
 }
 
@@ -162,16 +154,16 @@ Number parse_number(Parser *p) {
     Number number = {.spelling.at = p->at};
     number.is_negative = accept_char(p, '-');
     if (!is_digit(peek(p))) expected(p, "a number");
-    const char *start = p->at, *end = skip_digits(p, start);
-    number.is_hex = *start == '0' && char_at(p, start + 1) == 'x' && is_hex_digit(char_at(p, start + 2));
-    number.is_float = char_at(p, end) == '.';
+    const char *start = p->at, *end = skip_digits(start);
+    number.is_hex = *start == '0' && start[1] == 'x' && is_hex_digit(start[2]);
+    number.is_float = *end == '.';
     if (number.is_hex)
-        for (end = start += 2; is_hex_digit(char_at(p, end));) end++;
+        for (end = start += 2; is_hex_digit(*end);) end++;
     if (number.is_float) {
-        end = skip_digits(p, end + 1);
-        if ((char_at(p, end) | 0x20) == 'e') {
-            const char *exponent = end + 1 + (char_at(p, end + 1) == '-' || char_at(p, end + 1) == '+');
-            if (is_digit(char_at(p, exponent))) end = skip_digits(p, exponent);
+        end = skip_digits(end + 1);
+        if ((*end | 0x20) == 'e') {
+            const char *exponent = end + 1 + (end[1] == '-' || end[1] == '+');
+            if (is_digit(*exponent)) end = skip_digits(exponent);
         }
     }
     advance_to(p, end);
@@ -219,7 +211,7 @@ void skip_angled_text(Parser *p) {
             array_push(scratch(p), &closers, (char)(c == '(' ? ')' : c + 2));
         else if (c && strchr(">)]}", c) && array_pop(&closers) != c)
             parse_error(p, here(p), "expected '%c', found '%c'", closers.at[closers.count], c);
-        p->at += c == '-' && char_at(p, p->at + 1) == '>' ? 2 : 1;
+        p->at += c == '-' && p->at[1] == '>' ? 2 : 1;
     } while (closers.count);
     advance_to(p, p->at);
 }

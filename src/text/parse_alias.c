@@ -33,9 +33,7 @@ void parse_alias_definition(Parser *p) {
     table_add(&p->ctx->arena, &p->aliases, hash_text(alias.name), COPY_ARRAY(&p->ctx->arena, Alias, &alias, 1));
 }
 
-bool names_alias(const Parser *p, Text name) {
-    return char_at(p, name.at + name.count) != '<' && !memchr(name.at, '.', (size_t)name.count);
-}
+bool names_alias(Text name) { return name.at[name.count] != '<' && !memchr(name.at, '.', (size_t)name.count); }
 
 const Alias *use_alias(Parser *p, Text name) {
     const Alias *alias = find_alias(p, name);
@@ -63,7 +61,7 @@ Text kept_since(Parser *p, const char *start) {
         bool is_name = !is_quoted && (*at == '#' || *at == '!');
         while (is_name && next < end && is_name_char(*next)) next++;
         Text piece = {at, (int)(min64(next - at, end - at))};
-        if (is_name && names_alias(p, piece) && find_alias(p, piece)) {
+        if (is_name && names_alias(piece) && find_alias(p, piece)) {
             const Alias *alias = use_alias(p, piece);
             piece = text_of(alias->type ? type_text(p->ctx, alias->type) : attr_text(p->ctx, alias->attr));
             if (out.count > MOST_ALIAS_BYTES + (int64_t)here(p))
@@ -110,7 +108,7 @@ Text parse_dialect_spelling(Parser *p, Text name) {
         parse_error(p, loc_at(p, name.at),
                     "'%.*s' is of the unknown dialect '%.*s'; --allow-unregistered-dialect passes it through",
                     TEXT_ARG(name), TEXT_ARG(dialect));
-    if (char_at(p, p->previous_end) != '<') return name;
+    if (*p->previous_end != '<') return name;
     Text angled = parse_angled_text(p), body = {angled.at + 1, angled.count - 2};
     bool is_dotted = !dot && is_plain_body(body);
     Buffer spelling = {scratch(p)};

@@ -109,7 +109,7 @@ static const Attr *parse_enum(Parser *p, Text name) {
 
 static const Attr *parse_dialect_attr(Parser *p) {
     Text name = parse_sigil_name(p);
-    if (names_alias(p, name)) return use_alias(p, name)->attr;
+    if (names_alias(name)) return use_alias(p, name)->attr;
     const Attr *attr = parse_enum(p, name);
     return attr ? attr : with_optional_type(p, ATTR_OPAQUE, parse_dialect_spelling(p, name));
 }

@@ -12,10 +12,8 @@ static bool next_is_operand(Parser *p) {
     if (peek(p) != '%') return false;
     if (!memchr(p->previous_end, '\n', (size_t)(p->at - p->previous_end))) return true;
     const char *at = p->at;
-    while (at < p->end &&
-           (is_name_char(*at) || (*at && strchr("%, ", *at)) || (*at == ':' && is_digit(char_at(p, at + 1)))))
-        at++;
-    return char_at(p, at) != '=';
+    while (is_name_char(*at) || (*at && strchr("%, ", *at)) || (*at == ':' && is_digit(at[1]))) at++;
+    return *at != '=';
 }
 
 // A comma that no value follows is left for the next step.
@@ -148,7 +146,7 @@ static bool attr_is_next(Parser *p, const AttrRule *rule) {
 
 static bool is_next(Parser *p, const Step *step) {
     switch (step->kind) {
-    case STEP_TOKEN: return step->text.count ? next_is_text(p, step->text) : is_next(p, step->next);
+    case STEP_TOKEN: return step->text.count ? next_is(p, step->text.at) : is_next(p, step->next);
     case STEP_SLOT:
         if (step->slot->kind == SLOT_OPERAND) return next_is_operand(p);
         if (step->slot->kind != SLOT_ATTR) return peek(p) == (step->slot->kind == SLOT_REGION ? '{' : '^');
@@ -160,7 +158,7 @@ static bool is_next(Parser *p, const Step *step) {
     case STEP_SIGNATURE: return next_is_type(p);
     case STEP_MIXED:
     case STEP_AFFINE: return peek(p) == '%' || next_is(p, "0");
-    case STEP_ATTRS: return step->text.count ? next_is_text(p, step->text) : peek(p) == '{';
+    case STEP_ATTRS: return step->text.count ? next_is(p, step->text.at) : peek(p) == '{';
     case STEP_GROUP: return is_next(p, step->then);
     }
     UNREACHABLE();
@@ -172,9 +170,7 @@ static void parse_step(Parser *p, const Step *step) {
     const Attr **attrs = p->draft->attrs;
     switch (step->kind) {
     case STEP_TOKEN:
-        if (!step->text.count) return;
-        if (!next_is_text(p, step->text)) expect(p, step->text.at);
-        advance_to(p, p->at + step->text.count);
+        if (step->text.count) expect(p, step->text.at);
         return;
     case STEP_SLOT:
     case STEP_QUOTED: parse_slot(p, step->slot); return;

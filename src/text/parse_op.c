@@ -166,12 +166,11 @@ static Items parse_result_names(Parser *p) {
     if (peek(p) != '%') return names;
     do {
         if (peek(p) != '%') expected(p, "a result's name");
-        Operand name = {.loc = here(p)};
-        name.name = parse_sigil_name(p);
+        Loc loc = here(p);
+        Text name = parse_sigil_name(p);
         int64_t count = accept_char(p, ':') ? parse_int(p) : 1;
-        if (count < 1 || count > INT32_MAX) parse_error(p, name.loc, "a name stands for one result or more");
-        name.number = (int)count;
-        array_push(scratch(p), &names, (Item){name});
+        if (count < 1 || count > INT32_MAX) parse_error(p, loc, "a name stands for one result or more");
+        array_push(scratch(p), &names, (Item){{{name.at, name.count}, (int)count, loc}});
     } while (accept_char(p, ','));
     expect_char(p, '=');
     return names;

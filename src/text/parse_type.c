@@ -167,7 +167,7 @@ const Type *parse_pointer(Parser *p) {
 
 static const Type *parse_dialect_type(Parser *p) {
     Text name = parse_sigil_name(p);
-    if (names_alias(p, name)) return use_alias(p, name)->type;
+    if (names_alias(name)) return use_alias(p, name)->type;
     if (text_is(name, "!llvm.ptr")) return parse_pointer(p);
     const Type *type = p->ctx->dialects->parse_type(p, (Text){name.at + 1, name.count - 1});
     return type ? type : intern_type(p->ctx, &(Type){TYPE_OPAQUE, .spelling = parse_dialect_spelling(p, name)});

@@ -46,7 +46,7 @@ typedef struct {
 
 struct Parser {
     Context *ctx;
-    const char *at, *end;
+    const char *at, *end;     // a zero byte stands at `end`, and stops every scan
     const char *previous_end; // of the last token
     int depth;
 
@@ -79,8 +79,7 @@ extern const char byte_roles[256];
 static inline bool is_keyword_char(int c) { return byte_roles[(unsigned char)c] == IN_KEYWORD; }
 static inline bool is_name_char(int c) { return byte_roles[(unsigned char)c] > ' '; }
 
-static inline char char_at(const Parser *p, const char *at) { return at < p->end ? *at : '\0'; }
-static inline char peek(const Parser *p) { return char_at(p, p->at); }
+static inline char peek(const Parser *p) { return *p->at; }
 static inline Loc loc_at(const Parser *p, const char *at) { return (Loc)(at - p->ctx->diag.source.at); }
 static inline Loc here(const Parser *p) { return loc_at(p, p->at); }
 static inline Arena *scratch(const Parser *p) { return &p->ctx->scratch; }
@@ -92,8 +91,8 @@ void skip_space(Parser *p);
 
 // Ends a token at `end`, and moves on to the next.
 static inline void advance_to(Parser *p, const char *end) {
-    p->previous_end = p->at = end;
-    if (peek(p) == ' ') p->at++;
+    p->previous_end = end;
+    p->at = end + (*end == ' ');
     if (peek(p) <= ' ' || peek(p) == '/') skip_space(p);
 }
 
@@ -113,10 +112,16 @@ static inline bool list_starts(Parser *p, char open, char close) {
 }
 bool list_goes_on(Parser *p, char close);
 
-bool next_is_text(const Parser *p, Text token);
-Text peek_keyword(const Parser *p); // no text if none is next
-Text parse_sigil_name(Parser *p);   // %a, ^bb1, #map, !t
-Text parse_string(Parser *p);       // it lies in the source or in the scratch arena
+// No text if none is next.
+static inline Text peek_keyword(const Parser *p) {
+    const char *end = p->at;
+    if (starts_keyword(*end))
+        while (is_keyword_char(*end)) end++;
+    return (Text){p->at, (int)(end - p->at)};
+}
+
+Text parse_sigil_name(Parser *p); // %a, ^bb1, #map, !t
+Text parse_string(Parser *p);     // it lies in the source or in the scratch arena
 Text parse_symbol_name(Parser *p);
 void skip_angled_text(Parser *p);
 
@@ -178,7 +183,7 @@ const Attr *dictionary_of(Parser *p, Entries entries);
 void parse_alias_definition(Parser *p);
 void note_location_alias(Parser *p, Text name); // which may be defined later
 void check_location_aliases(Parser *p);
-bool names_alias(const Parser *p, Text name); // that has just been read: it is no dialect's type or attribute
+bool names_alias(Text name); // that has just been read: it is no dialect's type or attribute
 const Alias *use_alias(Parser *p, Text name);
 Text kept_since(Parser *p, const char *start);     // the text, fit to be printed again
 Text parse_dialect_spelling(Parser *p, Text name); // all of `#name<...>`, whose name has been read

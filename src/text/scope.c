@@ -26,13 +26,14 @@ struct Label {
 
 Operand parse_operand(Parser *p) {
     if (peek(p) != '%') expected(p, "a value, such as %name");
-    Operand operand = {.loc = here(p)};
-    operand.name = parse_sigil_name(p);
-    if (peek(p) == '#' && is_digit(char_at(p, p->at + 1))) {
+    Loc loc = here(p);
+    Text name = parse_sigil_name(p);
+    int number = 0;
+    if (peek(p) == '#' && is_digit(p->at[1])) {
         p->at++;
-        operand.number = (int)min64(parse_int(p), INT32_MAX);
+        number = (int)min64(parse_int(p), INT32_MAX);
     }
-    return operand;
+    return (Operand){{name.at, name.count}, number, loc};
 }
 
 static Binding *binding_of(Parser *p, Text name) {

@@ -4,7 +4,8 @@
 #include "ir/op.h"
 #include "support/buffer.h"
 
-// Reads `ctx->diag.source`, and leaves on the first error. The module has not been verified.
+// Reads `ctx->diag.source`, which a zero byte must follow, and leaves on the first error.
+// The module has not been verified.
 Op *parse_module(Context *ctx);
 
 // These use the `number` of values, blocks and ops. The custom form needs verified ops.

@@ -29,7 +29,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool is_valid = false;
     VrwCompiler *compiler = vrw_create(note, &is_valid);
     vrw_set_option(compiler, "allow-unregistered-dialect", "true");
-    is_valid = vrw_parse(compiler, "input", (const char *)data, size) == VRW_OK;
+    // Borrowed text has no padding after its zero byte, so ASan sees any read past that.
+    char *text = calloc(size + 1, 1);
+    if (!text) abort();
+    vrw_set_option(compiler, "borrow-text", "true");
+    is_valid = vrw_parse(compiler, "input", memcpy(text, data, size), size) == VRW_OK;
+    vrw_set_option(compiler, "borrow-text", "false");
     if (is_valid) {
         Output dot = printed(compiler, "dot", "false");
         Output custom = printed(compiler, "mlir", "false"), generic = printed(compiler, "mlir", "true");
@@ -43,5 +48,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         for (Output **each = all; *each; each++) free((*each)->bytes);
     }
     vrw_destroy(compiler);
+    free(text);
     return 0;
 }

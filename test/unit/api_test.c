@@ -55,7 +55,6 @@ TEST(a_diagnostic_has_its_place) {
 
 TEST(text_needs_no_zero_byte_after_it) {
     Client *client = *state;
-    assert_int_equal(vrw_set_option(client->compiler, "borrow-text", NULL), VRW_OK);
     for (size_t size = 1; size < sizeof job_program; size++) {
         char *text = memcpy(malloc(size), job_program, size);
         VrwStatus status = vrw_parse(client->compiler, NULL, text, size);
@@ -64,6 +63,20 @@ TEST(text_needs_no_zero_byte_after_it) {
     }
     assert_int_equal(vrw_parse(client->compiler, NULL, NULL, 0), VRW_OK);
     assert_int_equal(vrw_parse(client->compiler, NULL, "", VRW_MAX_TEXT_SIZE + 1), VRW_ERROR);
+}
+
+TEST(borrowed_text_needs_a_zero_byte_and_is_not_read_past_it) {
+    Client *client = *state;
+    for (size_t size = 1; size < sizeof job_program - 1; size++) {
+        char *text = memcpy(calloc(size + 1, 1), job_program, size);
+        assert_int_equal(vrw_set_option(client->compiler, "borrow-text", "false"), VRW_OK);
+        VrwStatus status = vrw_parse(client->compiler, NULL, text, size);
+        assert_int_equal(vrw_set_option(client->compiler, "borrow-text", NULL), VRW_OK);
+        assert_int_equal(vrw_parse(client->compiler, NULL, text, size), status);
+        assert_int_equal(vrw_parse(client->compiler, NULL, job_program, size), VRW_MISUSE);
+        assert_int_equal(vrw_apply(client->compiler, "cse", NULL), status ? VRW_MISUSE : VRW_OK);
+        free(text);
+    }
 }
 
 TEST(the_text_may_go_once_it_is_parsed) {
@@ -165,6 +178,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(a_diagnostic_has_its_place),
         CLIENT_TEST(text_needs_no_zero_byte_after_it),
+        CLIENT_TEST(borrowed_text_needs_a_zero_byte_and_is_not_read_past_it),
         CLIENT_TEST(the_text_may_go_once_it_is_parsed),
         CLIENT_TEST(the_callers_rounding_mode_is_neither_used_nor_lost),
         CLIENT_TEST(a_misuse_changes_nothing),

@@ -29,7 +29,10 @@ Text read_input(const char *name) {
         while (size < capacity) {
             ssize_t count = read(file, text + size, capacity - size);
             if (count < 0) cannot("read", name, "standard input", strerror(errno));
-            if (!count) return (Text){text, (int)size};
+            if (!count) {
+                text[size] = 0;
+                return (Text){text, (int)size};
+            }
             size += (size_t)count;
         }
         capacity = (size_t)min64(2 * (int64_t)capacity, VRW_MAX_TEXT_SIZE + 1);

@@ -3,7 +3,7 @@
 
 #include "support/base.h"
 
-// The caller frees it.
+// A zero byte follows it. The caller frees it.
 Text read_input(const char *name);
 
 // A plain file is written under another name, and takes its place only in keep_output.

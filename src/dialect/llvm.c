@@ -244,6 +244,20 @@ static void print_getelementptr(Printer *p, const Op *op) {
     print_format(p, op, " : signature(operands, results), #elem_type");
 }
 
+// The base's kind of pointer, in the shape that the vectors among the operands share.
+static bool check_pointer_result(Context *ctx, const Op *op) {
+    const Type *pointer = scalar_of(op_operand(op, 0)->type), *wanted = pointer;
+    for (int i = 0; i < op->operand_count; i++) {
+        const Type *type = op_operand(op, i)->type;
+        if (!is_vector(type)) continue;
+        if (is_vector(wanted) && !same_lanes(type, wanted))
+            return op_error(ctx, op, "expects vectors of one shape, but found %s for %s", type_text(ctx, type),
+                            type_text(ctx, wanted));
+        wanted = with_element(ctx, type, pointer);
+    }
+    return check_result(ctx, op, wanted);
+}
+
 static bool verify_getelementptr(Context *ctx, const Op *op) {
     MixedList indices = getelementptr_indices(op);
     const Type *element = op_attr(op, "elem_type")->type;
@@ -254,15 +268,14 @@ static bool verify_getelementptr(Context *ctx, const Op *op) {
     if (!indices.constants.count || (element->kind != TYPE_OPAQUE && indices.constants.count > most))
         return op_error(ctx, op, "cannot index %s with %d indices", type_text(ctx, element), indices.constants.count);
     return check_count(ctx, op, "operands for its dynamic indices", indices.operands.count, dynamic) &&
-           check_llvm_types(ctx, op);
+           check_llvm_types(ctx, op) && check_pointer_result(ctx, op);
 }
 
 // Indices that are small constants move into the op. A single 0 leaves the base as it is.
 static Fold fold_getelementptr(Context *ctx, Op *op) {
     Ints old = op_ints(op, "rawConstantIndices");
     if (is_vector(op_result(op, 0)->type) || old.count > MAX_RANK) return NO_FOLD;
-    if (ints_equal(old, INTS(0)) && op_operand(op, 0)->type == op_result(op, 0)->type)
-        return fold_to_value(op_operand(op, 0));
+    if (ints_equal(old, INTS(0))) return fold_to_value(op_operand(op, 0));
     int64_t constants[MAX_RANK];
     int count = op->operand_count;
     for (int i = 0, next = 1; i < old.count; i++) {

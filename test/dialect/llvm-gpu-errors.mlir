@@ -48,6 +48,30 @@ llvm.func @indexes_into_scalar(%p: !llvm.ptr) {
   llvm.return
 }
 // -----
+llvm.func @one_pointer_of_many_indices(%p: !llvm.ptr, %i: vector<4xi8>) {
+  // expected-error @below {{vector<4x!llvm.ptr>}}
+  %0 = llvm.getelementptr %p[%i] : (!llvm.ptr, vector<4xi8>) -> !llvm.ptr, f32
+  llvm.return
+}
+// -----
+llvm.func @one_pointer_of_many_bases(%p: vector<2x!llvm.ptr>) {
+  // expected-error @below {{vector<2x!llvm.ptr>}}
+  %0 = llvm.getelementptr %p[1] : (vector<2x!llvm.ptr>) -> !llvm.ptr, f32
+  llvm.return
+}
+// -----
+llvm.func @indices_of_another_shape(%p: vector<2x!llvm.ptr>, %i: vector<4xi8>) {
+  // expected-error @below {{expects vectors of one shape}}
+  %0 = llvm.getelementptr %p[%i] : (vector<2x!llvm.ptr>, vector<4xi8>) -> vector<2x!llvm.ptr>, f32
+  llvm.return
+}
+// -----
+llvm.func @pointer_into_another_space(%p: !llvm.ptr<3>) {
+  // expected-error @below {{!llvm.ptr<3>}}
+  %0 = llvm.getelementptr %p[1] : (!llvm.ptr<3>) -> !llvm.ptr<1>, f32
+  llvm.return
+}
+// -----
 llvm.func @atomic_without_alignment(%p: !llvm.ptr) {
   // expected-error @below {{is atomic, so it needs an alignment}}
   %0 = llvm.load %p atomic acquire : !llvm.ptr -> i32

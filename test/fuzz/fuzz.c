@@ -23,10 +23,13 @@ void note(void *is_unexpected, const VrwDiagnostic *diagnostic) {
 
 static bool append(void *user, const char *bytes, size_t size) {
     Output *output = user;
-    char *grown = realloc(output->bytes, output->size + size);
-    if (!grown) abort();
-    memcpy(grown + output->size, bytes, size);
-    *output = (Output){grown, output->size + size};
+    if (size > output->capacity - output->size) {
+        output->capacity = 2 * (output->size + size); // ASan's realloc always copies
+        output->bytes = realloc(output->bytes, output->capacity);
+        if (!output->bytes) abort();
+    }
+    memcpy(output->bytes + output->size, bytes, size);
+    output->size += size;
     return true;
 }
 

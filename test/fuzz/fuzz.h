@@ -7,7 +7,7 @@
 
 typedef struct {
     char *bytes; // from malloc
-    size_t size;
+    size_t size, capacity;
 } Output;
 
 // A random number below `count`.

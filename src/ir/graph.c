@@ -109,6 +109,7 @@ bool op_is_before(Op *a, Op *b) {
 }
 
 void op_walk(Op *op, void (*visit)(void *user, Op *op), void *user) {
+    op_prefetch_later(op);
     visit(user, op);
     for (int i = 0; i < op->region_count; i++)
         for_each_block (block, &op_regions(op)[i])

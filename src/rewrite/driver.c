@@ -210,6 +210,7 @@ static void survey_region(Driver *driver, Region *region, Home *home) {
 
     for_each_block (block, region) {
         for (Op *op = block->first, *next; op; op = next) {
+            op_prefetch_later(op);
             next = op->next;
             op->number = home ? 0 : OFF_LIMITS;
             if (home && op_has(op, CONSTANT_LIKE) && !gather_constant(driver, home, op)) continue;

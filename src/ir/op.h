@@ -81,13 +81,16 @@ static inline const Type *op_type_at(const Op *op, int index) {
 static inline Op *op_parent(const Op *op) { return op->block ? op->block->region->op : NULL; }
 static inline Block *op_body(const Op *op, int region) { return op_regions(op)[region].first; }
 
-// Ops lie in memory nearly in the order of the text, but a parent follows its regions, which throws off the CPU's own
-// prefetching. A walk over a whole module calls this at each op.
-static inline void op_prefetch_later(const Op *op) {
-    enum { DISTANCE = 8192, USUAL_OP_SIZE = 256, CACHE_LINE = 64 };
-    for (uintptr_t offset = DISTANCE; offset < DISTANCE + USUAL_OP_SIZE; offset += CACHE_LINE)
+// Asks the cache for an op's worth of bytes, `distance` bytes on from `op`.
+static inline void op_prefetch(const Op *op, uintptr_t distance) {
+    enum { USUAL_OP_SIZE = 256, CACHE_LINE = 64 };
+    for (uintptr_t offset = distance; offset < distance + USUAL_OP_SIZE; offset += CACHE_LINE)
         __builtin_prefetch((const void *)((uintptr_t)op + offset)); // NOLINT(performance-no-int-to-ptr)
 }
+
+// Ops lie in memory nearly in the order of the text, but a parent follows its regions, which throws off the CPU's own
+// prefetching. A walk over a whole module calls this at each op.
+static inline void op_prefetch_later(const Op *op) { op_prefetch(op, 8192); }
 
 // The block that it is an argument of, or that holds its op.
 Block *value_block(const Value *value);

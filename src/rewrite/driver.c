@@ -62,7 +62,10 @@ static void push(Driver *driver, Queue *queue, int bit, Op *op) {
 }
 
 static Op *pop(Queue *queue, int bit, bool oldest) {
+    enum { PREFETCH_DISTANCE = 12 }; // the ops of a large scope have left the cache by the time they come up
     while (queue->head < queue->ops.count) {
+        int later = oldest ? queue->head + PREFETCH_DISTANCE : queue->ops.count - PREFETCH_DISTANCE;
+        if (later >= queue->head && later < queue->ops.count) op_prefetch(queue->ops.at[later], 0);
         Op *op = oldest ? queue->ops.at[queue->head++] : array_pop(&queue->ops);
         op->number &= ~bit;
         if (!(op->number & OFF_LIMITS)) return op;

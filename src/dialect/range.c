@@ -17,6 +17,7 @@ static IntRange range_of_constant(const Attr *constant, int width) {
 static IntRange range_within(const Value *value, int depth) {
     const Op *op = value->op;
     int width = scalar_of(value->type)->width;
+    if (!width) return (IntRange){0, 0};
     IntRange whole = signed_range(width);
     const Attr *constant = value_constant(value);
     if (constant && (constant->kind == ATTR_INTEGER || constant->kind == ATTR_DENSE))

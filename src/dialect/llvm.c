@@ -98,7 +98,7 @@ static uint64_t converted_lane(const Attr *value, int64_t lane, const Type *elem
 const Attr *llvm_constant_value(Context *ctx, const Op *op) {
     const Attr *value = op_attr(op, "value");
     const Type *type = op_result(op, 0)->type, *element = scalar_of(type);
-    if (type->kind == TYPE_OPAQUE || value->kind == ATTR_OPAQUE || element->width > 64 ||
+    if (type->kind == TYPE_OPAQUE || value->kind == ATTR_OPAQUE || !element->width || element->width > 64 ||
         scalar_of(value->type)->width > 64)
         return NULL;
     if (value->type == type) return value;

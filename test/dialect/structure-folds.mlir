@@ -97,3 +97,11 @@ llvm.func @constant_indices_move_into_the_address(%p: !llvm.ptr, %i: i32) -> !ll
   %2 = llvm.getelementptr %1[%far] : (!llvm.ptr, i64) -> !llvm.ptr, i8
   llvm.return %2 : !llvm.ptr
 }
+
+// CHECK-LABEL: llvm.func @an_index_of_no_bits_stays_an_operand
+// CHECK:         llvm.getelementptr %arg0[%0]
+llvm.func @an_index_of_no_bits_stays_an_operand(%p: !llvm.ptr) -> !llvm.ptr {
+  %none = llvm.mlir.constant(0 : index) : i0
+  %0 = llvm.getelementptr %p[%none] : (!llvm.ptr, i0) -> !llvm.ptr, f32
+  llvm.return %0 : !llvm.ptr
+}

@@ -12,7 +12,7 @@ int op_meaning(const Op *op);
 int64_t op_fast_math(const Op *op);
 
 // The value of an llvm.mlir.constant as a constant of its result's type, which the attribute need not have.
-// NULL unless that is an integer or float of at most 64 bits, or a vector of them.
+// NULL unless that is an integer or float of 1 to 64 bits, or a vector of them.
 const Attr *llvm_constant_value(Context *ctx, const Op *op);
 
 enum { LINKAGE_EXTERNAL, LINKAGE_INTERNAL = 7, LINKAGE_PRIVATE, LINKAGE_EXTERN_WEAK, LINKAGE_COMMON };

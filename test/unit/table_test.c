@@ -46,11 +46,29 @@ TEST(trailing_zeros_change_a_hash) {
         for (size_t b = 0; b < a; b++) assert_int_not_equal(hash_bytes(1, zeros, a), hash_bytes(1, zeros, b));
 }
 
+// Short names are told apart by their hash alone.
+TEST(names_that_differ_in_one_bit_are_not_confused) {
+    for (int count = 1; count <= 20; count++) {
+        char kept[20] = {0}, other[20] = {0};
+        Text name = {kept, count}, key = {other, count};
+        TableEntry entries[2] = {0};
+        entries[hash_text(name) % 2] = (TableEntry){hash_text(name), &name};
+        Table table = {entries, 1, 2};
+        assert_ptr_equal(table_find_named(&table, hash_text(key), key), &name);
+        for (int bit = 0; bit < 8 * count; bit++) {
+            other[bit / 8] = (char)(1 << bit % 8);
+            assert_null(table_find_named(&table, hash_text(key), key));
+            other[bit / 8] = 0;
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_adds_and_removals_agree_with_an_array),
         cmocka_unit_test(a_map_replaces_and_forgets),
         cmocka_unit_test(trailing_zeros_change_a_hash),
+        cmocka_unit_test(names_that_differ_in_one_bit_are_not_confused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

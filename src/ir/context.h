@@ -19,7 +19,7 @@ typedef struct Context {
     const Dialects *dialects;
     bool allow_unregistered;
     Table types, attrs, affine_exprs, affine_maps;
-    bool has_type_with_map;
+    bool has_type_with_map;      // if not, the printer need not search types for aliases
     Table op_infos, formats;     // rows and formats, compiled when they are first used
     const OpInfo **info_of_kind; // the same rows
     Text resources;              // the file's {-# ... #-}, which is kept as it is written

@@ -90,7 +90,10 @@ static inline void op_prefetch(const Op *op, uintptr_t distance) {
 
 // Ops lie in memory nearly in the order of the text, but a parent follows its regions, which throws off the CPU's own
 // prefetching. A walk over a whole module calls this at each op.
-static inline void op_prefetch_later(const Op *op) { op_prefetch(op, 8192); }
+static inline void op_prefetch_later(const Op *op) {
+    enum { DISTANCE = 8192 };
+    op_prefetch(op, DISTANCE);
+}
 
 // The block that it is an argument of, or that holds its op.
 Block *value_block(const Value *value);

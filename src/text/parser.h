@@ -46,7 +46,7 @@ typedef struct {
 
 struct Parser {
     Context *ctx;
-    const char *at, *end;     // a zero byte stands at `end`, and stops every scan
+    const char *at, *end;     // a zero byte stands at `end`, so a scan that stops at one needs no bound
     const char *previous_end; // of the last token
     int depth;
 

@@ -33,7 +33,7 @@ Operand parse_operand(Parser *p) {
         p->at++;
         number = (int)min64(parse_int(p), INT32_MAX);
     }
-    return (Operand){{name.at, name.count}, number, loc};
+    return (Operand){{name.at, name.count}, number, loc}; // GCC copies a whole Text through the stack, and stalls
 }
 
 static Binding *binding_of(Parser *p, Text name) {

@@ -44,6 +44,7 @@ static void require(VrwStatus status) {
 static void configure(Tool *tool) {
     const Command *command = &tool->command;
     vrw_set_log(tool->compiler, on_log, NULL);
+    // No zero byte follows a piece of a split file.
     if (!command->split_marker) require(vrw_set_option(tool->compiler, "borrow-text", NULL));
     require(vrw_set_option(tool->compiler, "mattr", command->features ? command->features : ""));
     for (const Setting *setting = command->settings; setting < command->settings + command->setting_count; setting++)

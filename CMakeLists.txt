@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vrw VERSION 0.1.0 DESCRIPTION "A small compiler for MLIR's vector dialect" LANGUAGES C)
+project(vrw VERSION 0.2.0 DESCRIPTION "A small compiler for MLIR's vector dialect" LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)

@@ -5,7 +5,7 @@
 #include "support/buffer.h"
 
 typedef struct {
-    unsigned features; // that may be used, which must include those that the module needs
+    FeatureChoice features;
     bool bare_pointers, debug_lines;
     bool checks_allocator;     // with few registers allowed, so that spilling is the common case
     const char *symbol_suffix; // or NULL

@@ -11,6 +11,10 @@ typedef enum {
     FEATURE_BF16 = 16,
     FEATURE_SVE = 32,
 } Feature;
+enum { FEATURE_COUNT = 6 };
+
+// The assembler's name for the feature with this bit.
+const char *feature_name(int bit);
 
 typedef struct {
     const char *name;
@@ -25,5 +29,14 @@ extern const FeatureTable aarch64_cpus, aarch64_extensions;
 // Taking an extension away also takes those that imply it.
 unsigned with_extension(unsigned features, const NamedFeatures *extension, bool is_wanted);
 
-// What the module's Arm ops and scalable types cannot do without.
-unsigned features_needed_by(Op *module);
+// What the user has allowed.
+typedef struct {
+    unsigned of_cpu;  // by --mcpu and --mattr
+    unsigned enabled; // by --enable-arm-*
+} FeatureChoice;
+
+// What a function's own Arm ops and scalable types cannot do without.
+unsigned features_needed_by(const Op *function);
+
+// All that one function may use. Its `target_cpu` and `target_features` go before the user's CPU.
+unsigned features_of_function(FeatureChoice choice, const Op *function);

@@ -231,9 +231,11 @@ static void put_fixed_part(const Frame *frame) {
     put_string(out, "\tmov x29, sp\n\t.cfi_def_cfa_register x29\n");
 }
 
+// A return address that goes to the stack is signed first. That instruction is a landing pad too, and like `bti` it
+// does nothing on a CPU that lacks it.
 void put_prologue(const Frame *frame) {
+    put_string(frame->out, frame->has_record ? "\tpaciasp\n\t.cfi_negate_ra_state\n" : "\tbti c\n");
     if (frame_is_empty(frame)) return;
-    put_string(frame->out, "\t.cfi_remember_state\n"); // for the `ret`
     put_fixed_part(frame);
     put_saves(frame, true);
     if (!has_lower_part(frame)) return;
@@ -247,17 +249,25 @@ void put_prologue(const Frame *frame) {
     put_sve_saves(frame, true);
 }
 
+// Tells an unwinder that the saved registers are in place again.
+static void put_restored(const Frame *frame) {
+    if (frame->has_record) put_string(frame->out, "\t.cfi_restore x29\n\t.cfi_restore x30\n");
+    for (int c = CLASS_GENERAL; c <= CLASS_VECTOR; c++)
+        for_each_register (number, frame->saved[c])
+            put_format(frame->out, "\t.cfi_restore %d\n", DWARF_V0 * c + number);
+}
+
 void put_epilogue(const Frame *frame) {
     Buffer *out = frame->out;
-    if (!frame_is_empty(frame)) {
-        Frame rest = *frame;
-        rest.saved[CLASS_VECTOR] &= ~frame->saved_sve[CLASS_VECTOR];
-        put_sve_saves(frame, false);
-        if (has_lower_part(frame) || frame->is_dynamic) put_string(out, "\tmov sp, x29\n");
-        put_saves(&rest, false);
-        if (frame->has_record) put_string(out, "\t.cfi_def_cfa_register sp\n\tldp x29, x30, [sp]\n");
-        put_sum(out, "sp", "sp", frame->fixed_size);
-        put_string(out, "\t.cfi_restore_state\n");
-    }
-    put_string(out, "\tret\n");
+    if (frame_is_empty(frame)) return;
+    Frame rest = *frame;
+    rest.saved[CLASS_VECTOR] &= ~frame->saved_sve[CLASS_VECTOR];
+    put_sve_saves(frame, false);
+    if (has_lower_part(frame) || frame->is_dynamic) put_string(out, "\tmov sp, x29\n");
+    put_saves(&rest, false);
+    if (frame->has_record) put_string(out, "\t.cfi_def_cfa_register sp\n\tldp x29, x30, [sp]\n");
+    put_sum(out, "sp", "sp", frame->fixed_size);
+    put_string(out, "\t.cfi_def_cfa_offset 0\n");
+    put_restored(frame);
+    if (frame->has_record) put_string(out, "\tautiasp\n\t.cfi_negate_ra_state\n");
 }

@@ -27,6 +27,7 @@ typedef struct {
 Frame lay_out_frame(const LirFunction *fn, const Allocation *allocation, Buffer *out);
 static inline bool frame_is_empty(const Frame *frame) { return !frame->fixed_size; }
 
+// The first starts with the function's landing pad. The second leaves only the jump to be written.
 void put_prologue(const Frame *frame);
 void put_epilogue(const Frame *frame);
 

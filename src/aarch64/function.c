@@ -77,16 +77,24 @@ static void put_symbol_address(Buffer *out, int number, const LirSymbol *symbol)
     put_string(out, is_local ? "\n" : "]\n");
 }
 
+// What follows a tail call is never reached, but still has the frame.
 static void put_call(const Writer *w, const LirInst *call) {
+    bool is_tail = call->imm == CALL_IS_TAIL;
+    if (is_tail) {
+        put_string(w->out, "\t.cfi_remember_state\n");
+        put_epilogue(&w->frame);
+    }
     if (call->symbol) {
-        put_string(w->out, "\tbl ");
+        put_string(w->out, is_tail ? "\tb " : "\tbl ");
         put_symbol_operand(w->out, call->symbol);
         put_char(w->out, '\n');
-        return;
+    } else {
+        int general = 0; // the callee's address is the last operand, and so follows the arguments
+        for (int i = 0; i < call->count; i++) general += class_of(w->fn, call->args[i]) == CLASS_GENERAL;
+        // A function's landing pad takes a plain jump only from x16 or x17.
+        put_format(w->out, is_tail ? "\tmov x16, x%d\n\tbr x16\n" : "\tblr x%d\n", general - 1);
     }
-    int general = 0; // the callee's address is the last operand, and so follows the arguments
-    for (int i = 0; i < call->count; i++) general += class_of(w->fn, call->args[i]) == CLASS_GENERAL;
-    put_format(w->out, "\tblr x%d\n", general - 1);
+    if (is_tail) put_string(w->out, "\t.cfi_restore_state\n");
 }
 
 static void put_step(Writer *w, Step step) {
@@ -190,7 +198,7 @@ static bool put_block(Writer *w, int block) {
     default: break;
     }
     if (frame_is_empty(&w->frame)) {
-        put_epilogue(&w->frame);
+        put_string(w->out, "\tret\n");
         return false;
     }
     if (block + 1 < w->fn->blocks.count) put_jump(w, w->fn->blocks.count);
@@ -200,7 +208,7 @@ static bool put_block(Writer *w, int block) {
 void put_function(Buffer *out, const LirFunction *fn, const Allocation *allocation, int number, bool debug_lines) {
     Writer w = {out, fn, allocation, lay_out_frame(fn, allocation, out), number, debug_lines, NO_LOC};
     put_location(&w, fn->symbol->loc);
-    put_string(out, "\t.cfi_startproc\n\tbti c\n");
+    put_string(out, "\t.cfi_startproc\n");
     put_prologue(&w.frame);
     bool needs_epilogue = false;
     for (int b = 0; b < fn->blocks.count; b++) {
@@ -210,6 +218,7 @@ void put_function(Buffer *out, const LirFunction *fn, const Allocation *allocati
     if (needs_epilogue) {
         define_label(&w, fn->blocks.count);
         put_epilogue(&w.frame);
+        put_string(out, "\tret\n");
     }
     put_string(out, "\t.cfi_endproc\n\t.size ");
     put_symbol(out, fn->symbol);

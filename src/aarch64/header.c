@@ -12,7 +12,7 @@ typedef struct {
     Context *ctx;
     Arena *arena;
     const A64Options *options;
-    A64Target target;
+    LirTarget target;
     Op *function;
     Buffer types, functions;
     Table names; // that those declare
@@ -32,9 +32,7 @@ static void claim_name(Header *h, Text name) {
     if (!add_name(h, name)) op_fail(h->ctx, h->function, "needs the name %s, which the header has already", name.at);
 }
 
-static Passing passing(const Header *h, const Type *type) {
-    return passing_of(&h->target.lir, h->has_bare_pointers, type);
-}
+static Passing passing(const Header *h, const Type *type) { return passing_of(&h->target, h->has_bare_pointers, type); }
 
 // Such as "int8" or "float32", from which the names of scalar, Neon and SVE types are all made.
 static const char *lane_name(Header *h, const Type *lane, int bits) {
@@ -146,8 +144,8 @@ static void put_result_struct(Header *h, Text name, Types results) {
 
 static void put_declaration(Header *h, Text name, const Type *signature, bool is_c_interface) {
     Types results = signature->results;
-    h->has_bare_pointers = h->options->bare_pointers && !is_c_interface;
-    bool through_pointers = returns_through_pointers(&h->target.lir, h->has_bare_pointers, signature);
+    h->has_bare_pointers = (h->options->bare_pointers || function_has_bare_pointers(h->function)) && !is_c_interface;
+    bool through_pointers = returns_through_pointers(&h->target, h->has_bare_pointers, signature);
     bool as_struct = through_pointers && is_c_interface && results.count > 1;
     if (is_c_interface) claim_name(h, arena_printf(h->arena, "_mlir_ciface_%s", name.at));
     if (as_struct) put_result_struct(h, name, results);
@@ -161,7 +159,9 @@ static void put_declaration(Header *h, Text name, const Type *signature, bool is
 
 static void declare_function(void *user, Op *op) {
     Header *h = user;
-    if (!is_function(op) || !op_body(op, 0) || !function_is_public(op) || text_is(symbol_name(op), "main")) return;
+    if (!is_function(op) || !function_is_defined(op) || text_is(symbol_name(op), "main")) return;
+    bool has_public_twin = function_has_c_interface(op) && symbol_is_public(op);
+    if (!function_is_public(op) && !has_public_twin) return;
     if (op_parent(op)->kind == GPU_MODULE) op_fail(h->ctx, op, "is for a GPU, and a header declares AArch64 code");
     const char *suffix = h->options->symbol_suffix ? h->options->symbol_suffix : "";
     Text name = arena_printf(h->arena, "%.*s%s", TEXT_ARG(symbol_name(op)), suffix);
@@ -169,7 +169,7 @@ static void declare_function(void *user, Op *op) {
         op_fail(h->ctx, op, "has a name that C or C++ cannot declare; rename it, or make it private");
     h->function = op;
     claim_name(h, name);
-    put_declaration(h, name, function_signature(op), false);
+    if (function_is_public(op)) put_declaration(h, name, function_signature(op), false);
     if (function_has_c_interface(op)) put_declaration(h, name, function_signature(op), true);
     put_char(&h->functions, '\n');
 }
@@ -177,7 +177,7 @@ static void declare_function(void *user, Op *op) {
 void a64_write_header(Context *ctx, Op *module, const A64Options *options, Buffer *out) {
     Arena *arena = &ctx->scratch;
     ArenaMark mark = arena_mark(arena);
-    Header h = {ctx, arena, options, a64_target(options->features), .types = {arena}, .functions = {arena}};
+    Header h = {ctx, arena, options, a64_target(0), .types = {arena}, .functions = {arena}};
     op_walk(module, declare_function, &h);
     // GCC warns of #pragma once where a header is compiled alone. Only headers that declare the same share a guard.
     unsigned long long guard = hash_text(buffer_text(&h.functions));

@@ -12,9 +12,8 @@ static LirOpInfo op_info(int op) {
     return (LirOpInfo){a64_instruction(op)->name, a64_instruction(op)->flags & NEUTRAL_FLAGS};
 }
 
-A64Target a64_target(unsigned features) {
-    return (A64Target){{"AArch64", 16, .has_scalable = features & FEATURE_SVE, .has = a64_has, .op_info = op_info},
-                       features};
+LirTarget a64_target(unsigned features) {
+    return (LirTarget){"AArch64", 16, features, .has_scalable = true, .has = a64_has, .op_info = op_info};
 }
 
 static Constraint constraint(const LirInst *inst) {

@@ -247,6 +247,8 @@ typedef enum {
     X(STP,          "stp %aM, %bM, [x%cR, #%i]", LIR_WRITES) \
     X(SVE_ST1,      "st1%w {%a}, p%zR, %m", LIR_WRITES | GOVERNED) \
     X(PRFM,         "prfm #%i, [x%aR]", LIR_FENCE) \
+    X(FROM_SP,      "mov %d, sp", LIR_FENCE) \
+    X(TO_SP,        "mov sp, x%aR", LIR_READS | LIR_WRITES | LIR_FENCE) \
     /* These need the frame, and frame.c writes them. */ \
     X(LOAD_ARGUMENT,  "") \
     X(STORE_ARGUMENT, "", LIR_WRITES | LIR_FENCE)
@@ -270,12 +272,7 @@ typedef enum { EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, UO } Cond
 
 enum { ARGUMENT_REGISTERS = 8, ARGUMENT_PREDICATES = 4 };
 
-typedef struct {
-    LirTarget lir;
-    unsigned features;
-} A64Target;
-
-A64Target a64_target(unsigned features);
+LirTarget a64_target(unsigned features);
 
 // With `few_registers`, spilling is the common case.
 const Machine *a64_machine(bool few_registers);

@@ -52,6 +52,9 @@ void check_symbol_name(Diag *diag, const LirSymbol *symbol) {
         diag_fail(diag, symbol->loc,
                   "assembly cannot spell this name: it may not be empty, start with '.', or hold '\"', '\\', '@' or a "
                   "control character");
+    for (int i = 0; i < symbol->section.count; i++)
+        if ((uint8_t)symbol->section.at[i] < ' ' || strchr("\"\\\x7f", symbol->section.at[i]))
+            diag_fail(diag, symbol->loc, "a section's name may not hold '\"', '\\' or a control character");
 }
 
 // Whether an assembler might read it as a register or a shift: x0, pn10, zaq15, w0_hi, or one of the words.

@@ -17,7 +17,7 @@ bool has_constant(const Selector *s, const LirInst *inst, LirOp op, LirType type
 }
 
 bool a64_has(const LirTarget *target, LirOp op, LirType type, int detail) {
-    unsigned features = ((const A64Target *)target)->features;
+    unsigned features = target->features;
     if (op == LIR_SFIELD || op == LIR_UFIELD) return lir_is_int_scalar(type);
     if (op == LIR_COMPARE) return detail != LANE_BF16 && (detail != LANE_F16 || features & FEATURE_FP16);
     if (type.form == FORM_SCALAR && (op == LIR_SELECT || op == LIR_POPCOUNT)) return true;
@@ -96,6 +96,8 @@ static LirValue translate(LirRebuild *rebuild, LirValue old) {
     case LIR_STORE: return select_store(s, old);
     case LIR_PREFETCH: return select_prefetch(s, inst);
     case LIR_CALL: return select_call(s, inst);
+    case LIR_STACK_POINTER: return emit(s, (LirInst){A64_FROM_SP, LIR_I64});
+    case LIR_RESTORE_STACK: return emit(s, (LirInst){A64_TO_SP, LIR_ARGS(mapped(s, inst->args[0]))});
     default: break;
     }
     if (inst->type.form == FORM_SCALAR && inst->op == LIR_SELECT) return select_scalar_select(s, inst);
@@ -108,7 +110,7 @@ static LirValue translate(LirRebuild *rebuild, LirValue old) {
 
 LirFunction *a64_select(const LirFunction *fn) {
     Selector s = {.old = fn,
-                  .features = ((const A64Target *)fn->target)->features,
+                  .features = fn->target->features,
                   .uses = lir_count_uses(fn),
                   .facts = NEW_ARRAY(fn->arena, Facts, fn->insts.count)};
     survey_accesses(&s);

@@ -2,67 +2,112 @@
 #include "api/aarch64.h"
 
 #include "aarch64/aarch64.h"
-#include "dialect/kinds.h"
+#include "dialect/function.h"
 #include "patterns/patterns.h"
 
 static const NamedFeatures *find_features(VrwCompiler *c, const char *what, const char *name, FeatureTable table) {
     return find_row(c, what, name, table.at, table.count, sizeof *table.at);
 }
 
-static unsigned with_list(VrwCompiler *c, unsigned features, const char *list) {
+static unsigned with_named(VrwCompiler *c, unsigned features, Text name, bool is_wanted) {
     ArenaMark mark = arena_mark(&c->ctx.scratch);
+    const NamedFeatures *extension =
+        find_features(c, "feature", arena_text(&c->ctx.scratch, name).at, aarch64_extensions);
+    if (extension->is_essential && !is_wanted) misuse(c, "AArch64 code cannot do without '%s'", extension->name);
+    arena_release(&c->ctx.scratch, mark);
+    return with_extension(features, extension, is_wanted);
+}
+
+// +dotprod,-sve
+static unsigned with_list(VrwCompiler *c, unsigned features, const char *list) {
     while (list && *(list += strspn(list, ", "))) {
         bool is_wanted = *list != '-';
         list += *list == '+' || *list == '-';
-        Text name = arena_text(&c->ctx.scratch, (Text){list, (int)strcspn(list, ", ")});
-        const NamedFeatures *extension = find_features(c, "feature", name.at, aarch64_extensions);
-        if (extension->is_essential && !is_wanted) misuse(c, "AArch64 code cannot do without '%s'", name.at);
-        features = with_extension(features, extension, is_wanted);
+        Text name = {list, (int)strcspn(list, ", ")};
+        features = with_named(c, features, name, is_wanted);
         list += name.count;
     }
+    return features;
+}
+
+// cortex-a53+dotprod+nofp16
+static unsigned features_of_cpu(VrwCompiler *c, const char *what, const char *cpu) {
+    ArenaMark mark = arena_mark(&c->ctx.scratch);
+    Text name = arena_text(&c->ctx.scratch, (Text){cpu, (int)strcspn(cpu, "+")});
+    unsigned features = find_features(c, what, name.at, aarch64_cpus)->features;
     arena_release(&c->ctx.scratch, mark);
+    for (const char *plus = strchr(cpu, '+'); plus; plus = strchr(plus + 1, '+')) {
+        bool is_wanted = strncmp(plus, "+no", strlen("+no"));
+        const char *extension = plus + strlen(is_wanted ? "+" : "+no");
+        features = with_named(c, features, (Text){extension, (int)strcspn(extension, "+")}, is_wanted);
+    }
     return features;
 }
 
 static unsigned chosen_features(VrwCompiler *c) {
-    unsigned features = c->options.cpu ? find_features(c, "AArch64 CPU", c->options.cpu, aarch64_cpus)->features : 0;
+    unsigned features = c->options.cpu ? features_of_cpu(c, "AArch64 CPU", c->options.cpu) : 0;
     return with_list(c, features, c->options.features);
 }
 
 void check_aarch64_features(VrwCompiler *c, const char *list) { with_list(c, 0, list); }
+void check_aarch64_cpu(VrwCompiler *c, const char *name) { features_of_cpu(c, "CPU", name); }
 void check_aarch64_options(VrwCompiler *c) { c->announced_features |= chosen_features(c) & FEATURE_I8MM; }
 
-static A64Options back_end_options(VrwCompiler *c, Op *module) {
-    return (A64Options){chosen_features(c) | c->enabled_features | features_needed_by(module),
-                        .bare_pointers = c->options.bare_pointers,
-                        .debug_lines = c->options.debug_lines,
-                        .checks_allocator = c->options.check_allocator,
-                        .symbol_suffix = c->options.symbol_suffix,
-                        .trace = log_if(c, c->options.print_after_all),
+static A64Options back_end_options(VrwCompiler *c) {
+    return (A64Options){{chosen_features(c), c->enabled_features}, .bare_pointers = c->options.bare_pointers,
+                        .debug_lines = c->options.debug_lines,     .checks_allocator = c->options.check_allocator,
+                        .symbol_suffix = c->options.symbol_suffix, .trace = log_if(c, c->options.print_after_all),
                         .stats = log_if(c, c->options.stats)};
+}
+
+static void warn_of_each(VrwCompiler *c, Loc loc, unsigned lacking, const char *user) {
+    if (lacking & FEATURE_SVE) lacking &= ~(unsigned)FEATURE_FP16; // which only comes with it
+    for (int bit = 0; bit < FEATURE_COUNT; bit++)
+        if (lacking >> bit & 1)
+            diag_report(&c->ctx.diag, SEVERITY_WARNING, loc, "%s lacks %s, which %s", c->options.cpu, feature_name(bit),
+                        user);
+}
+
+static void warn_of_function(void *user, Op *op) {
+    VrwCompiler *c = user;
+    if (!is_function(op) || !op_body(op, 0)) return;
+    unsigned lacking = features_needed_by(op) & ~(chosen_features(c) | c->enabled_features);
+    warn_of_each(c, op->loc, lacking, "this function needs: it will not run there");
+}
+
+static void warn_of_lacking_features(VrwCompiler *c, Op *module, FeatureChoice choice) {
+    bool lacks_nothing = choice.of_cpu == low_mask(FEATURE_COUNT);
+    if (!c->options.cpu || !strcmp(c->options.cpu, "generic") || lacks_nothing) return;
+    warn_of_each(c, NO_LOC, choice.enabled & ~choice.of_cpu, "an --enable-arm flag allows: the code may not run there");
+    op_walk(module, warn_of_function, c);
 }
 
 static void find_contraction(void *found, Op *op) { *(bool *)found |= op->kind == VECTOR_CONTRACT; }
 
-// Integer MMLA is exact, so it is used unasked.
-static Op *with_integer_mmla(VrwCompiler *c, Op *module) {
-    bool has_contraction = false;
-    op_walk(module, find_contraction, &has_contraction);
-    if (!has_contraction) return module;
-    module = op_clone(&c->ctx, module, &(Table){0});
+static void use_integer_mmla(VrwCompiler *c, Op *module) {
     PatternSet patterns = {contract_patterns, MMLA_LEAN | MMLA_BYTES};
     if (c->enabled_features & FEATURE_BF16) patterns.option |= MMLA_SHARES_WORK;
-    apply_patterns(&c->ctx, module, PATTERN_SETS(patterns), &(RewriteLog){c->options.remarks});
-    return module;
+    FeatureChoice choice = {chosen_features(c), c->enabled_features};
+    for_each_op (op, op_body(module, 0)) {
+        if (op->kind == BUILTIN_MODULE) use_integer_mmla(c, op);
+        if (is_function(op) && features_of_function(choice, op) & FEATURE_I8MM)
+            apply_patterns(&c->ctx, op, PATTERN_SETS(patterns), &(RewriteLog){c->options.remarks});
+    }
 }
 
 void emit_aarch64(VrwCompiler *c, Op *module, Buffer *out) {
-    A64Options options = back_end_options(c, module);
-    if (options.features & ~c->enabled_features & FEATURE_I8MM) module = with_integer_mmla(c, module);
+    A64Options options = back_end_options(c);
+    warn_of_lacking_features(c, module, options.features);
+    bool has_contraction = false;
+    op_walk(module, find_contraction, &has_contraction);
+    if (has_contraction && !(c->enabled_features & FEATURE_I8MM)) { // integer MMLA is exact, so it is used unasked
+        module = op_clone(&c->ctx, module, &(Table){0});
+        use_integer_mmla(c, module);
+    }
     a64_write_assembly(&c->ctx, module, &options, out);
 }
 
 void emit_header(VrwCompiler *c, Op *module, Buffer *out) {
-    A64Options options = back_end_options(c, module);
+    A64Options options = back_end_options(c);
     a64_write_header(&c->ctx, module, &options, out);
 }

@@ -1,7 +1,6 @@
 // Options, set by name.
 #include <stdlib.h>
 
-#include "aarch64/aarch64.h"
 #include "api/aarch64.h"
 #include "ptx/ptx.h"
 
@@ -25,7 +24,7 @@ static void check_cpu(VrwCompiler *c, const char *name) {
     if (!strncmp(name, "sm", 2))
         find_row(c, "GPU", name, ptx_gpus.at, ptx_gpus.count, sizeof *ptx_gpus.at);
     else
-        find_row(c, "CPU", name, aarch64_cpus.at, aarch64_cpus.count, sizeof *aarch64_cpus.at);
+        check_aarch64_cpu(c, name);
 }
 
 static const Option options[] = {

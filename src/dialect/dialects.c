@@ -3,6 +3,7 @@
 
 #include "dialect/enums.h"
 #include "dialect/kinds.h"
+#include "dialect/llvm.h"
 #include "dialect/older.h"
 
 // clang-format off

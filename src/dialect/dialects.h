@@ -12,7 +12,7 @@ extern const OpDef vector_memory_ops[], vector_transfer_ops[], vector_mask_ops[]
 extern const OpDef llvm_ops[], llvm_function_ops[], gpu_ops[], nvvm_ops[], transform_ops[];
 
 extern const EnumDef llvm_fastmath, llvm_overflow, llvm_no_wrap, llvm_icmp, llvm_fcmp, llvm_ordering;
-extern const EnumDef llvm_linkage, llvm_visibility, llvm_unnamed_addr, llvm_tail_call, llvm_convention;
+extern const EnumDef llvm_visibility, llvm_unnamed_addr;
 extern const EnumDef gpu_dimension, gpu_shuffle_mode, gpu_address_space;
 extern const EnumDef transform_interface, transform_transpose_lowering;
 

@@ -4,7 +4,7 @@
 #include "dialect/signature.h"
 
 static bool verify_func(Context *ctx, const Op *op) {
-    if (!op_body(op, 0) && function_is_public(op))
+    if (!op_body(op, 0) && symbol_is_public(op))
         return op_error(ctx, op, "has no body, so it cannot be public: write 'func.func private'");
     return verify_function(ctx, op);
 }

@@ -1,19 +1,45 @@
 // The three kinds of function keep the same facts under different attributes.
 #include "dialect/function.h"
 
-#include "dialect/llvm.h"
+#include <stdio.h>
+
+#include "ir/symbol.h"
 
 int function_workgroup_count(const Op *function) {
     return function->kind == GPU_FUNC ? (int)op_int(function, "workgroup_attributions") : 0;
 }
 
-bool function_is_public(const Op *function) {
-    if (function->kind == LLVM_FUNC) {
-        int64_t linkage = op_int(function, "linkage");
-        return linkage != LINKAGE_INTERNAL && linkage != LINKAGE_PRIVATE;
+const Attr *function_attr(const Op *function, const char *name) {
+    const Attr *attr = op_attr(function, name);
+    if (attr || !function->discardable) return attr;
+    char prefixed[32];
+    snprintf(prefixed, sizeof prefixed, "llvm.%s", name);
+    return op_attr(function, prefixed);
+}
+
+const Attr *function_passthrough(const Op *function, const char *name) {
+    const Attr *entries = function_attr(function, "passthrough");
+    for (int i = 0; entries && i < entries->elements.count; i++) {
+        const Attr *entry = entries->elements.at[i];
+        Attrs parts = entry->elements.count ? entry->elements : (Attrs){&entry, 1};
+        if (text_is(parts.at[0]->text, name)) return parts.at[parts.count - 1];
     }
-    const Attr *visibility = op_attr(function, "sym_visibility");
-    return !visibility || text_is(visibility->text, "public");
+    return NULL;
+}
+
+Linkage function_linkage(const Op *function) {
+    const Attr *linkage = function_attr(function, "linkage");
+    if (linkage && linkage->enumeration == &llvm_linkage) return (Linkage)linkage->bits;
+    return symbol_is_public(function) || !op_body(function, 0) ? LINKAGE_EXTERNAL : LINKAGE_INTERNAL;
+}
+
+bool function_is_defined(const Op *function) {
+    return op_body(function, 0) && function_linkage(function) != LINKAGE_AVAILABLE_EXTERNALLY;
+}
+
+bool function_is_public(const Op *function) {
+    Linkage linkage = function_linkage(function);
+    return linkage != LINKAGE_INTERNAL && linkage != LINKAGE_PRIVATE;
 }
 
 bool function_is_kernel(const Op *function) {

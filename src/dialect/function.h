@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dialect/kinds.h"
-#include "ir/op.h"
+#include "dialect/llvm.h"
 
 static inline bool is_function(const Op *op) {
     return op->kind == FUNC_FUNC || op->kind == LLVM_FUNC || op->kind == GPU_FUNC;
@@ -20,11 +20,26 @@ static inline const Type *function_signature(const Op *function) { return op_att
 // How many of the body's arguments after the inputs are workgroup memory.
 int function_workgroup_count(const Op *function);
 
-// Whether code outside the module may call it.
+// What llvm.func has under this name, such as "section". Other functions may have it too, with or without "llvm.".
+const Attr *function_attr(const Op *function, const char *name);
+
+// The value of an entry ["name", "value"] in its `passthrough`; the name itself if it has none; NULL if it is absent.
+const Attr *function_passthrough(const Op *function, const char *name);
+
+// As it says, or else as its visibility implies.
+Linkage function_linkage(const Op *function);
+
+// Whether the output holds its code, and whether code outside the module may call it.
+bool function_is_defined(const Op *function);
 bool function_is_public(const Op *function);
 
-// Whether it comes with an _mlir_ciface_ twin.
-static inline bool function_has_c_interface(const Op *function) { return op_attr(function, "llvm.emit_c_interface"); }
+// Whether it comes with an _mlir_ciface_ twin. An llvm.func keeps the attribute, but its twin is written out already.
+static inline bool function_has_c_interface(const Op *function) {
+    return function->kind != LLVM_FUNC && op_attr(function, "llvm.emit_c_interface");
+}
+
+// Whether it asks for the convention of --bare-pointers.
+static inline bool function_has_bare_pointers(const Op *function) { return op_attr(function, "llvm.bareptr"); }
 
 // Whether it is an entry point on a GPU.
 bool function_is_kernel(const Op *function);

@@ -15,7 +15,25 @@ int64_t op_fast_math(const Op *op);
 // NULL unless that is an integer or float of 1 to 64 bits, or a vector of them.
 const Attr *llvm_constant_value(Context *ctx, const Op *op);
 
-enum { LINKAGE_EXTERNAL, LINKAGE_INTERNAL = 7, LINKAGE_PRIVATE, LINKAGE_EXTERN_WEAK, LINKAGE_COMMON };
+extern const EnumDef llvm_linkage, llvm_convention, llvm_tail_call;
+
+typedef enum {
+    LINKAGE_EXTERNAL,
+    LINKAGE_AVAILABLE_EXTERNALLY,
+    LINKAGE_LINKONCE,
+    LINKAGE_LINKONCE_ODR,
+    LINKAGE_WEAK,
+    LINKAGE_WEAK_ODR,
+    LINKAGE_APPENDING,
+    LINKAGE_INTERNAL,
+    LINKAGE_PRIVATE,
+    LINKAGE_EXTERN_WEAK,
+    LINKAGE_COMMON,
+} Linkage;
+
+typedef enum { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
+
+enum { TAIL_CALL_REQUIRED = 2 };
 enum { CONVENTION_C, CONVENTION_FAST = 8, CONVENTION_COLD, CONVENTION_PTX_KERNEL = 71, CONVENTION_PTX_DEVICE };
 
 bool is_llvm_type(const Type *type);

@@ -16,6 +16,23 @@ int64_t size_in_memory(const Type *type) {
     return size;
 }
 
+int64_t buffer_alignment(const Type *element) {
+    enum { HUGE_PAGE = 2 << 20 };
+    return (int64_t)next_power_of_two((uint64_t)min64(max64(size_in_memory(element), 1), HUGE_PAGE));
+}
+
+bool type_cast_keeps_layout(const Op *cast) {
+    const Type *from = op_operand(cast, 0)->type, *to = op_result(cast, 0)->type;
+    if (is_vector(from->element) == is_vector(to->element)) return true;
+    const Type *vectors = is_vector(from->element) ? from : to, *vector = vectors->element;
+    int64_t row = last_dim_size(vector), scalar_size = size_in_memory(vector->element);
+    bool fills_bytes = vector->element->width == 8 * scalar_size || row == 1;
+    bool is_one_row = vectors->lanes == 1 && vector->lanes == row;
+    return fills_bytes && (is_power_of_two((uint64_t)row) || is_one_row);
+}
+
+bool global_is_defined(const Op *global) { return op_attr(global, "initial_value") || !symbol_is_public(global); }
+
 int64_t address_space(const Type *type) {
     static const int gpu_spaces[] = {
         [GPU_SPACE_GLOBAL] = SPACE_GLOBAL, [GPU_SPACE_WORKGROUP] = SPACE_SHARED, [GPU_SPACE_PRIVATE] = SPACE_LOCAL};

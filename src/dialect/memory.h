@@ -8,6 +8,18 @@
 // DYNAMIC for a type that has no size, or one that does not fit in 64 bits.
 int64_t size_in_memory(const Type *type);
 
+// What a new buffer or a global of such elements is aligned to, if it asks for no more: their size, as a power of two.
+int64_t buffer_alignment(const Type *element);
+
+// Whether both sides of a vector.type_cast have each number at the same place. They have not if only one of them pads
+// its rows, as vector<2x3xi32> does and memref<2x3xi32> does not.
+bool type_cast_keeps_layout(const Op *cast);
+#define TYPE_CAST_ADVICE \
+    "the vector and the memref pad their rows differently; use vector.transfer_read and transfer_write"
+
+// Whether this module provides a memref.global's memory. No other can, if it is private.
+bool global_is_defined(const Op *global);
+
 // As NVVM numbers them.
 enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4, SPACE_LOCAL = 5, SPACE_UNKNOWN = -1 };
 

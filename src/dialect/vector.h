@@ -100,9 +100,9 @@ static inline Op *enclosing_mask(const Op *op) {
     return parent && parent->kind == VECTOR_MASK ? parent : NULL;
 }
 
-// Whether the mask of a vector.mask has a lane for each of its result's, in their order. That of a transfer which
-// permutes or broadcasts has not, and MLIR gives a pass-through value no meaning there.
-bool mask_matches_result(const Op *mask);
+// The dimension of a vector.mask's mask that decides which lanes pass through along dimension `dim` of its result;
+// -1 if there is none. The two differ where a transfer permutes or broadcasts.
+int mask_dim_of_result(const Op *mask, int dim);
 
 // An svbool is a whole predicate register of SVE: vector<[16]xi1>.
 enum { SVBOOL_LANES = 16 };

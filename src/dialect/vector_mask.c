@@ -112,15 +112,11 @@ static bool check_masked_op(Context *ctx, const Op *op, const Op *inner) {
     return check_type(ctx, op, "the mask", op_operand(op, 0)->type, wanted);
 }
 
-bool mask_matches_result(const Op *mask) {
+int mask_dim_of_result(const Op *mask, int dim) {
     const Op *read = masked_op(mask);
-    const Type *flags = op_operand(mask, 0)->type, *result = op_result(mask, 0)->type;
-    for (int dim = 0, next = 0; read && dim < transfer_map(read)->results.count; dim++) {
-        int mask_dim = transfer_mask_dim(transfer_map(read), dim);
-        if (mask_dim >= 0 && mask_dim != next++) return false;
-    }
-    return flags->lanes == result->lanes &&
-           __builtin_popcountll(flags->scalable) == __builtin_popcountll(result->scalable);
+    if (!read) return dim;
+    const AffineMap *map = transfer_map(read);
+    return dim < map->results.count ? transfer_mask_dim(map, dim) : -1;
 }
 
 // With no op inside, a pass-through value stands in for the masked-off lanes of what is yielded.

@@ -4,6 +4,7 @@
 #include "dialect/vector.h"
 #include "interp/memory.h"
 #include "interp/print.h"
+#include "interp/window.h"
 
 static Uses drop_front(Uses uses, int count) { return (Uses){uses.at + count, uses.count - count}; }
 
@@ -101,15 +102,22 @@ static void run_mask_yield(Machine *m, const Op *op) {
     const Op *masking = op_parent(op);
     leave(m, masking, collect(m, op_all_operands(op)));
     if (masking->operand_count == 1) return;
-    m->op = masking;
-    if (!mask_matches_result(masking))
-        refuse(m, "cannot run: its mask must have the shape and order of the lanes that are passed through");
-    Lane *result = result_lanes(m, masking);
-    for (int64_t i = lane_count(m, result_type(masking)); i--;) {
-        Lane active = operand_lanes(m, masking, 0)[i];
-        if (!active.bits) result[i] = operand_lanes(m, masking, 1)[i];
-        result[i].doubts |= active.doubts;
+    Shape shape = shape_of(m, result_type(masking));
+    Window given = window_of(m, op_operand(masking, 0)), mask = {given.first};
+    for (int d = 0; d < shape.rank; d++) {
+        int along = mask_dim_of_result(masking, d);
+        mask.strides[d] = along < 0 ? 0 : given.strides[along];
     }
+    Lane *result = result_lanes(m, masking);
+    const Lane *passed = operand_lanes(m, masking, 1);
+    int64_t position[MAX_RANK] = {0};
+    do {
+        Lane active = *window_at(&mask, shape.rank, position);
+        if (!active.bits) *result = *passed;
+        result->doubts |= active.doubts;
+        result++;
+        passed++;
+    } while (next_position(&shape, position));
 }
 
 // Counted loops

@@ -1,6 +1,7 @@
 // Frames, and the place of each value in them: a value's `number` is its first lane.
 // A value that is used only in its own block lends its place to others outside its lifetime, and an insert works in
 // the place of a vector that it is the last to use. So unrolled code needs neither a huge frame nor many copies.
+#include "dialect/data_layout.h"
 #include "interp/machine.h"
 #include "text/spelling.h"
 
@@ -108,6 +109,10 @@ static void place_op(Planner *p, const Op *op) {
 static int64_t frame_lane_count(Machine *m, const Op *function) {
     int64_t *count = map_get(&m->frame_sizes, function);
     if (count) return *count;
+    for (const Op *around = function; around; around = op_parent(around)) {
+        const char *obstacle = data_layout_obstacle(around);
+        if (obstacle) refuse(m, "cannot run with the data layout of its module: %s", obstacle);
+    }
     const Op *caller = m->op;
     op_walk((Op *)function, prepare_op, m);
     m->op = function;

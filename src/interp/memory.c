@@ -243,7 +243,9 @@ const View *global_view(Machine *m, const Op *global) {
     const Type *type = op_attr(global, "type")->type;
     const Attr *value = op_attr(global, "initial_value");
     require_runnable(m, type);
-    if (!value) refuse(m, "cannot run: @%.*s is defined outside the module", TEXT_ARG(symbol_name(global)));
+    if (!global_is_defined(global))
+        refuse(m, "cannot run: @%.*s is defined outside the module", TEXT_ARG(symbol_name(global)));
+    if (!value) value = unit_attr(m->ctx);
     if (value->kind != ATTR_UNIT && (value->kind != ATTR_DENSE || is_vector(type->element)))
         refuse(m, "cannot run: the value of @%.*s is no dense<...> of scalars", TEXT_ARG(symbol_name(global)));
 

@@ -120,6 +120,7 @@ static void run_view(Machine *m, const Op *op) {
 }
 
 static void run_type_cast(Machine *m, const Op *op) {
+    if (!type_cast_keeps_layout(op)) refuse(m, "cannot run: " TYPE_CAST_ADVICE);
     const View *source = view_of(m, op_operand(op, 0));
     uint64_t element_size = (uint64_t)layout_of(m, operand_type(op, 0)->element).size;
     View *view = start_view(m, op, &(View){address_plus(source->address, (uint64_t)source->offset * element_size)});

@@ -20,3 +20,8 @@ Op *symbol_redefinition(Symbols *symbols, const Op *table);
 
 // Its `sym_name`; no text if the op is no symbol.
 Text symbol_name(const Op *op);
+
+static inline bool symbol_is_public(const Op *op) {
+    const Attr *visibility = op_attr(op, "sym_visibility");
+    return !visibility || text_is(visibility->text, "public");
+}

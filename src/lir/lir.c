@@ -50,6 +50,7 @@ const LirNeutralOp lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
 
     [LIR_LOAD] = {"load", LIR_READS}, [LIR_STORE] = {"store", LIR_WRITES}, [LIR_PREFETCH] = {"prefetch", LIR_FENCE},
     [LIR_ALLOCA] = {"alloca", LIR_FENCE}, [LIR_CALL] = {"call", ANY_EFFECT | LIR_HAS_SYMBOL},
+    [LIR_STACK_POINTER] = {"stack_pointer", LIR_FENCE}, [LIR_RESTORE_STACK] = {"restore_stack", ANY_EFFECT},
     [LIR_GRID] = {"grid"}, [LIR_BARRIER] = {"barrier", ANY_EFFECT}, [LIR_WARP_SHUFFLE] = {"warp_shuffle", LIR_FENCE},
 
     [LIR_JUMP] = {"jump", LIR_FENCE}, [LIR_BRANCH] = {"branch", LIR_FENCE},

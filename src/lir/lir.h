@@ -6,6 +6,7 @@
 // Blocks are in reverse post-order, and all are reachable.
 #pragma once
 
+#include "dialect/llvm.h"
 #include "dialect/memory.h"
 #include "ir/dominance.h"
 #include "lir/opcodes.h"
@@ -56,12 +57,17 @@ enum { ANY_OBJECT, COMMON_OBJECT };
 typedef struct {
     uint8_t size, alignment; // in bytes; the alignment is what is known of the whole address, up to 16
     uint8_t space;           // stack addresses are SPACE_GENERIC
-    bool is_volatile;
+    bool is_volatile : 1;
+    bool continues_volatile : 1; // it and the access before it are pieces of one, to be joined if they can be
     uint16_t object;
     int16_t scaled_offset;
 } LirAccess;
 
-typedef Span(const LirType) LirTypes;
+typedef struct {
+    LirType type;         // an integer narrower than 32 bits has its own lane here, and i32 as a value
+    uint8_t sparse_lanes; // of a scalable register that its floats do not fill: how many it has at vscale 1
+} LirParameter;
+typedef Span(const LirParameter) LirParameters;
 
 // A function or data that instructions refer to.
 typedef struct {
@@ -69,15 +75,19 @@ typedef struct {
     Loc loc;
     bool is_function, is_public, is_defined;
     bool is_generated; // made by the compiler, and so never public; its name is a C identifier
+    bool is_weak;      // another object's definition goes first, and there need be none
+    Visibility visibility;
+    Text section; // none for the usual one
+    int64_t alignment;
     int space;
 
     bool is_kernel;
-    LirTypes parameters; // an integer narrower than 32 bits has its own lane here, and i32 as a value
+    LirParameters parameters;
     LirType result;
     const struct Op *op; // that declares it, if any does
 
     bool is_constant;
-    int64_t size, alignment;
+    int64_t size;
     Text contents; // these bytes over and over fill its size; none means zeros
 } LirSymbol;
 
@@ -98,6 +108,7 @@ typedef struct {
         const LirPick *picks;
         const LirSymbol *symbol;
         LirAccess access;
+        bool outlives_trip; // of a LIR_ALLOCA: a loop may carry the address into its next trip
     };
 } LirInst;
 
@@ -148,8 +159,9 @@ typedef struct {
 // What the neutral steps know of a target. A target keeps its own facts in a struct that starts with this one.
 typedef struct LirTarget LirTarget;
 struct LirTarget {
-    const char *name; // for messages
-    int vector_bytes; // a lane as large as this is always a scalar
+    const char *name;  // for messages
+    int vector_bytes;  // a lane as large as this is always a scalar
+    unsigned features; // the target's own bits, for the instructions that this function may use
     bool has_scalable;
     bool is_gpu; // it has kernels and no libc, holds integers and floats in the same registers, and traps on an access
                  // that is not aligned to its size

@@ -83,8 +83,11 @@ typedef enum {
     LIR_LOAD,
     LIR_STORE, // of b; `type` says how it is read
     LIR_PREFETCH, // of a; imm is the locality, 0 to 3, plus PREFETCH_FOR_WRITE or PREFETCH_OF_CODE
-    LIR_ALLOCA,   // the address of a new bytes of stack, aligned to imm, that last until the function returns
-    LIR_CALL,     // of `symbol`, or if that has no name, of the last operand. It has one result or none
+    LIR_ALLOCA,   // the address of a new bytes of stack, aligned to imm, that last until they are given back
+    LIR_STACK_POINTER,
+    LIR_RESTORE_STACK, // gives back all that was taken since the stack pointer was a
+    LIR_CALL,     // of `symbol`, or if that has no name, of the last operand. It has one result or none.
+                  // With CALL_IS_TAIL as imm, the callee returns to this function's caller
 
     // On a GPU.
     LIR_GRID,    // a scalar i32: imm is a LirGrid
@@ -105,6 +108,7 @@ typedef enum {
     LIR_FEQ, LIR_FGT, LIR_FGE, LIR_FUNORDERED, // the first three do not hold for a NaN
 } LirCondition;
 
+enum { CALL_IS_TAIL = 1 };
 enum { PREFETCH_FOR_WRITE = 4, PREFETCH_OF_CODE = 8 };
 
 // In the order of nvvm's registers. All but the last are followed by their y and z.

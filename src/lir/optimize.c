@@ -10,6 +10,7 @@ void lir_finish_step(const LirFunction *fn, const char *step, Buffer *trace, boo
 
 LirFunction *lir_optimize(LirFunction *fn, Buffer *trace, bool verifies) {
     lir_analyze_flow(fn);
+    lir_release_stack(fn);
     lir_finish_step(fn, "lowering", trace, verifies);
 
     ByteSet *needed = lir_needed_bytes(fn);

@@ -56,6 +56,7 @@ typedef struct {
     int size;
     int scaled_offset;  // that many times vscale bytes further on
     LirValue predicate; // or 0
+    bool continues;     // the run that the piece before it belongs to
 } Piece;
 
 // Stores `value`, or if that is 0, loads.
@@ -68,6 +69,7 @@ static LirValue transfer(Lowering *l, Piece piece, LirValue value) {
                         .alignment = (uint8_t)address.alignment,
                         .space = (uint8_t)address.space,
                         .is_volatile = address.is_volatile,
+                        .continues_volatile = address.is_volatile && piece.continues,
                         .object = (uint16_t)address.object,
                         .scaled_offset = (int16_t)near};
     LirValue args[3] = {address.base};
@@ -105,7 +107,7 @@ static void move_fixed_run(Lowering *l, const Trip *trip, Address start, int fir
         // A lone lane of a vector stays among the vectors, where it will be used.
         Layout layout = tightest_layout(l, count > 1 || !l->target->is_gpu ? trip->val.type : element);
         LirValue stored = trip->is_store ? *registers_of(l, part, layout, EXTEND_NONE) : 0;
-        LirValue loaded = transfer(l, (Piece){layout.type, address, count * size}, stored);
+        LirValue loaded = transfer(l, (Piece){layout.type, address, count * size, .continues = done > 0}, stored);
         for (int i = 0; i < count && !trip->is_store; i++)
             part.lanes[i] = (Lane){loaded, (uint8_t)(i * size * 8), (uint8_t)(size * 8)};
     }

@@ -61,12 +61,21 @@ void branch(Lowering *l, LirValue condition, Label *taken, Vals taken_vals, Labe
     lir_exit(&l->builder, (LirInst){LIR_BRANCH, LIR_ARGS(condition)});
 }
 
+// The op that made a descriptor writes it anew on the next trip, so a parameter needs its own. It is copied twice,
+// since parameters may trade descriptors.
+static void give_own_descriptors(Lowering *l, Val *params, int count) {
+    for (int round = 0; round < 2; round++)
+        for (int i = 0; i < count; i++)
+            if (is_unranked(params[i].type)) params[i] = with_own_descriptor(l, params[i]);
+}
+
 Vals enter_loop(Lowering *l, Label *label) {
     label->block = l->builder.block = lir_new_block(l->builder.fn);
     Vals model = label->arrivals.at[0].vals;
     Val *params = NEW_ARRAY(l->arena, Val, model.count);
     for (int i = 0; i < model.count; i++) params[i] = new_params(l, label->block, model.at[i].type);
     for (int i = 0; i < label->arrivals.count; i++) connect(l, label->arrivals.at[i], label->block);
+    give_own_descriptors(l, params, model.count);
     return (Vals){params, model.count};
 }
 
@@ -101,6 +110,14 @@ void else_fork(Lowering *l, Fork *fork, Vals vals) {
 Vals end_fork(Lowering *l, Fork *fork, Vals vals) {
     jump(l, &fork->join, vals);
     return enter(l, &fork->join);
+}
+
+void trap_unless(Lowering *l, LirValue condition) {
+    Label holds = {0}, fails = {0};
+    branch(l, condition, &holds, (Vals){0}, &fails, (Vals){0});
+    enter(l, &fails);
+    lir_exit(&l->builder, (LirInst){LIR_TRAP});
+    enter(l, &holds);
 }
 
 static Vals with_counters(Lowering *l, LirValue index, LirValue left, Vals rest) {

@@ -33,6 +33,9 @@ Fork begin_fork(Lowering *l, LirValue condition);
 void else_fork(Lowering *l, Fork *fork, Vals vals);
 Vals end_fork(Lowering *l, Fork *fork, Vals vals);
 
+// Stops the program if the condition does not hold.
+void trap_unless(Lowering *l, LirValue condition);
+
 // for (index = lower; index < upper; index += step)
 typedef struct {
     LirValue lower, upper, step;

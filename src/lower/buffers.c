@@ -1,38 +1,23 @@
 // Making and freeing the memory of memrefs.
-#include "ir/op_def.h"
 #include "lower/call.h"
+#include "lower/lifetime.h"
 #include "lower/memref.h"
 #include "lower/registers.h"
 #include "lower/symbols.h"
 
-enum { MALLOC_ALIGNMENT = 16, MAX_SLOT_BYTES = 1 << 30, MAX_FOLLOWED_VIEWS = 64 };
+enum { MALLOC_ALIGNMENT = 16, MAX_SLOT_BYTES = 1 << 30 };
 
-// Whether a view of the memref may be passed on by a terminator, and so still be in use when its op runs again.
-static bool may_outlive_its_op(const Value *memref) {
-    const Value *views[MAX_FOLLOWED_VIEWS] = {memref};
-    for (int next = 0, count = 1; next < count; next++)
-        for_each_use (use, views[next]) {
-            if (op_has(use->user, TERMINATOR)) return true;
-            for (int i = 0; i < use->user->result_count; i++) {
-                if (op_result(use->user, i)->type->kind != TYPE_MEMREF) continue;
-                if (count == MAX_FOLLOWED_VIEWS) return true;
-                views[count++] = op_result(use->user, i);
-            }
-        }
-    return false;
-}
-
-Address stack_memory(Lowering *l, const Type *element, LirValue count, int64_t alignment) {
-    bool runs_once = l->op == l->function || l->op->block == op_body(l->function, 0);
+static Address stack_memory(Lowering *l, const Type *element, LirValue count, int64_t alignment) {
+    bool outlives_trip = l->op->kind == MEMREF_ALLOCA && may_outlive_its_trip(l, op_result(l->op, 0));
     int64_t known, size = element_bytes(l, element);
-    if (is_known(l, count, &known) && (runs_once || !may_outlive_its_op(op_result(l->op, 0)))) {
+    if (is_known(l, count, &known) && !outlives_trip) {
         if (known < 0 || known > MAX_SLOT_BYTES / size)
             lower_fail(l, "cannot be compiled: it takes more than 1 GiB of stack");
         return new_slot(l, known * size, alignment, element->scalable);
     }
     LirValue bytes = word_mul(l, count, bytes_in_memory(l, element));
-    return (Address){emit(l, (LirInst){LIR_ALLOCA, LIR_I64, LIR_ARGS(bytes), .imm = alignment}),
-                     .alignment = alignment_of(alignment), .object = new_object(l)};
+    LirInst alloca = {LIR_ALLOCA, LIR_I64, LIR_ARGS(bytes), .imm = alignment, .outlives_trip = outlives_trip};
+    return (Address){emit(l, alloca), .alignment = alignment_of(alignment), .object = new_object(l)};
 }
 
 // The elements from the start of a new buffer to just past its last.
@@ -55,19 +40,25 @@ static LirValue extent(Lowering *l, const Type *type, Uses dynamic_sizes) {
 
 Val stack_memref(Lowering *l, const Type *type, Uses dynamic_sizes, int64_t alignment) {
     if (space_of(l, type) != SPACE_GENERIC) lower_fail(l, "cannot be compiled: the stack is not in that memory space");
-    Address start = stack_memory(l, type->element, extent(l, type, dynamic_sizes), max64(alignment, 16));
+    alignment = max64(max64(alignment, buffer_alignment(type->element)), 16);
+    Address start = stack_memory(l, type->element, extent(l, type, dynamic_sizes), alignment);
     return memref_at(l, type, start, dynamic_sizes);
 }
 
+// The pointer that is read through is also the one to free, so that a bare pointer can do both.
+static LirValue heap_memory(Lowering *l, LirValue bytes, int64_t alignment) {
+    if (alignment <= MALLOC_ALIGNMENT) return call_libc(l, "malloc", LIR_I64, LIR_VALUES(bytes));
+    Address place = temporary(l, WORD_BYTES, false);
+    store_value(l, constant_val(l, l->index, 0), place); // which stays if there is no memory
+    call_libc(l, "posix_memalign", LIR_VOID, LIR_VALUES(place.base, word(l, alignment), bytes));
+    return word_of(l, load_value(l, l->index, place), EXTEND_NONE);
+}
+
 static Val heap_memref(Lowering *l, const Type *type, Uses dynamic_sizes, int64_t alignment) {
-    int64_t slack = alignment > MALLOC_ALIGNMENT ? alignment - 1 : 0;
     LirValue bytes = word_mul(l, extent(l, type, dynamic_sizes), bytes_in_memory(l, type->element));
-    LirValue allocated = call_libc(l, "malloc", LIR_I64, LIR_VALUES(word_plus(l, bytes, slack)));
-    LirValue aligned = word_op(l, LIR_AND, word_plus(l, allocated, slack), word(l, ~slack));
-    Address start = {aligned, .alignment = MALLOC_ALIGNMENT, .object = new_object(l)};
-    Val val = memref_at(l, type, start, dynamic_sizes);
-    val.memref->allocated = allocated;
-    return val;
+    LirValue pointer = heap_memory(l, bytes, max64(alignment, buffer_alignment(type->element)));
+    Address start = {pointer, .alignment = MALLOC_ALIGNMENT, .object = new_object(l)};
+    return memref_at(l, type, start, dynamic_sizes);
 }
 
 Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol) {
@@ -77,7 +68,8 @@ Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol) {
 
 static Val allocate(Lowering *l, const Op *op) {
     Uses sizes = op_group(op, "dynamic_sizes");
-    return (op->kind == MEMREF_ALLOC ? heap_memref : stack_memref)(l, result_type(l), sizes, wanted_alignment(l));
+    int64_t alignment = wanted_alignment(l, op_attr(op, "alignment"));
+    return (op->kind == MEMREF_ALLOC ? heap_memref : stack_memref)(l, result_type(l), sizes, alignment);
 }
 
 static Val global_memref(Lowering *l, const Op *op) {

@@ -1,7 +1,7 @@
 #include "lower/call.h"
 
 #include "dialect/function.h"
-#include "dialect/llvm.h"
+#include "lower/attributes.h"
 #include "lower/compute.h"
 #include "lower/convention.h"
 #include "lower/memref.h"
@@ -10,7 +10,8 @@
 
 // In a C interface a memref is always its descriptor, and an argument's is behind a pointer.
 static bool has_bare_pointers(const Lowering *l, Signature signature) {
-    return l->options->bare_pointers && !signature.is_c_interface;
+    if (signature.is_c_interface) return false;
+    return l->options->bare_pointers || (signature.op && function_has_bare_pointers(signature.op));
 }
 
 static Passing passing(const Lowering *l, Signature signature, const Type *type) {
@@ -37,6 +38,13 @@ static LirType parameter_type(Lowering *l, const Type *type) {
     return is_vector(type) ? resting_layout(l, type).type : LIR_TYPE(FORM_SCALAR, lane_of(type));
 }
 
+// LLVM widens integers to fill a scalable register, but leaves floats narrow, and so packs them on the stack.
+static LirParameter parameter_for(Lowering *l, const Type *type) {
+    LirType passed = parameter_type(l, type);
+    bool is_sparse = type->scalable && has_floats(type) && dense_bytes(type) < MAX_VECTOR_BYTES;
+    return (LirParameter){passed, is_sparse ? (uint8_t)type->lanes : 0};
+}
+
 static LirType value_type(LirType parameter) {
     return lir_is_int_scalar(parameter) && parameter.lane < LANE_I32 ? LIR_I32 : parameter;
 }
@@ -52,33 +60,14 @@ static bool is_marked(Signature signature, AttrOfValue *attr_of, int position, c
     return signature.op && attr_of(signature.op, position, name);
 }
 
-// Code that LLVM compiled would look for the arguments elsewhere, or be in another mode.
-static void require_plain_convention(Lowering *l) {
-    static const char *const of_functions[] = {
-        "arm_streaming", "arm_locally_streaming", "arm_streaming_compatible", "arm_new_za", "arm_in_za",
-        "arm_out_za",    "arm_inout_za",          "arm_preserves_za"};
-    static const char *const of_arguments[] = {"llvm.sret", "llvm.byval", "llvm.byref", "llvm.inalloca", "llvm.nest"};
-    const Op *op = l->op;
-    int64_t convention = op->kind == LLVM_FUNC || op->kind == LLVM_CALL ? op_int(op, "CConv") : CONVENTION_C;
-    if (convention != CONVENTION_C && convention != CONVENTION_FAST && convention != CONVENTION_COLD &&
-        convention != CONVENTION_PTX_KERNEL && convention != CONVENTION_PTX_DEVICE)
-        lower_fail(l, "cannot be compiled: its calling convention is not C's");
-    for (int i = 0; i < COUNT_OF(of_functions); i++)
-        if (op_attr(op, of_functions[i])) lower_fail(l, "cannot be compiled: %s needs SME", of_functions[i]);
-    const Attr *arguments = op_attr(op, "arg_attrs");
-    for (int n = 0; arguments && n < arguments->elements.count; n++)
-        for (int i = 0; i < COUNT_OF(of_arguments); i++)
-            if (dictionary_get(arguments->elements.at[n], of_arguments[i]))
-                lower_fail(l, "cannot be compiled: %s changes how argument %d is passed", of_arguments[i], n);
-}
-
 void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
-    require_plain_convention(l);
-    Array(LirType) parameters = {0};
+    const LirParameter one_word = {LIR_I64};
+    check_calling_attributes(l, l->op);
+    Array(LirParameter) parameters = {0};
     Types inputs = signature.type->inputs, results = signature.type->results;
     if (results.count && symbol->is_kernel) lower_fail(l, "cannot be compiled: a kernel cannot have a result");
     for (int i = 0; i < results.count; i++) require_compilable(l, results.at[i]);
-    for (int i = result_pointer_count(l, signature); i > 0; i--) array_push(&l->ctx->arena, &parameters, LIR_I64);
+    for (int i = result_pointer_count(l, signature); i > 0; i--) array_push(&l->ctx->arena, &parameters, one_word);
     if (!parameters.count && results.count) symbol->result = parameter_type(l, results.at[0]);
     if (is_main_without_result(signature) && !l->target->is_gpu) symbol->result = LIR_I32;
     for (const Type *const *type = inputs.at; type < inputs.at + inputs.count; type++) {
@@ -88,10 +77,10 @@ void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
         if (is_pointer && symbol->is_kernel)
             lower_fail(l, "cannot be compiled: a kernel cannot take %s; pass it in a memref", type_text(l->ctx, *type));
         for (int i = is_words ? memref_word_count(*type) : 1; i > 0; i--)
-            array_push(&l->ctx->arena, &parameters, is_pointer || is_words ? LIR_I64 : parameter_type(l, *type));
+            array_push(&l->ctx->arena, &parameters, is_pointer || is_words ? one_word : parameter_for(l, *type));
     }
     symbol->is_function = true;
-    symbol->parameters = (LirTypes){parameters.at, parameters.count};
+    symbol->parameters = (LirParameters){parameters.at, parameters.count};
 }
 
 static LirValue into_register(Lowering *l, Val val, Signature signature, AttrOfValue *attr_of, int position) {
@@ -175,7 +164,7 @@ static int64_t lay_out_struct(Lowering *l, Signature signature, Address start, A
 Vals receive_arguments(Lowering *l, Signature signature) {
     LirFunction *fn = l->builder.fn;
     for (int i = 0; i < fn->symbol->parameters.count; i++)
-        lir_new_param(fn, 0, value_type(fn->symbol->parameters.at[i]));
+        lir_new_param(fn, 0, value_type(fn->symbol->parameters.at[i].type));
     const LirValue *next = fn->blocks.at[0].params.at;
 
     Types inputs = signature.type->inputs, results = signature.type->results;
@@ -206,20 +195,11 @@ Vals receive_arguments(Lowering *l, Signature signature) {
 }
 
 // As in MLIR, an unranked memref's descriptor is returned on the heap, and the caller moves it to its stack.
-static Val with_descriptor_at(Lowering *l, Val unranked, LirValue place) {
-    call_libc(l, "memmove", LIR_VOID, LIR_VALUES(place, unranked.memref->descriptor, descriptor_bytes(l, unranked)));
-    return memref_of_words(l, unranked.type, (LirValue[]){unranked.memref->rank, place}, ANY_OBJECT);
-}
-
 static Val with_descriptor_on_stack(Lowering *l, Val on_heap) {
-    LirValue bytes = descriptor_bytes(l, on_heap);
-    Val moved =
-        with_descriptor_at(l, on_heap, emit(l, (LirInst){LIR_ALLOCA, LIR_I64, LIR_ARGS(bytes), .imm = WORD_BYTES}));
+    Val moved = with_own_descriptor(l, on_heap);
     call_libc(l, "free", LIR_VOID, LIR_VALUES(on_heap.memref->descriptor));
     return moved;
 }
-
-static bool is_unranked(const Type *type) { return type->kind == TYPE_MEMREF && type->rank == UNRANKED; }
 
 void return_values(Lowering *l, Vals vals) {
     Signature signature = {function_signature(l->function), l->function, l->is_c_interface};
@@ -241,6 +221,25 @@ static LirValue emit_call(Lowering *l, const LirSymbol *symbol, LirType result, 
     if (arguments.count > UINT16_MAX) lower_fail(l, "cannot be compiled: it passes more than %d words", UINT16_MAX);
     return emit(l, (LirInst){LIR_CALL, value_type(result), .count = (uint16_t)arguments.count, .args = arguments.at,
                              .symbol = symbol});
+}
+
+// The caller's frame is gone before the callee starts, so nothing may be passed in it.
+static void make_tail_call(Lowering *l, LirValue call) {
+    LirFunction *fn = l->builder.fn;
+    const Op *next = l->op->next;
+    bool returns_result = op_meaning(next) == FUNC_RETURN && next->operand_count == l->op->result_count &&
+                          (!next->operand_count || op_operand(next, 0)->op == l->op);
+    if (l->target->is_gpu) lower_fail(l, "cannot be compiled: %s has no tail calls", l->target->name);
+    if (!returns_result || !lir_same_type(lir_inst(fn, call)->symbol->result, fn->symbol->result))
+        lower_fail(l, "cannot be compiled: a musttail call must be followed by a return of its result");
+    if (l->temporaries_taken)
+        lower_fail(l, "cannot be compiled: a musttail call must pass all its values in registers");
+    lir_inst(fn, call)->imm = CALL_IS_TAIL;
+}
+
+static bool must_be_tail_call(const Op *call) {
+    const Attr *kind = op_attr(call, "TailCallKind");
+    return kind && kind->enumeration == &llvm_tail_call && kind->bits == TAIL_CALL_REQUIRED;
 }
 
 static void pass_argument(Lowering *l, Signature signature, int position, Val val, LirList *arguments) {
@@ -273,6 +272,7 @@ Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, Signa
     for (int i = 0; i < arguments.count; i++) pass_argument(l, signature, i, arguments.at[i], &words);
     if (pointer) array_push(l->arena, &words, pointer);
     LirValue returned = emit_call(l, symbol, symbol->result, words);
+    if (l->op != l->function && must_be_tail_call(l->op)) make_tail_call(l, returned);
 
     Val *results = NEW_ARRAY(l->arena, Val, types.count);
     for (int i = 0; i < types.count; i++) {

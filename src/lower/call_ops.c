@@ -1,5 +1,6 @@
 // The ops that call a function, or take its address.
 #include "dialect/function.h"
+#include "lower/attributes.h"
 #include "lower/call.h"
 #include "lower/registers.h"
 #include "lower/symbols.h"
@@ -20,12 +21,13 @@ static const LirSymbol *with_all_parameters(Lowering *l, const LirSymbol *callee
 }
 
 static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
+    check_calling_attributes(l, l->op);
     // A declaration with a C interface is only a way to call that.
     bool is_c_interface = !op_body(callee, 0) && function_has_c_interface(callee);
     Signature signature = {function_signature(callee), callee, is_c_interface};
     if (function_is_kernel(callee) && l->target->is_gpu)
         lower_fail(l, "cannot be compiled: only a host can start a kernel");
-    if (l->target->is_gpu && op_attr(l->op, "var_callee_type"))
+    if (l->target->is_gpu && (op_attr(l->op, "var_callee_type") || op_int(callee, "func.varargs")))
         lower_fail(l, "cannot be compiled: %s has no variadic functions", l->target->name);
     const LirSymbol *symbol = symbol_of_function(l, signature);
     if (arguments.count > signature.type->inputs.count) symbol = with_all_parameters(l, symbol, arguments);
@@ -47,6 +49,8 @@ static Vals call_indirectly(Lowering *l, Vals operands) {
 
 static Val function_value(Lowering *l, const Op *function) {
     require_indirect_calls(l);
+    if (function_has_bare_pointers(function) && !l->options->bare_pointers)
+        lower_fail(l, "cannot be compiled: an indirect call would not know of llvm.bareptr; use --bare-pointers");
     const LirSymbol *symbol = symbol_of_function(l, (Signature){function_signature(function), function});
     return val_of_register(l, result_type(l), address_of(l, symbol));
 }

@@ -11,6 +11,9 @@ typedef struct {
     Buffer *trace;             // takes the low IR after each step, unless it is NULL
     bool verifies;             // the low IR after each step
 
+    // What one function may use, if that is not always `target`. The answer lasts until lowering ends.
+    const LirTarget *(*target_of)(void *user, const Op *function);
+
     // `declare` sees each symbol once, before any function that refers to it or is it goes to `define`.
     // A function, and all that is taken from its arena, lasts until `define` returns; symbols, until lowering ends.
     void (*declare)(void *user, const LirSymbol *symbol);
@@ -19,5 +22,5 @@ typedef struct {
 } LowerOptions;
 
 // What cannot be compiled leaves through the context's diagnostics. For a GPU, a module that has gpu.modules is
-// lowered as those alone; for a CPU, a gpu.module is refused.
+// lowered as those, the kernels beside them, and what these use. For a CPU, a gpu.module is refused.
 void lower_module(Context *ctx, Op *module, const LowerOptions *options);

@@ -2,6 +2,7 @@
 #include "lower/lowering.h"
 
 #include "dialect/llvm.h"
+#include "lower/attributes.h"
 #include "text/spelling.h"
 
 // Why values of a type cannot be compiled, or NULL.
@@ -67,6 +68,7 @@ void begin_op(Lowering *l, const Op *op) {
     l->builder.loc = op->loc;
     l->may_fuse = false;
     l->temporaries_taken = 0;
+    if (op->discardable) check_attributes(l, op);
 }
 
 static void lower_op(Lowering *l, const Op *op) {

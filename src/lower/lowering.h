@@ -62,7 +62,10 @@ typedef struct {
     Table symbol_by_name;  // those that are defined, and the C library's
     Table symbol_by_owner; // an op, a string, or for a C interface, its function's region
     int generated_count;
-    Array(const Op *) wanted_wrappers; // declarations to define as calls of their C interfaces
+    // Functions that are defined only because others call them: a declaration, as a call of its C interface; or a
+    // function that stands beside a gpu.module.
+    Array(const Op *) wanted;
+    bool has_gpu_module;
 
     // Of the function at hand
     Arena *arena;

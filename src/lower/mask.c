@@ -87,10 +87,10 @@ static void lower_masked_region(Lowering *l, const Op *op) {
         bind_results(l, op, results);
         return;
     }
-    if (!mask_matches_result(op))
-        lower_fail(l,
-                   "cannot be compiled: its mask must have the shape and order of the lanes that are passed through");
-    set_result(l, chosen(l, retyped(l, mask, with_ints(l, pass_thru.type, 1)), results.at[0], pass_thru));
+    int along[MAX_RANK];
+    for (int d = 0; d < rank_of(pass_thru.type); d++) along[d] = mask_dim_of_result(op, d);
+    Val is_on = rearranged(l, mask, with_ints(l, pass_thru.type, 1), along, NULL);
+    set_result(l, chosen(l, is_on, results.at[0], pass_thru));
 }
 
 bool lower_mask(Lowering *l, int kind) {

@@ -9,11 +9,12 @@ int natural_alignment(const Type *element) {
     return alignment_of(size_in_memory(element->scalable ? element->element : element));
 }
 
-int64_t wanted_alignment(Lowering *l) {
+int64_t wanted_alignment(Lowering *l, const Attr *alignment) {
     enum { HUGE_PAGE = 2 << 20 };
-    int64_t alignment = op_int(l->op, "alignment");
-    if (alignment > HUGE_PAGE) lower_fail(l, "cannot be compiled: its alignment may be at most 2 MiB");
-    return alignment;
+    if (!alignment || (alignment->kind == ATTR_INTEGER && !alignment->bits)) return 1;
+    if (alignment->kind != ATTR_INTEGER || !is_power_of_two(alignment->bits) || alignment->bits > HUGE_PAGE)
+        lower_fail(l, "cannot be compiled: its alignment must be a power of two, and may be at most 2 MiB");
+    return (int64_t)alignment->bits;
 }
 
 int space_of(Lowering *l, const Type *type) {
@@ -98,11 +99,41 @@ Val load_descriptor(Lowering *l, const Type *type, Address address, int object) 
     return memref_of_words(l, type, words, object);
 }
 
+static LirValue descriptor_words(Lowering *l, Val unranked) {
+    return word_plus(l, word_times(l, unranked.memref->rank, 2), FIRST_SIZE_WORD);
+}
+
 LirValue descriptor_bytes(Lowering *l, Val unranked) {
-    return word_times(l, word_plus(l, word_times(l, unranked.memref->rank, 2), FIRST_SIZE_WORD), WORD_BYTES);
+    return word_times(l, descriptor_words(l, unranked), WORD_BYTES);
 }
 
 static Address descriptor_of(Val unranked) { return (Address){unranked.memref->descriptor, .alignment = WORD_BYTES}; }
+
+static void copy_descriptor(Lowering *l, Val unranked, Address to) {
+    Loop words;
+    begin_count(l, &words, descriptor_words(l, unranked), (Vals){0});
+    Val copied = val_of_index(l, load_word(l, descriptor_of(unranked), words.index));
+    store_value(l, copied, word_address(l, to, words.index));
+    end_loop(l, &words, (Vals){0});
+}
+
+Val with_descriptor_at(Lowering *l, Val unranked, LirValue place) {
+    copy_descriptor(l, unranked, (Address){place, .alignment = WORD_BYTES});
+    return memref_of_words(l, unranked.type, (LirValue[]){unranked.memref->rank, place}, unranked.memref->object);
+}
+
+Val with_own_descriptor(Lowering *l, Val unranked) {
+    trap_unless(l, word_compare(l, LIR_ULE, unranked.memref->rank, word(l, MAX_RANK)));
+    int64_t size = (int64_t)WORD_BYTES * (FIRST_SIZE_WORD + 2 * MAX_RANK);
+    LirValue slot = new_slot(l, size, WORD_BYTES, false).base;
+
+    // A memref that is poison, or was never set, has no descriptor to read.
+    Fork fork = begin_fork(l, word_compare(l, LIR_NE, unranked.memref->descriptor, word(l, 0)));
+    Val copy = with_descriptor_at(l, unranked, slot);
+    else_fork(l, &fork, (Vals){0});
+    end_fork(l, &fork, (Vals){0});
+    return copy;
+}
 
 Val ranked_as(Lowering *l, Val memref, int rank) {
     if (memref.type->rank != UNRANKED) return memref;

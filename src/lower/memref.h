@@ -23,6 +23,13 @@ Val load_descriptor(Lowering *l, const Type *type, Address address, int object);
 // The bytes of the descriptor that an unranked memref points to.
 LirValue descriptor_bytes(Lowering *l, Val unranked);
 
+// The same memref with a copy of its descriptor: at `place`, or in a new slot with room for any rank.
+// Each op and each block parameter that gives an unranked memref has a slot of its own, so loops need no more stack.
+Val with_descriptor_at(Lowering *l, Val unranked, LirValue place);
+Val with_own_descriptor(Lowering *l, Val unranked);
+
+static inline bool is_unranked(const Type *type) { return type->kind == TYPE_MEMREF && type->rank == UNRANKED; }
+
 // An unranked memref read as if it had this rank; at rank 0, that gives its pointers and offset. A ranked one as it is.
 Val ranked_as(Lowering *l, Val memref, int rank);
 LirValue unranked_dim(Lowering *l, Val unranked, LirValue dim, bool is_stride);
@@ -38,8 +45,8 @@ LirValue stride_in_bytes(Lowering *l, Val memref, int dim);
 // Where a pointer or the memory of a memref lies, as the target numbers it.
 int space_of(Lowering *l, const Type *type);
 
-// The `alignment` that the op at hand asks of new memory; 0 if it has none.
-int64_t wanted_alignment(Lowering *l);
+// What an `alignment` or `llvm.align` asks of new memory or code; 1 for NULL.
+int64_t wanted_alignment(Lowering *l, const Attr *alignment);
 
 // What every element of this type is aligned to.
 int natural_alignment(const Type *element);
@@ -50,7 +57,6 @@ LirValues words_of_uses(Lowering *l, Uses indices);
 // buffers.c
 
 // Memory on the stack for the value that the op at hand makes, for as long as that may be used.
-Address stack_memory(Lowering *l, const Type *element, LirValue count, int64_t alignment);
 Val stack_memref(Lowering *l, const Type *type, Uses dynamic_sizes, int64_t alignment);
 Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol);
 

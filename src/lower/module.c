@@ -1,6 +1,7 @@
 // Lowering a module: each function is lowered, optimised and handed to the target, and its memory is then used again.
 #include "dialect/function.h"
 #include "lir/optimize.h"
+#include "lower/attributes.h"
 #include "lower/control.h"
 #include "lower/memref.h"
 #include "lower/symbols.h"
@@ -9,17 +10,16 @@
 static Vals with_attributions(Lowering *l, const Op *function, Vals inputs) {
     const Block *entry = op_body(function, 0);
     Val *all = NEW_ARRAY(l->arena, Val, entry->arguments.count);
-    for (int i = 0; i < entry->arguments.count; i++) {
+    for (int i = 0; i < inputs.count; i++) all[i] = inputs.at[i];
+    for (int i = inputs.count; i < entry->arguments.count; i++) {
         const Type *type = entry->arguments.at[i]->type;
         require_compilable(l, type);
-        if (i >= inputs.count && type->lanes == DYNAMIC)
-            lower_fail(l, "cannot be compiled: its own memory must have a static shape");
-        if (i < inputs.count)
-            all[i] = inputs.at[i];
-        else if (i < inputs.count + function_workgroup_count(function))
-            all[i] = memref_of_symbol(l, type, symbol_of_workgroup_memory(l, type));
+        if (type->lanes == DYNAMIC) lower_fail(l, "cannot be compiled: its own memory must have a static shape");
+        int64_t alignment = wanted_alignment(l, function_argument_attr(function, i, "llvm.align"));
+        if (i < inputs.count + function_workgroup_count(function))
+            all[i] = memref_of_symbol(l, type, symbol_of_workgroup_memory(l, type, alignment));
         else
-            all[i] = stack_memref(l, type, (Uses){0}, 0);
+            all[i] = stack_memref(l, type, (Uses){0}, alignment);
     }
     return (Vals){all, entry->arguments.count};
 }
@@ -29,6 +29,7 @@ static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     ArenaMark mark = arena_mark(l->arena);
     Signature signature = {function_signature(op), op, is_c_interface}, other = {signature.type, op, !is_c_interface};
     l->function = l->op = op;
+    if (l->options->target_of) l->target = l->options->target_of(l->options->user, op);
     l->builder = (LirBuilder){lir_new_function(l->arena, l->target, symbol_of_function(l, signature))};
     memset(&l->values, 0, sizeof l->values);
     memset(&l->temporaries, 0, sizeof l->temporaries);
@@ -53,20 +54,23 @@ static bool holds_gpu_module(const Op *module) {
     return false;
 }
 
-// With `is_host`, only the gpu.modules within count.
-static void lower_symbols(Lowering *l, const Op *module, bool is_host) {
+static void lower_symbols(Lowering *l, const Op *module) {
+    check_attributes(l, module);
     for_each_op (op, op_body(module, 0)) {
         l->op = op;
         if (op->kind == GPU_MODULE) require_gpu(l);
         if (is_module(op)) {
-            lower_symbols(l, op, is_host && op->kind != GPU_MODULE);
-        } else if (is_host || op->kind == TRANSFORM_NAMED_SEQUENCE) {
+            lower_symbols(l, op);
+        } else if (op->kind == TRANSFORM_NAMED_SEQUENCE) {
             continue;
+        } else if (is_on_host(l, op)) {
+            bool is_kernel = is_function(op) && function_is_kernel(op) && op_body(op, 0);
+            if (is_kernel) symbol_of_function(l, (Signature){function_signature(op), op});
         } else if (op->kind == MEMREF_GLOBAL) {
             if (op_attr(op, "initial_value")) symbol_of_global(l, op);
         } else if (!is_function(op)) {
             lower_fail(l, "cannot be compiled outside a function");
-        } else if (op_body(op, 0)) {
+        } else if (function_is_defined(op)) {
             define_function(l, op, false);
             if (function_has_c_interface(op) && !l->target->is_gpu) define_function(l, op, true);
         }
@@ -82,7 +86,8 @@ void lower_module(Context *ctx, Op *module, const LowerOptions *options) {
                   .i1 = integer_type(ctx, 1),
                   .symbols = {&ctx->arena},
                   .arena = &ctx->scratch};
-    lower_symbols(&l, module, l.target->is_gpu && holds_gpu_module(module));
-    for (int i = 0; i < l.wanted_wrappers.count; i++) define_function(&l, l.wanted_wrappers.at[i], false);
+    l.has_gpu_module = l.target->is_gpu && holds_gpu_module(module);
+    lower_symbols(&l, module);
+    for (int i = 0; i < l.wanted.count; i++) define_function(&l, l.wanted.at[i], false);
     arena_release(&ctx->scratch, mark);
 }

@@ -1,6 +1,7 @@
 #include "lower/symbols.h"
 
 #include "dialect/function.h"
+#include "lower/attributes.h"
 #include "lower/memref.h"
 #include "text/spelling.h"
 
@@ -42,24 +43,49 @@ static Text output_name(Lowering *l, const char *prefix, const LirSymbol *symbol
     return buffer_text(&name);
 }
 
+bool is_on_host(const Lowering *l, const Op *op) {
+    if (!l->has_gpu_module) return false;
+    while (op && op->kind != GPU_MODULE) op = op_parent(op);
+    return !op;
+}
+
+// What the linker is told of the function at hand, beyond its name.
+static void describe_linking(Lowering *l, LirSymbol *symbol) {
+    Linkage linkage = function_linkage(l->op);
+    if (linkage == LINKAGE_APPENDING || linkage == LINKAGE_COMMON)
+        lower_fail(l, "cannot be compiled: a function cannot have appending or common linkage");
+    symbol->is_weak =
+        linkage != LINKAGE_EXTERNAL && linkage != LINKAGE_AVAILABLE_EXTERNALLY && function_is_public(l->op);
+
+    const Attr *visibility = function_attr(l->op, "visibility_"), *section = function_attr(l->op, "section");
+    if (visibility && (visibility->kind != ATTR_INTEGER || visibility->bits > VISIBILITY_PROTECTED))
+        lower_fail(l, "cannot be compiled: its visibility_ must be 0, 1 or 2");
+    if (section && section->kind != ATTR_STRING) lower_fail(l, "cannot be compiled: its section must be a string");
+    if (visibility) symbol->visibility = (Visibility)visibility->bits;
+    if (section) symbol->section = section->text;
+    symbol->alignment = wanted_alignment(l, function_attr(l->op, "alignment"));
+}
+
 const LirSymbol *symbol_of_function(Lowering *l, Signature signature) {
     const Op *op = signature.op;
     const void *key = signature.is_c_interface ? (const void *)op_regions(op) : op;
     const LirSymbol *known = map_get(&l->symbol_by_owner, key);
     if (known) return known;
 
-    bool has_body = op_body(op, 0), is_wrapper = !has_body && function_has_c_interface(op) && !signature.is_c_interface;
+    bool is_wrapper = !op_body(op, 0) && function_has_c_interface(op) && !signature.is_c_interface;
     LirSymbol symbol = {.loc = op->loc,
                         .op = op,
-                        .is_defined = has_body || is_wrapper,
+                        .is_defined = function_is_defined(op) || is_wrapper,
                         .is_kernel = function_is_kernel(op) && l->target->is_gpu};
-    symbol.is_public = has_body ? function_is_public(op) || symbol.is_kernel : !is_wrapper;
+    bool is_public_twin = signature.is_c_interface && symbol_is_public(op);
+    symbol.is_public = !is_wrapper && (function_is_public(op) || symbol.is_kernel || is_public_twin);
     symbol.name = output_name(l, signature.is_c_interface ? "_mlir_ciface_" : "", &symbol);
     const Op *user = l->op;
     l->op = op;
     describe_function(l, &symbol, signature);
+    if (!is_wrapper) describe_linking(l, &symbol);
     l->op = user;
-    if (is_wrapper) array_push(&l->ctx->arena, &l->wanted_wrappers, op);
+    if (is_wrapper || (symbol.is_defined && is_on_host(l, op))) array_push(&l->ctx->arena, &l->wanted, op);
     return remember(l, key, declare(l, symbol));
 }
 
@@ -72,7 +98,7 @@ static LirSymbol data_symbol(Lowering *l, const Type *type, int64_t alignment) {
     return (LirSymbol){.loc = l->op->loc,
                        .space = space_of(l, type),
                        .size = size * type->lanes,
-                       .alignment = max64(alignment, natural_alignment(type->element))};
+                       .alignment = max64(alignment, buffer_alignment(type->element))};
 }
 
 static Text initial_bytes(Lowering *l, const Attr *value, const Type *type) {
@@ -92,17 +118,17 @@ const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
     const Op *user = l->op;
     l->op = global;
     const Type *type = op_attr(global, "type")->type;
-    const Attr *value = op_attr(global, "initial_value"), *visibility = op_attr(global, "sym_visibility");
-    LirSymbol symbol = data_symbol(l, type, wanted_alignment(l));
+    const Attr *value = op_attr(global, "initial_value");
+    check_attributes(l, global);
+    LirSymbol symbol = data_symbol(l, type, wanted_alignment(l, op_attr(global, "alignment")));
     if (l->target->is_gpu && address_space(type) == SPACE_LOCAL)
         lower_fail(l, "cannot be compiled: a global cannot lie in a thread's private memory");
     if (symbol.space == SPACE_SHARED && value && value->kind != ATTR_UNIT)
         lower_fail(l, "cannot be compiled: workgroup memory cannot have an initial value");
-    bool is_public = !visibility || text_is(visibility->text, "public");
     symbol.op = global;
-    // Workgroup memory has no initial value to define it by. If it has no size either, the launch gives it one.
-    symbol.is_defined = value || (symbol.space == SPACE_SHARED && symbol.size && !is_public);
-    symbol.is_public = is_public || !symbol.is_defined;
+    bool is_sized_by_launch = symbol.space == SPACE_SHARED && !symbol.size && !value;
+    symbol.is_defined = global_is_defined(global) && !is_sized_by_launch;
+    symbol.is_public = symbol_is_public(global) || !symbol.is_defined;
     symbol.is_constant = op_attr(global, "constant");
     symbol.name = output_name(l, "", &symbol);
     if (value) symbol.contents = initial_bytes(l, value, type);
@@ -132,9 +158,9 @@ const LirSymbol *symbol_of_string(Lowering *l, Text text) {
     return remember(l, interned, declare_generated(l, "text", symbol));
 }
 
-const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref) {
+const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int64_t alignment) {
     if (space_of(l, memref) != SPACE_SHARED)
         lower_fail(l, "cannot be compiled: its workgroup memory %s needs the space #gpu.address_space<workgroup>",
                    type_text(l->ctx, memref));
-    return declare_generated(l, "shared", data_symbol(l, memref, 16));
+    return declare_generated(l, "shared", data_symbol(l, memref, max64(alignment, 16)));
 }

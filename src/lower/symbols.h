@@ -11,7 +11,10 @@ const LirSymbol *symbol_of_libc(Lowering *l, const char *name);
 const LirSymbol *symbol_of_string(Lowering *l, Text text);
 
 // New memory that a GPU's workgroup shares.
-const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref);
+const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int64_t alignment);
+
+// Whether the op stands beside the gpu.modules rather than in one, and so is compiled only if a kernel needs it.
+bool is_on_host(const Lowering *l, const Op *op);
 
 static inline LirValue address_of(Lowering *l, const LirSymbol *symbol) {
     return emit(l, (LirInst){LIR_ADDRESS, LIR_I64, .symbol = symbol});

@@ -10,7 +10,7 @@ static void cast(Lowering *l, Val source, Val result) {
     MemRef *to = result.memref;
     if (result.type->rank == UNRANKED) {
         if (source.type->rank == UNRANKED) return;
-        Address descriptor = stack_memory(l, l->index, word(l, memref_word_count(source.type)), WORD_BYTES);
+        Address descriptor = new_slot(l, (int64_t)WORD_BYTES * memref_word_count(source.type), WORD_BYTES, false);
         store_descriptor(l, source, descriptor);
         to->rank = word(l, source.type->rank);
         to->descriptor = pointer_of(l, descriptor);
@@ -134,7 +134,9 @@ bool lower_view(Lowering *l, int kind) {
     case MEMREF_TRANSPOSE: return set_result(l, view_of(l, kind, result_type(l)));
     case MEMREF_VIEW:
         return set_result(l, view_of_bytes(l, index_of(l, op_operand(l->op, 1)), op_group(l->op, "dynamic_sizes")));
-    case VECTOR_TYPE_CAST: return set_result(l, view_of_bytes(l, word(l, 0), (Uses){0}));
+    case VECTOR_TYPE_CAST:
+        if (!type_cast_keeps_layout(l->op)) lower_fail(l, "cannot be compiled: " TYPE_CAST_ADVICE);
+        return set_result(l, view_of_bytes(l, word(l, 0), (Uses){0}));
     case MEMREF_EXTRACT_STRIDED_METADATA: extract_strided_metadata(l, operand(l, 0)); return true;
     case MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX: return set_index(l, ranked_as(l, operand(l, 0), 0).memref->aligned);
     case MEMREF_DIM: return set_index(l, size_of_dim(l, operand(l, 0), index_of(l, op_operand(l->op, 1))));

@@ -60,7 +60,8 @@ static void find_origins(Selector *s) {
 
 // Whether `next` is the piece that lies `distance` pieces after `first`.
 static bool continues(const LirInst *first, const LirInst *next, int distance) {
-    return next->op == first->op && next->args[0] == first->args[0] && !next->access.is_volatile &&
+    bool may_join = first->access.is_volatile ? next->access.continues_volatile : !next->access.is_volatile;
+    return next->op == first->op && next->args[0] == first->args[0] && may_join &&
            next->access.size == first->access.size && is_wide(next->type) == is_wide(first->type) &&
            (uint64_t)next->imm - (uint64_t)first->imm == (uint64_t)distance * first->access.size;
 }
@@ -69,8 +70,7 @@ static bool continues(const LirInst *first, const LirInst *next, int distance) {
 static int merge_pieces(Selector *s, const LirValue *effects, int available) {
     const LirInst *first = old_inst(s, effects[0]);
     if (first->op != LIR_LOAD && first->op != LIR_STORE) return 1;
-    int most =
-        first->access.is_volatile ? 1 : (int)min64(min64(available, 4), first->access.alignment / first->access.size);
+    int most = (int)min64(min64(available, 4), first->access.alignment / first->access.size);
     int count = 1;
     while (count < most && continues(first, old_inst(s, effects[count]), count)) count++;
     if (count == 3) count = 2;

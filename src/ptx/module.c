@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "lir/optimize.h"
+#include "ptx/launch.h"
 #include "ptx/print.h"
 #include "ptx/ptx.h"
 #include "ptx/select.h"
@@ -10,12 +11,11 @@
 // launch.
 enum { MAX_SHARED = 48 << 10, MAX_CONSTANT = 64 << 10, MAX_STACK = 512 << 10, MAX_KERNEL_PARAMS = 4 << 10 };
 
-enum { MAX_THREADS = 1024 }; // in a block
-
 // PTX cannot repeat an initialiser, so each of its bytes is written out.
 enum { MAX_INITIALIZED = 64 << 20 };
 
 typedef struct {
+    Context *ctx;
     Diag *diag;
     Arena *arena;
     Buffer *out;
@@ -66,7 +66,9 @@ void ptx_print_param(Buffer *out, LirType type, bool is_kernel, const char *name
 }
 
 static const char *linkage(const LirSymbol *symbol) {
-    return !symbol->is_defined ? ".extern " : symbol->is_public || symbol->is_kernel ? ".visible " : "";
+    if (!symbol->is_defined) return ".extern ";
+    if (symbol->is_weak) return ".weak ";
+    return symbol->is_public ? ".visible " : "";
 }
 
 void ptx_print_signature(Buffer *out, const LirSymbol *symbol) {
@@ -80,7 +82,7 @@ void ptx_print_signature(Buffer *out, const LirSymbol *symbol) {
     put_char(out, '(');
     for (int i = 0; i < symbol->parameters.count; i++) {
         put_string(out, !i ? "\n    " : i % 5 ? ", " : ",\n    ");
-        ptx_print_param(out, symbol->parameters.at[i], symbol->is_kernel, "$param", i);
+        ptx_print_param(out, symbol->parameters.at[i].type, symbol->is_kernel, "$param", i);
     }
     put_char(out, ')');
 }
@@ -120,7 +122,7 @@ static bool are_same_declarations(const LirSymbol *a, const LirSymbol *b) {
                     a->size == b->size && lir_same_type(a->result, b->result) &&
                     a->parameters.count == b->parameters.count;
     for (int i = 0; i < a->parameters.count && are_same; i++)
-        are_same = lir_same_type(a->parameters.at[i], b->parameters.at[i]);
+        are_same = lir_same_type(a->parameters.at[i].type, b->parameters.at[i].type);
     return are_same;
 }
 
@@ -166,28 +168,12 @@ static void check_limits(const Emitter *e, const LirFunction *fn) {
     for (int i = 0; i < fn->slots.count; i++)
         stack += min64(max64(fn->slots.at[i].size, fn->slots.at[i].alignment), INT32_MAX);
     for (int i = 0; i < symbol->parameters.count && symbol->is_kernel; i++) {
-        int size = ptx_param_bits(symbol->parameters.at[i], true) / 8;
+        int size = ptx_param_bits(symbol->parameters.at[i].type, true) / 8;
         params = round_up(params, size) + size;
     }
     check_size(e, symbol, "stack", stack, MAX_STACK);
     check_size(e, symbol, "kernel parameters", params, MAX_KERNEL_PARAMS);
     check_size(e, symbol, "workgroup memory", shared_bytes(fn), MAX_SHARED);
-}
-
-// A kernel that says how large its blocks are has ptxas leave enough registers for all of their threads.
-static void print_block_size(Buffer *out, const Op *kernel) {
-    static const struct {
-        const char *attr, *directive;
-    } hints[] = {{"nvvm.reqntid", ".reqntid"}, {"nvvm.maxntid", ".maxntid"}, {"known_block_size", ".maxntid"}};
-    for (int i = 0; i < COUNT_OF(hints); i++) {
-        Ints sizes = attr_ints(op_attr(kernel, hints[i].attr));
-        int64_t threads = sizes.count && sizes.count <= 3;
-        for (int d = 0; d < sizes.count && threads; d++) threads *= max64(0, min64(sizes.at[d], MAX_THREADS + 1));
-        if (!threads || threads > MAX_THREADS) continue;
-        put_format(out, "\n%s", hints[i].directive);
-        for (int d = 0; d < sizes.count; d++) put_format(out, "%s %" PRId64, d ? "," : "", sizes.at[d]);
-        return;
-    }
 }
 
 static void define(void *user, LirFunction *neutral) {
@@ -196,7 +182,7 @@ static void define(void *user, LirFunction *neutral) {
     LirFunction *fn = ptx_select(neutral);
     lir_finish_step(fn, "selection", e->lowering->trace, e->lowering->verifies);
     ptx_print_signature(e->out, fn->symbol);
-    if (fn->symbol->is_kernel) print_block_size(e->out, fn->symbol->op);
+    if (fn->symbol->is_kernel) ptx_print_launch_directives(e->ctx, e->out, fn);
     ptx_print_body(e->out, fn, e->debug_lines ? e->diag : NULL);
 }
 
@@ -212,7 +198,7 @@ void ptx_emit_module(Context *ctx, Op *module, const PtxGpu *gpu, LowerOptions l
     put_format(out, ".version %s\n.target %s\n.address_size 64\n", gpu->version, gpu->name);
     if (debug_lines) print_file_name(out, ctx->diag.file_name);
     PtxTarget target = ptx_target(gpu->generation);
-    Emitter emitter = {&ctx->diag, &ctx->arena, out, &lowering, debug_lines};
+    Emitter emitter = {ctx, &ctx->diag, &ctx->arena, out, &lowering, debug_lines};
     lowering.target = &target.lir;
     lowering.declare = declare;
     lowering.define = define;

@@ -173,9 +173,9 @@ static void print_call(const BodyPrinter *p, LirValue value) {
     bool has_result = callee->result.form != FORM_NONE;
     put_string(p->out, "{\n        ");
     for (int i = 0; i < inst->count; i++) {
-        ptx_print_param(p->out, callee->parameters.at[i], false, "$arg", i);
+        ptx_print_param(p->out, callee->parameters.at[i].type, false, "$arg", i);
         put_string(p->out, ";\n        ");
-        print_param_store(p, callee->parameters.at[i], "$arg", i, inst->args[i]);
+        print_param_store(p, callee->parameters.at[i].type, "$arg", i, inst->args[i]);
         put_string(p->out, "        ");
     }
     if (has_result) ptx_print_param(p->out, callee->result, false, "$returned", -1);
@@ -310,7 +310,8 @@ static void print_prologue(const BodyPrinter *p) {
     const LirList *params = &fn->blocks.at[0].params;
     for (int i = 0; i < params->count; i++) {
         if (!p->used_until[params->at[i]]) continue;
-        put_format(p->out, "    ld.param.b%d ", ptx_param_bits(fn->symbol->parameters.at[i], fn->symbol->is_kernel));
+        put_format(p->out, "    ld.param.b%d ",
+                   ptx_param_bits(fn->symbol->parameters.at[i].type, fn->symbol->is_kernel));
         print_register(p, params->at[i], 0);
         put_format(p->out, ", [$param%d];\n", i);
     }

@@ -97,6 +97,8 @@ static const Instruction instructions[PTX_OP_COUNT] = {
     [LIR_STORE] = {.flags = LIR_WRITES},
     [LIR_PREFETCH] = {"prefetch.$n [$0]", .flags = LIR_FENCE},
     [LIR_ALLOCA] = {"alloca.u64 $d, $0, $i;\n    cvta.local.u64 $d, $d", .flags = LIR_FENCE},
+    [LIR_STACK_POINTER] = {"stacksave.u64 $d", .flags = LIR_FENCE},
+    [LIR_RESTORE_STACK] = {"stackrestore.u64 $0", .flags = ANY_EFFECT},
     [LIR_CALL] = {.flags = ANY_EFFECT | LIR_HAS_SYMBOL},
     [LIR_GRID] = {"mov.u32 $d, $n"},
     [LIR_BARRIER] = {"bar.sync 0", .flags = ANY_EFFECT},

@@ -18,12 +18,13 @@
 // ELF-DAG: {{[1-9][0-9]*}} FUNC GLOBAL DEFAULT {{[0-9]+}} x0
 // ELF-DAG: {{[1-9][0-9]*}} FUNC GLOBAL DEFAULT {{[0-9]+}} odd; name // 1
 // ELF-DAG: 4 OBJECT GLOBAL DEFAULT {{[0-9]+}} counter
-// ELF:     aarch64 feature: BTI
+// ELF:     aarch64 feature: BTI, PAC, GCS
 
 // At a `ret` the saved registers lie below sp, where a signal may overwrite them.
 // RETURN:      CFA=W29+{{.*}} W30=
 // RETURN:      CFA=WSP+{{.*}} W30=
-// RETURN-NEXT: CFA=WSP{{$}}
+// RETURN-NEXT: CFA=WSP: reg34=1{{$}}
+// RETURN-NEXT: CFA=WSP: reg34=0{{$}}
 
 // SUFFIX-DAG: .globl count_v2
 // SUFFIX-DAG: .globl counter_v2

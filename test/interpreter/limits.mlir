@@ -112,7 +112,7 @@ func.func @main() {
 
 // -----
 
-memref.global "private" @elsewhere : memref<i8>
+memref.global @elsewhere : memref<i8>
 func.func @main() {
   // expected-error @+1 {{@elsewhere is defined outside the module}}
   %m = memref.get_global @elsewhere : memref<i8>
@@ -148,3 +148,21 @@ func.func @main(%argc: i32) {
 
 // expected-error @+1 {{cannot be run, as it has no body}}
 func.func private @main()
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca() : memref<2x3xi32>
+  // expected-error @+1 {{pad their rows differently}}
+  %v = vector.type_cast %m : memref<2x3xi32> to memref<vector<2x3xi32>>
+  return
+}
+
+// -----
+
+module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>} {
+  // expected-error @+1 {{index does not have 64 bits}}
+  func.func @main() {
+    return
+  }
+}

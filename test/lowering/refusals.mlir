@@ -78,13 +78,13 @@ module @b {
 
 // -----
 
-// expected-error @+1 {{its alignment may be at most 2 MiB}}
+// expected-error @+1 {{may be at most 2 MiB}}
 memref.global @aligned : memref<4xi8> = dense<1> {alignment = 0x4000000000000000}
 
 // -----
 
 func.func @aligned_stack(%n: index) {
-  // expected-error @+1 {{its alignment may be at most 2 MiB}}
+  // expected-error @+1 {{may be at most 2 MiB}}
   %m = memref.alloca(%n) {alignment = 0x400000} : memref<?xi8>
   return
 }
@@ -92,35 +92,15 @@ func.func @aligned_stack(%n: index) {
 // -----
 
 func.func @aligned_heap() {
-  // expected-error @+1 {{its alignment may be at most 2 MiB}}
+  // expected-error @+1 {{may be at most 2 MiB}}
   %m = memref.alloc() {alignment = 0x4000000000000000} : memref<4xi8>
   return
 }
 
 // -----
 
-func.func @passed_through_a_broadcast(%m: memref<4xi32>, %i: index, %pad: i32, %mask: vector<4xi1>, %old: vector<8x4xi32>) {
-  // expected-error @+1 {{its mask must have the shape and order of the lanes that are passed through}}
-  %r = vector.mask %mask, %old {
-    vector.transfer_read %m[%i], %pad {permutation_map = affine_map<(i) -> (0, i)>} : memref<4xi32>, vector<8x4xi32>
-  } : vector<4xi1> -> vector<8x4xi32>
-  return
-}
-
-// -----
-
-func.func @passed_through_a_transpose(%m: memref<2x2xi8>, %i: index, %pad: i8, %mask: vector<2x2xi1>, %old: vector<2x2xi8>) {
-  // expected-error @+1 {{its mask must have the shape and order of the lanes that are passed through}}
-  %r = vector.mask %mask, %old {
-    vector.transfer_read %m[%i, %i], %pad {permutation_map = affine_map<(i, j) -> (j, i)>} : memref<2x2xi8>, vector<2x2xi8>
-  } : vector<2x2xi1> -> vector<2x2xi8>
-  return
-}
-
-// -----
-
 // LLVM passes this pointer in x8.
-// expected-error @+1 {{llvm.sret changes how argument 0 is passed}}
+// expected-error @+1 {{llvm.sret is not supported}}
 llvm.func @returns_in_memory(%result: !llvm.ptr {llvm.sret = i64}) {
   llvm.return
 }
@@ -128,7 +108,7 @@ llvm.func @returns_in_memory(%result: !llvm.ptr {llvm.sret = i64}) {
 // -----
 
 llvm.func @copies_its_argument(%callee: !llvm.ptr, %p: !llvm.ptr) {
-  // expected-error @+1 {{llvm.byval changes how argument 0 is passed}}
+  // expected-error @+1 {{llvm.byval is not supported}}
   llvm.call %callee(%p) : !llvm.ptr, (!llvm.ptr {llvm.byval = i64}) -> ()
   llvm.return
 }
@@ -142,7 +122,7 @@ llvm.func preserve_allcc @keeps_all_registers() {
 
 // -----
 
-// expected-error @+1 {{arm_streaming needs SME}}
+// expected-error @+1 {{arm_streaming is not supported}}
 func.func private @streams() attributes {arm_streaming}
 func.func @calls_into_another_mode() {
   call @streams() : () -> ()
@@ -176,4 +156,90 @@ func.func @allocates_both_ways(%n: index) {
 module {
   // expected-error @+1 {{other ops here call the C library's malloc}}
   func.func @malloc() { return }
+}
+
+// -----
+
+// expected-error @+1 {{its calling convention is not C's}}
+func.func @keeps_more_registers() attributes {CConv = #llvm.cconv<preserve_mostcc>} {
+  return
+}
+
+// -----
+
+// expected-error @+1 {{"aarch64_pstate_sm_enabled" in passthrough is not supported}}
+llvm.func @streams() attributes {passthrough = ["nounwind", "aarch64_pstate_sm_enabled"]} {
+  llvm.return
+}
+
+// -----
+
+// expected-error @+1 {{instrument_function_entry is not supported}}
+llvm.func @traced() attributes {instrument_function_entry = "mcount"} {
+  llvm.return
+}
+
+// -----
+
+func.func @of_a_known_dialect(%x: i32) -> i32 {
+  // expected-error @+1 {{llvm.saturates is not supported}}
+  %y = arith.addi %x, %x {llvm.saturates} : i32
+  return %y : i32
+}
+
+// -----
+
+// expected-error @+1 {{llvm.module_asm is not supported}}
+module attributes {llvm.module_asm = [".globl elsewhere"]} {
+}
+
+// -----
+
+// expected-error @+1 {{index does not have 64 bits}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<index, 32 : i32>>} {
+}
+
+// -----
+
+// expected-error @+1 {{pointers do not have 64 bits}}
+module attributes {llvm.data_layout = "e-m:e-p:32:32-i64:64"} {
+}
+
+// -----
+
+// expected-error @+1 {{it is big-endian}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<index = 64 : i32, "dlti.endianness" = "big">} {
+}
+
+// -----
+
+llvm.func @wide(%v: vector<8xi32>) {
+  // expected-error @+1 {{a musttail call must pass all its values in registers}}
+  llvm.call musttail @wide(%v) : (vector<8xi32>) -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @goes_on(%x: i32) -> i32 {
+  // expected-error @+1 {{a musttail call must be followed by a return of its result}}
+  %y = llvm.call musttail @goes_on(%x) : (i32) -> i32
+  llvm.return %x : i32
+}
+
+// -----
+
+func.func private @bare(memref<4xi8>) attributes {llvm.bareptr}
+func.func @loses_the_convention() -> ((memref<4xi8>) -> ()) {
+  // expected-error @+1 {{an indirect call would not know of llvm.bareptr}}
+  %f = func.constant @bare : (memref<4xi8>) -> ()
+  return %f : (memref<4xi8>) -> ()
+}
+
+// -----
+
+func.func @rows_of_three(%m: memref<2x3xi32>) {
+  // expected-error @+1 {{pad their rows differently}}
+  %v = vector.type_cast %m : memref<2x3xi32> to memref<vector<2x3xi32>>
+  return
 }

@@ -165,3 +165,24 @@ gpu.module @second {
     return
   }
 }
+
+// -----
+
+// expected-error @+1 {{nvvm.cluster_dim needs --mcpu=sm_90 or later}}
+llvm.func @clustered() attributes {nvvm.kernel, nvvm.cluster_dim = array<i32: 2, 1, 1>} {
+  llvm.return
+}
+
+// -----
+
+// expected-error @+1 {{nvvm.reqntid must come to between 1 and 1024}}
+llvm.func @crowded() attributes {nvvm.kernel, nvvm.reqntid = array<i32: 64, 32>} {
+  llvm.return
+}
+
+// -----
+
+// expected-error @+1 {{nvvm.blocksareclusters is not supported}}
+llvm.func @counts_clusters() attributes {nvvm.kernel, nvvm.blocksareclusters} {
+  llvm.return
+}

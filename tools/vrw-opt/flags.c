@@ -6,7 +6,7 @@
 #include "report.h"
 #include "support/suggest.h"
 
-typedef enum { HEADING, STEP, OPTION, FEATURES, FIELD } Action;
+typedef enum { HEADING, STEP, OPTION, FEATURES, FIELD, NOTHING } Action;
 
 typedef struct {
     Action action;
@@ -43,6 +43,8 @@ static const Flag flags[] = {
     {OPTION, "bare-pointers", "", "pass a memref of static shape as one pointer"},
     {OPTION, "symbol-suffix", "=TEXT", "add TEXT to every public symbol that is defined"},
     {OPTION, "g", "", "give the input's lines to debuggers and profilers"},
+    {NOTHING, "O2", "", "accepted for habit's sake: code is always optimised"},
+    {NOTHING, "O3", "", "likewise"},
 
     {HEADING, "Running and explaining"},
     {FIELD, "run", "[=FUNC]", "interpret @main or FUNC, in place of other output", SETS(function), "main"},
@@ -65,7 +67,7 @@ static const Flag flags[] = {
     {FIELD, "version", "", "print the version", SETS(version), ""},
 };
 
-static const char *dashes(const char *name) { return name[1] ? "--" : "-"; }
+static const char *dashes(const char *name) { return name[1] && name[0] != 'O' ? "--" : "-"; }
 
 void print_help(void) {
     enum { NAME_WIDTH = 34 };
@@ -137,7 +139,7 @@ static int read_flag(Command *command, char **words) {
         *(const char **)((char *)command + flag->field) = value && *value ? value : flag->implied ? flag->implied : "";
     } else if (flag->action == FEATURES) {
         add_features(command, value);
-    } else {
+    } else if (flag->action != NOTHING) {
         command->settings[command->setting_count++] = (Setting){flag->name, value, flag->action == STEP};
     }
     return 1 + takes_next_word;

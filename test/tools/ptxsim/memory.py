@@ -31,6 +31,11 @@ class Space:
         self.next_address = start + len(data) + GAP
         return start
 
+    def free_from(self, address: int) -> None:
+        """Forgets the buffers from there on. Their addresses are not used again, so a later access faults."""
+        while self.buffers and self.buffers[-1].start >= address:
+            self.buffers.pop()
+
     def _nearest(self, address: int) -> Buffer:
         if not self.buffers:
             raise Fault(f"{self.name} address {address:#x}, but nothing is in that space")

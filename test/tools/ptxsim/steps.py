@@ -95,6 +95,16 @@ def _allocate(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
     return lambda thread: write(thread, thread.spaces["local"].allocate("alloca", JUNK * size(thread), align(thread)))
 
 
+def _save_stack(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
+    write = writer(operands[0], "u64")
+    return lambda thread: write(thread, thread.spaces["local"].next_address)
+
+
+def _restore_stack(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
+    top = reader(operands[0], "u64")
+    return lambda thread: thread.spaces["local"].free_from(top(thread))
+
+
 def _prefetch(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
     modifiers.take("L1", "L2")
     return lambda _: None
@@ -152,6 +162,8 @@ EFFECTS: dict[str, Callable[[str, Modifiers, list[Operand]], Step]] = {
     "mov": _move,
     "cvta": _convert_address,
     "alloca": _allocate,
+    "stacksave": _save_stack,
+    "stackrestore": _restore_stack,
     "prefetch": _prefetch,
     "trap": _trap,
     "bar": _barrier,

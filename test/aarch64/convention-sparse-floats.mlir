@@ -5,8 +5,8 @@
 // DEFINE:   | llc -mtriple=aarch64-linux-gnu -mattr=+sve
 // RUN: cat %t/callee.mlir | %{llvm} -o %t/callee.s
 // RUN: cat %t/caller.mlir | %{llvm} -o %t/caller.s
-// RUN: vrw-opt %t/caller.mlir --emit=aarch64 | run-aarch64 --vscale 2 - %t/callee.s
-// RUN: vrw-opt %t/callee.mlir --emit=aarch64 | run-aarch64 --vscale 2 - %t/caller.s
+// RUN: vrw-opt %t/caller.mlir --emit=aarch64 | run-aarch64 --vscale 2 - %t/callee.s -march=armv8.2-a+sve
+// RUN: vrw-opt %t/callee.mlir --emit=aarch64 | run-aarch64 --vscale 2 - %t/caller.s -march=armv8.2-a+sve
 
 //--- callee.mlir
 !z = vector<[4]xi32>

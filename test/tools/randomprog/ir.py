@@ -1,4 +1,4 @@
-"""Types, values and blocks. Building an op records both its text and the function that evaluates it."""
+"""Types, values and blocks. Building an op records its text, and the function that evaluates it if there is one."""
 
 from __future__ import annotations
 
@@ -39,6 +39,12 @@ class Type:
         sizes = tuple(shape)
         return Type(self.element, sizes, self.scalable if len(sizes) >= -self.scalable else 0)
 
+    def along(self, dims: Iterable[int]) -> Type:
+        """The type that has these of the dimensions, in this order."""
+        from_end = [d - self.rank for d in dims]
+        scalable = from_end.index(self.scalable) - len(from_end) if self.scalable in from_end else 0
+        return Type(self.element, tuple(self.shape[d] for d in from_end), scalable)
+
     def dims(self, vscale: int) -> Shape:
         return tuple(size * vscale if i == self.scalable else size for i, size in enumerate(self.shape, -self.rank))
 
@@ -53,6 +59,10 @@ class Value:
 
     def __str__(self) -> str:
         return self.name
+
+
+def unevaluated(*contents: Any) -> Any:
+    raise NotImplementedError("this op is only for the profiles that the interpreter judges")
 
 
 def literal(number: int) -> Value:
@@ -91,6 +101,7 @@ class Builder:
         self.vscale = vscale
         self.block = Block()
         self.symbols: list[str] = []
+        self.noalias: set[Value] = set()  # the parameters that are marked so
         self.printed: list[str] = []
         self._numbers = itertools.count()
 
@@ -106,14 +117,17 @@ class Builder:
     def symbol(self, role: str) -> str:
         return f"@{self.name}_{role}{next(self._numbers)}"
 
-    def ops(self, result_types: Iterable, text: str, meaning: Callable, *operands: Value) -> list[Value]:
+    def label(self) -> str:
+        return f"^b{next(self._numbers)}"
+
+    def ops(self, result_types: Iterable, text: str, meaning: Callable = unevaluated, *operands: Value) -> list[Value]:
         """An op with any number of results. `meaning` maps the operands' contents to a list of contents."""
         results = [self.value(type) for type in result_types]
         self.block.lines.append(f"{commas(results)} = {text}" if results else text)
         self.block.steps.append((meaning, operands, results))
         return results
 
-    def op(self, result_type: Any, text: str, meaning: Callable, *operands: Value) -> Value:
+    def op(self, result_type: Any, text: str, meaning: Callable = unevaluated, *operands: Value) -> Value:
         """An op with one result."""
         return self.ops([result_type], text, lambda *contents: [meaning(*contents)], *operands)[0]
 

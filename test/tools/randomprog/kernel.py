@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from .ir import Block, Builder, Type, Value, literal
+from .ir import Block, Builder, Shape, Type, Value, literal
 from .ops import arith, control, memory, move
 from .scalars import INDEX, INTEGERS, Element, integer
 
-MAX_VSCALE = 4
 Draw = Callable[[], int]
 T = TypeVar("T")
 
@@ -24,10 +24,13 @@ def _container(element: Element) -> Element:
 class Kernel(Builder):
     """A builder whose first block is the body of the function under test."""
 
-    def __init__(self, name: str, seed: int, rng: random.Random, vscale: int) -> None:
+    def __init__(self, name: str, seed: int, rng: random.Random, vscale: int, vscales: Sequence[int]) -> None:
         super().__init__(name, vscale)
         self.seed = seed
         self.rng = rng
+        self.scalable = len(vscales) > 1  # whether the program may use scalable vectors
+        self.most_vscale = max(vscales)
+        self.is_elsewhere = False
         self.body = self.block
         self.driver = Block()
         self.arguments: list[Value] = []
@@ -80,7 +83,7 @@ class Kernel(Builder):
 
     def load(self, type: Type, draw: Draw | None = None, row: Value | None = None, rows: int = 1) -> Value:
         """An opaque value, read here from a new global. With `row`, the global has `rows` such values."""
-        stored, dims = _container(type.element), type.dims(MAX_VSCALE) or (1,)
+        stored, dims = _container(type.element), type.dims(self.most_vscale) or (1,)
         shape = ((rows,) if row else ()) + ((math.prod(dims),) if type.scalable < -1 else dims)
         lanes = [draw() if draw else self.lane(type.element) for _ in range(math.prod(shape))]
         if stored != type.element:  # junk above the value's bits, which trunci must drop
@@ -90,14 +93,14 @@ class Kernel(Builder):
 
     def parameter(self, make: Callable[[], Value]) -> Value:
         """A new parameter of the function under test; `make` builds the argument in the driver."""
-        with self.inside(self.driver):
+        with self.inside(self.driver), self.elsewhere():
             self.arguments.append(make())
         self.body.params.append(self.value(self.arguments[-1].type))
         return self.body.params[-1]
 
     def input(self, type: Type, draw: Draw | None = None) -> Value:
         """An opaque value: a parameter or a load."""
-        if type.scalable < -1 or self.chance(0.3):
+        if self.is_elsewhere or type.scalable < -1 or self.chance(0.3):
             return self.load(type, draw)
         return self.parameter(lambda: self.load(type, draw))
 
@@ -109,9 +112,29 @@ class Kernel(Builder):
         """An index, constant or opaque."""
         return arith.index(self, number) if self.chance(0.4) else self.load(Type(INDEX), lambda: INDEX.encode(number))
 
+    def number(self, number: int, element: Element = INDEX, constant: float = 0.5) -> Value:
+        """An integer, which is a constant with the given probability and otherwise an input."""
+        if self.chance(constant):
+            return arith.splat(self, Type(element), number)
+        return self.input(Type(element), lambda: element.encode(number))
+
+    def array(self, element: Element, shape: Shape, alignment: int = 0) -> Callable[[], Value]:
+        """A new global of integers that is printed in the end. Returns a maker of memref.get_global."""
+        lanes = [self.lane(element) for _ in range(math.prod(shape))]
+        get = memory.new_global(self, element, shape, lanes, alignment)
+        self.afterwards.append(lambda: self.show(self.read(Type(element, shape), get())))
+        return get
+
+    @contextlib.contextmanager
+    def elsewhere(self) -> Iterator[None]:
+        """While another function is built, the parameters of the one under test are out of reach."""
+        outer, self.is_elsewhere = self.is_elsewhere, True
+        yield
+        self.is_elsewhere = outer
+
     def show(self, x: Value) -> None:
         """Prints a value exactly: floats as their bits, and each NaN as -1 if the profile computes NaNs."""
-        if x.type.scalable and x.type.rank > 1:
+        if x.type.scalable == -1 and x.type.rank == 2:
             for row in range(x.type.shape[0]):
                 self.show(move.extract(self, x, [literal(row)]))
             return

@@ -17,32 +17,29 @@ class Program:
     profile: str
     seed: int
     symbols: str  # globals and functions, all named after the program, so that programs can share a module
-    expected: dict[int, list[str]]  # the lines printed, for each vscale
+    expected: dict[int, list[str]]  # the lines printed, for each vscale; empty if the interpreter is the judge
 
     @property
     def name(self) -> str:
         return f"{self.profile}_{self.seed}"
 
 
-def flags(profile: str, seed: int) -> list[str]:
-    """The rewrites that a program is put through."""
-    choices = PROFILES[profile].FLAGS
-    return choices[seed % len(choices)]
-
-
-def _evaluate(profile: str, seed: int, attempt: int, vscale: int) -> Kernel:
-    kernel = Kernel(f"{profile}_{seed}", seed, random.Random(f"{profile} {seed} {attempt}"), vscale)
+def _build(profile: str, seed: int, attempt: int, vscale: int) -> Kernel:
+    rng = random.Random(f"{profile} {seed} {attempt}")
+    kernel = Kernel(f"{profile}_{seed}", seed, rng, vscale, PROFILES[profile].vscales_of(seed))
     kernel.finish(PROFILES[profile].build(kernel))
-    kernel.driver.run()
     return kernel
 
 
 def generate(profile: str, seed: int) -> Program:
     """The first program drawn for this seed that has exactly one right output."""
-    vscales = (1, 2, 4) if profile == "sve" else (1,)
+    if not PROFILES[profile].evaluated:
+        return Program(profile, seed, "\n".join(_build(profile, seed, 0, 1).symbols), {})
     for attempt in range(MOST_ATTEMPTS):
+        kernels = [_build(profile, seed, attempt, vscale) for vscale in PROFILES[profile].vscales_of(seed)]
         try:
-            kernels = [_evaluate(profile, seed, attempt, vscale) for vscale in vscales]
+            for kernel in kernels:
+                kernel.driver.run()
         except Unspecified:
             continue
         first = kernels[0]
@@ -56,7 +53,3 @@ def module(programs: list[Program]) -> str:
     """One module whose @main runs the programs in turn."""
     calls = "".join(f"  func.call @{program.name}_driver() : () -> ()\n" for program in programs)
     return "".join(f"{program.symbols}\n\n" for program in programs) + f"func.func @main() {{\n{calls}  return\n}}\n"
-
-
-def expected_lines(programs: list[Program], vscale: int) -> list[str]:
-    return [line for program in programs for line in program.expected[vscale]]

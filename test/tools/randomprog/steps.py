@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from . import scalars
 from .ir import Type, Value, literal
 from .kernel import Kernel
-from .ops import arith, move, reduce
+from .ops import arith, control, move, reduce
 from .scalars import F32, I1, INDEX, Element
 
 MOST_LANES = 128
@@ -86,6 +86,12 @@ def corner_mask(k: Kernel, type: Type) -> Value:
         return arith.constant_mask(k, type, [k.rng.randint(1, size) for size in type.shape])
     bounds = [k.rng.randint(1, size) if k.chance(0.85) else k.pick([-1, 0, size + 3]) for size in type.dims(3)]
     return arith.create_mask(k, type, [k.index(bound) for bound in bounds])
+
+
+def repeat(k: Kernel, trips: int, initial: list[Value], build: control.Build, constant: float = 0.5) -> list[Value]:
+    """A loop that counts from 0. The number of its trips is a constant with the given probability."""
+    bounds = [arith.index(k, 0), k.number(trips, constant=constant), arith.index(k, 1)]
+    return control.for_loop(k, bounds, initial, build)
 
 
 def comparison(k: Kernel, x: Value, y: Value) -> Value:

@@ -58,8 +58,22 @@ def create_mask(b: Builder, type: Type, bounds: list[Value]) -> Value:
 
 
 def binary(b: Builder, name: str, x: Value, y: Value) -> Value:
-    meaning, element = scalars.BINARY[name], x.type.element
-    return _lanewise(b, x.type, f"arith.{name} {x}, {y} : {x.type}", lambda p, q: meaning(element, p, q), x, y)
+    text = f"arith.{name} {x}, {y} : {x.type}"
+    return _lanewise(b, x.type, text, lambda p, q: scalars.BINARY[name](x.type.element, p, q), x, y)
+
+
+def with_number(b: Builder, name: str, x: Value, number: int | float) -> Value:
+    return binary(b, name, x, splat(b, x.type, number))
+
+
+def math(b: Builder, name: str, *operands: Value) -> Value:
+    return b.op(operands[0].type, f"math.{name} {commas(operands)} : {operands[0].type}")
+
+
+def affine(b: Builder, name: str, results: str, *operands: Value) -> Value:
+    """affine.apply, min or max. `results` calls the operands d0, d1, ..."""
+    dimensions = commas(f"d{d}" for d in range(len(operands)))
+    return b.op(Type(INDEX), f"affine.{name} affine_map<({dimensions}) -> ({results})>({commas(operands)})")
 
 
 def negate(b: Builder, x: Value) -> Value:
@@ -107,6 +121,19 @@ def cast(b: Builder, name: str, x: Value, element: Element, dialect: str = "arit
         lambda lane: scalars.convert(name, x.type.element, element, lane),
         x,
     )
+
+
+def resizing(source: Element, target: Element, signed: bool) -> str:
+    """The cast from one type of integer to another."""
+    if INDEX in (source, target):
+        return "index_cast" if signed else "index_castui"
+    if source.bits > target.bits:
+        return "trunci"
+    return "extsi" if signed else "extui"
+
+
+def resize(b: Builder, x: Value, element: Element, signed: bool = True) -> Value:
+    return x if x.type.element == element else cast(b, resizing(x.type.element, element, signed), x, element)
 
 
 def print_integers(b: Builder, x: Value) -> None:

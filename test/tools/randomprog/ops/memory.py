@@ -72,11 +72,11 @@ def _numbers(contents: Sequence[Lanes]) -> list[int]:
     return [number for (number,) in contents]
 
 
-def new_global(b: Builder, element: Element, shape: Shape, lanes: Lanes) -> Callable[[], Value]:
+def new_global(b: Builder, element: Element, shape: Shape, lanes: Lanes, alignment: int = 0) -> Callable[[], Value]:
     """A public, mutable global, whose contents no compiler may assume. Returns a maker of memref.get_global."""
     symbol, type = b.symbol("data"), MemRef(Type(element), shape)
     words = [element.literal(lane) for lane in lanes]
-    b.symbols.append(f"memref.global {symbol} : {type} = dense<{nested(words, shape, '[', ']')}>")
+    b.symbols.append(f"memref.global {symbol} : {type} = dense<{nested(words, shape, '[', ']')}>{_aligned(alignment)}")
     view = View([[lane] for lane in lanes], shape, _row_major(shape))
     return lambda: b.op(type, f"memref.get_global {symbol} : {type}", lambda: view)
 
@@ -155,6 +155,39 @@ def subview(b: Builder, memory: Value, offsets: list[Value], sizes: list[Value],
     )
 
 
+def view_of_bytes(b: Builder, memory: Value, start: Value, result: MemRef) -> Value:
+    return b.op(result, f"memref.view {memory}[{start}][] : {memory.type} to {result}")
+
+
+def in_rows(b: Builder, memory: Value, width: int) -> Value:
+    """Sees a memref of one static dimension as a matrix."""
+    source = memory.type
+    is_identity = source.strides in (None, (1,)) and source.offset == 0
+    strides = None if is_identity else (_times(source.strides[0], width), source.strides[0])
+    result = MemRef(source.cell, (source.shape[0] // width, width), strides, source.offset)
+    return b.op(
+        result, f"memref.expand_shape {memory} [[0, 1]] output_shape {[*result.shape]} : {source} into {result}"
+    )
+
+
+def taken_apart(b: Builder, memory: Value) -> Value:
+    """A memref of one dimension, made again from its base, offset, size and stride."""
+    parts = [MemRef(memory.type.cell, ()), *[Type(INDEX)] * 3]
+    text = f"memref.extract_strided_metadata {memory} : {memory.type} -> {commas(parts)}"
+    base, offset, size, stride = b.ops(parts, text)
+    result = MemRef(memory.type.cell, (None,), (None,), None)
+    layout = f"offset: [{offset}], sizes: [{size}], strides: [{stride}]"
+    return b.op(result, f"memref.reinterpret_cast {base} to {layout} : {base.type} to {result}")
+
+
+def address(b: Builder, memory: Value) -> Value:
+    return b.op(Type(INDEX), f"memref.extract_aligned_pointer_as_index {memory} : {memory.type} -> index")
+
+
+def copy(b: Builder, source: Value, target: Value) -> None:
+    b.ops([], f"memref.copy {source}, {target} : {source.type} to {target.type}")
+
+
 def _access(
     b: Builder, result: Type | None, text: str, meaning: Callable, memory: Value, at: list[Value], *operands: Value
 ) -> Any:
@@ -190,23 +223,27 @@ def _steps(name: str, active: Lanes) -> list[int]:
     return [i if name.startswith("masked") else sum(active[:i]) for i in range(len(active))]
 
 
-def load(b: Builder, result: Type, memory: Value, at: list[Value]) -> Value:
+def _aligned(alignment: int) -> str:
+    return f" {{alignment = {alignment}}}" if alignment else ""
+
+
+def load(b: Builder, result: Type, memory: Value, at: list[Value], alignment: int = 0) -> Value:
     count = b.count(result)
     return _access(
         b,
         result,
-        f"vector.load {memory}[{commas(at)}] : {memory.type}, {result}",
+        f"vector.load {memory}[{commas(at)}]{_aligned(alignment)} : {memory.type}, {result}",
         lambda view, i: _read_row(view, i, range(count), [1] * count, [0] * count),
         memory,
         at,
     )
 
 
-def store(b: Builder, x: Value, memory: Value, at: list[Value]) -> None:
+def store(b: Builder, x: Value, memory: Value, at: list[Value], alignment: int = 0) -> None:
     _access(
         b,
         None,
-        f"vector.store {x}, {memory}[{commas(at)}] : {memory.type}, {x.type}",
+        f"vector.store {x}, {memory}[{commas(at)}]{_aligned(alignment)} : {memory.type}, {x.type}",
         lambda view, i, lanes: _write_row(view, i, range(len(lanes)), [1] * len(lanes), lanes),
         memory,
         at,

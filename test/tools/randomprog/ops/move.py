@@ -110,10 +110,10 @@ def shape_cast(b: Builder, x: Value, result: Type) -> Value:
 
 
 def transpose(b: Builder, x: Value, order: list[int]) -> Value:
-    result = x.type.shaped(x.type.shape[d] for d in order)
+    result = x.type.along(order)
     origins = (
-        flat([position[order.index(d)] for d in range(len(order))], x.type.shape)
-        for position in positions(result.shape)
+        flat([position[order.index(d)] for d in range(len(order))], b.dims(x.type))
+        for position in positions(b.dims(result))
     )
     return _rearrange(b, result, f"vector.transpose {x}, {order} : {x.type} to {result}", origins, x)
 

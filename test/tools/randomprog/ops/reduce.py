@@ -33,16 +33,19 @@ def reduction(b: Builder, kind: str, x: Value, acc: Value | None = None, mask: V
     )
 
 
-def multi_reduction(b: Builder, kind: str, x: Value, acc: Value, reduced: list[int]) -> Value:
-    def meaning(lanes: Lanes, start: Lanes) -> Lanes:
+def multi_reduction(
+    b: Builder, kind: str, x: Value, acc: Value, reduced: list[int], mask: Value | None = None
+) -> Value:
+    def meaning(active: Lanes | None, lanes: Lanes, start: Lanes) -> Lanes:
         terms = [[lane] for lane in start]
-        for lane, position in zip(lanes, positions(b.dims(x.type))):
-            terms[flat([i for d, i in enumerate(position) if d not in reduced], b.dims(acc.type))].append(lane)
+        for number, position in enumerate(positions(b.dims(x.type))):
+            if active is None or active[number]:
+                kept = [i for d, i in enumerate(position) if d not in reduced]
+                terms[flat(kept, b.dims(acc.type))].append(lanes[number])
         return [fold(kind, x.type.element, group) for group in terms]
 
-    return b.op(
-        acc.type, f"vector.multi_reduction <{kind}>, {x}, {acc} {reduced} : {x.type} to {acc.type}", meaning, x, acc
-    )
+    text = f"vector.multi_reduction <{kind}>, {x}, {acc} {reduced} : {x.type} to {acc.type}"
+    return _maskable(b, acc.type, text, meaning, mask, x, acc)
 
 
 def outer_product(b: Builder, kind: str, x: Value, y: Value, acc: Value) -> Value:

@@ -36,7 +36,7 @@ if(VRW_SANITIZE)
 endif()
 
 # All of the library, with its inner symbols still visible: the program and the unit tests link this.
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(vrw_parts STATIC ${library_sources})
 target_include_directories(vrw_parts PUBLIC include PRIVATE src)
 target_compile_definitions(vrw_parts PRIVATE VRW_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
 // The table of instructions, and the machine as the low IR sees it.
 #include "aarch64/instructions.h"
 
-#include "aarch64/select.h"
+#include "aarch64/select/select.h"
 
 #define A64_ROW(name, ...) {#name, __VA_ARGS__},
 static const Instruction instructions[] = {A64_INSTRUCTIONS(A64_ROW)};

@@ -14,7 +14,7 @@
 #pragma once
 
 #include "aarch64/features.h"
-#include "lir/machine.h"
+#include "lir/regalloc/machine.h"
 
 typedef enum {
     TIED = 1 << 9,        // the result overwrites %a

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 
 #include "aarch64/aarch64.h"
-#include "aarch64/function.h"
-#include "aarch64/names.h"
-#include "aarch64/select.h"
-#include "aarch64/symbols.h"
-#include "lir/optimize.h"
+#include "aarch64/emit/function.h"
+#include "aarch64/emit/names.h"
+#include "aarch64/select/select.h"
+#include "aarch64/emit/symbols.h"
+#include "lir/passes/passes.h"
 #include "lower/lower.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 // Lowering a module: each function is lowered, optimised and handed to the target, and its memory is then used again.
 #include "dialect/function.h"
-#include "lir/optimize.h"
+#include "lir/passes/passes.h"
 #include "lower/attributes.h"
-#include "lower/control.h"
-#include "lower/memref.h"
+#include "lower/flow/control.h"
+#include "lower/memory/memref.h"
 #include "lower/symbols.h"
 
 // A gpu.func's body also takes its workgroup's memory and its own.

@@ -2,7 +2,7 @@
 
 #include "dialect/function.h"
 #include "lower/attributes.h"
-#include "lower/memref.h"
+#include "lower/memory/memref.h"
 #include "text/spelling.h"
 
 static const int64_t MAX_GLOBAL_BYTES = INT32_MAX;

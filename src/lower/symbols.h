@@ -1,7 +1,7 @@
 // The module's symbols. Each is declared to the target when it is first asked for.
 #pragma once
 
-#include "lower/call.h"
+#include "lower/flow/call.h"
 
 const LirSymbol *symbol_of_function(Lowering *l, Signature signature);
 const LirSymbol *symbol_of_global(Lowering *l, const Op *global);

@@ -1,11 +1,11 @@
 // A module as PTX: its header, its symbols, and each function from lowering through selection to text.
 #include <inttypes.h>
 
-#include "lir/optimize.h"
-#include "ptx/launch.h"
-#include "ptx/print.h"
+#include "lir/passes/passes.h"
+#include "ptx/emit/launch.h"
+#include "ptx/emit/print.h"
 #include "ptx/ptx.h"
-#include "ptx/select.h"
+#include "ptx/select/select.h"
 
 // What every GPU from sm_80 on allows, in bytes. Shared memory beyond this cannot be declared, only asked for at
 // launch.

@@ -1,5 +1,5 @@
 #include "lir/builder.h"
-#include "lir/optimize.h"
+#include "lir/passes/passes.h"
 #include "unit.h"
 
 static bool has_everything(const LirTarget *target, LirOp op, LirType type, int detail) {

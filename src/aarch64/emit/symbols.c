@@ -1,0 +1,90 @@
+//   memref.global @ones : memref<1000xf32> = dense<1.0>      .data
+//                                                            .balign 4
+//                                                            .globl ones
+//                                                            .type ones, %object
+//                                                          ones:
+//                                                            .fill 1000, 4, 0x3f800000
+#include "aarch64/emit/symbols.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "aarch64/emit/names.h"
+
+void put_symbol_directive(Buffer *out, const char *directive, const LirSymbol *symbol, const char *rest) {
+    put_string(out, directive);
+    put_symbol(out, symbol);
+    put_string(out, rest);
+}
+
+void put_binding(Buffer *out, const LirSymbol *symbol) {
+    if (symbol->is_weak)
+        put_symbol_directive(out, "\t.weak ", symbol, "\n");
+    else if (symbol->is_defined)
+        put_symbol_directive(out, "\t.globl ", symbol, "\n");
+    if (symbol->visibility == VISIBILITY_HIDDEN) put_symbol_directive(out, "\t.hidden ", symbol, "\n");
+    if (symbol->visibility == VISIBILITY_PROTECTED) put_symbol_directive(out, "\t.protected ", symbol, "\n");
+}
+
+void put_definition(Buffer *out, const LirSymbol *symbol) {
+    if (symbol->is_public) put_binding(out, symbol);
+    put_symbol_directive(out, "\t.type ", symbol, symbol->is_function ? ", %function\n" : ", %object\n");
+    put_symbol_directive(out, "", symbol, ":\n");
+}
+
+// Seventeen digits give back any double. The point is written apart, as printf's follows the locale.
+static void put_repeated_double(Buffer *out, int64_t times, double number) {
+    char text[40];
+    snprintf(text, sizeof text, "%+.16e", number);
+    const char *fraction = strchr(text, 'e') - 16;
+    put_format(out, "\t.dcb.d %" PRId64 ", %.2s.%s\n", times, text, fraction);
+}
+
+// An assembler spells out a `.rept` in memory, so that is the last resort, and then in small pieces.
+// `.fill` takes a value of four bytes at most, and `.dcb.d` only what can be written as a number.
+static void put_splat(Buffer *out, Text element, int64_t size) {
+    enum { PIECE = 4096 };
+    uint64_t bits = 0;
+    for (int i = 0; i < element.count; i++) bits |= (uint64_t)(uint8_t)element.at[i] << 8 * i;
+    int64_t times = size / element.count;
+    double number = float_to_double(FLOAT_F64, bits);
+
+    if (bits <= UINT32_MAX) {
+        put_format(out, "\t.fill %" PRId64 ", %d, %#" PRIx64 "\n", times, element.count, bits);
+    } else if (bits >> 32 == (uint32_t)bits) {
+        put_format(out, "\t.fill %" PRId64 ", 4, %#" PRIx64 "\n", 2 * times, bits >> 32);
+    } else if (isnormal(number)) {
+        put_repeated_double(out, times, number);
+    } else {
+        put_format(out, "\t.rept %" PRId64 "\n\t.rept %d\n", times / PIECE, PIECE);
+        put_format(out, "\t.xword %#" PRIx64 "\n\t.endr\n\t.endr\n", bits);
+        put_format(out, "\t.rept %" PRId64 "\n\t.xword %#" PRIx64 "\n\t.endr\n", times % PIECE, bits);
+    }
+}
+
+static void put_bytes(Buffer *out, Text bytes) {
+    enum { BYTES_IN_A_LINE = 64 };
+    for (int at = 0; at < bytes.count; at += BYTES_IN_A_LINE) {
+        put_string(out, "\t.ascii ");
+        put_quoted_bytes(out, (Text){bytes.at + at, (int)min64(BYTES_IN_A_LINE, bytes.count - at)});
+        put_char(out, '\n');
+    }
+}
+
+void put_data(Buffer *out, const LirSymbol *symbol) {
+    Text contents = lir_is_all_zeros(symbol) ? (Text){0} : symbol->contents;
+    const char *section = contents.count ? ".data" : ".bss";
+    if (symbol->is_constant) section = ".section .rodata";
+    put_format(out, "\n\t%s\n\t.balign %" PRId64 "\n", section, max64(symbol->alignment, 1));
+    put_definition(out, symbol);
+
+    if (contents.count == symbol->size)
+        put_bytes(out, contents);
+    else if (contents.count)
+        put_splat(out, contents, symbol->size);
+    else
+        put_format(out, "\t.zero %" PRId64 "\n", symbol->size);
+    put_symbol_directive(out, "\t.size ", symbol, ", ");
+    put_format(out, "%" PRId64 "\n", symbol->size);
+}

@@ -1,0 +1,247 @@
+// Addresses cost nothing in a loop.
+//
+// An address is taken apart as  invariant + counter * scale + variant + offset.  The offset goes into the instruction.
+// Accesses with one scale that start from one pointer are a stream: they share a pointer that the loop carries and
+// bumps once, and differ from it by amounts that are worked out before the loop.
+#include "lir/builder.h"
+#include "lir/passes/passes.h"
+
+// Each pointer and each distance takes a register for the whole loop.
+enum { MAX_STREAMS = 12, MAX_DISTANCES = 14, MAX_DEPTH = 24 };
+
+// The values are the new function's, and 0 stands for none.
+typedef struct {
+    LirValue invariant, scale, variant;
+    uint64_t offset;
+    int block; // that it was worked out in, plus 1, as its values may not reach any other
+} Sum;
+
+typedef struct {
+    LirValue root, scale, invariant, pointer;
+    LirValue last_invariant, last_address; // of the row that was last reached
+} Stream;
+
+typedef struct {
+    LirValue counter, step; // the old function's; 0 if the loop has no counter
+    int position;           // of the counter among the parameters
+    Stream streams[MAX_STREAMS];
+    int stream_count, distance_count;
+} CountedLoop;
+
+typedef struct {
+    Sum *sums;
+    LirUses *uses;
+    CountedLoop **loops; // by first block
+    int loop;            // of the access at hand, if that has a counter; else NO_BLOCK
+} Addresses;
+
+static LirValue word(LirRebuild *r, uint64_t number) { return lir_constant(&r->builder, LIR_I64, number); }
+
+// An addition, subtraction or multiplication, in which a part that is missing counts as zero.
+static LirValue combine(LirRebuild *r, LirOp op, LirValue a, LirValue b) {
+    if (op == LIR_MUL && (!a || !b)) return 0;
+    if (!b || (!a && op == LIR_ADD)) return a ? a : b;
+    return lir_emit(&r->builder, (LirInst){op, LIR_I64, LIR_ARGS(a ? a : word(r, 0), b)});
+}
+
+static const LirInst *word_inst(const LirFunction *fn, LirValue value, LirOp op) {
+    const LirInst *inst = lir_inst(fn, value);
+    return inst->op == op && lir_same_type(inst->type, LIR_I64) ? inst : NULL;
+}
+
+// A loop with one way in, from the block where invariants go, and one way back that adds to a parameter.
+static CountedLoop *find_counter(const LirFunction *fn, int header) {
+    const LirBlock *block = &fn->blocks.at[header];
+    if (block->predecessors.count != 2 || block->predecessors.at[0] != block->dominator ||
+        block->predecessors.at[1] != block->loop_end || fn->blocks.at[block->dominator].loop != block->outer_loop)
+        return NULL;
+    for (int i = 0; i < block->params.count; i++) {
+        const LirInst *next = word_inst(fn, lir_incoming_edge(fn, header, 1)->args.at[i], LIR_ADD);
+        if (!next || next->args[0] != block->params.at[i] || !word_inst(fn, next->args[0], LIR_PARAM) ||
+            lir_inst(fn, next->args[1])->block >= header)
+            continue;
+        CountedLoop *loop = NEW(fn->arena, CountedLoop);
+        loop->counter = next->args[0];
+        loop->step = next->args[1];
+        loop->position = i;
+        return loop;
+    }
+    return NULL;
+}
+
+static Sum sum_of(LirRebuild *r, LirValue old, int depth);
+
+static Sum product(LirRebuild *r, Sum sum, LirValue old_factor, bool is_shift) {
+    uint64_t number;
+    bool is_constant = lir_constant_lane(r->old, old_factor, 64, &number);
+    if (is_shift) number = 1ULL << number % 64;
+    LirValue factor = is_constant ? word(r, number) : lir_mapped(r, old_factor);
+    if (!is_constant && sum.offset) sum.invariant = combine(r, LIR_ADD, sum.invariant, word(r, sum.offset));
+    return (Sum){combine(r, LIR_MUL, sum.invariant, factor), combine(r, LIR_MUL, sum.scale, factor),
+                 combine(r, LIR_MUL, sum.variant, factor), is_constant ? sum.offset * number : 0};
+}
+
+static bool is_worth_parts(Sum sum) { return sum.scale || sum.offset; }
+
+// A sum with neither a scale nor an offset stands for a value that is best left whole.
+static Sum take_apart(LirRebuild *r, const LirInst *inst, int depth) {
+    const Addresses *a = r->user;
+    if (!lir_same_type(inst->type, LIR_I64) || depth == MAX_DEPTH) return (Sum){0};
+    if (inst->op == LIR_ADD || inst->op == LIR_SUB) {
+        Sum x = sum_of(r, inst->args[0], depth + 1), y = sum_of(r, inst->args[1], depth + 1);
+        if (!is_worth_parts(x) && !is_worth_parts(y)) return (Sum){0};
+        return (Sum){combine(r, inst->op, x.invariant, y.invariant), combine(r, inst->op, x.scale, y.scale),
+                     combine(r, inst->op, x.variant, y.variant),
+                     inst->op == LIR_ADD ? x.offset + y.offset : x.offset - y.offset};
+    }
+    if (inst->op != LIR_MUL && inst->op != LIR_SHL) return (Sum){0};
+    for (int side = 0; side < (inst->op == LIR_MUL ? 2 : 1); side++) {
+        LirValue factor = inst->args[1 - side];
+        bool is_constant = lir_inst(r->old, factor)->op == LIR_CONST;
+        if (!is_constant && (inst->op == LIR_SHL || lir_inst(r->old, factor)->block >= a->loop)) continue;
+        Sum sum = sum_of(r, inst->args[side], depth + 1);
+        if (is_constant ? is_worth_parts(sum) : sum.scale != 0) return product(r, sum, factor, inst->op == LIR_SHL);
+    }
+    return (Sum){0};
+}
+
+static Sum sum_of(LirRebuild *r, LirValue old, int depth) {
+    Addresses *a = r->user;
+    if (a->sums[old].block == r->builder.block + 1) return a->sums[old];
+    const LirInst *inst = lir_inst(r->old, old);
+    Sum sum = {0};
+    if (a->loop != NO_BLOCK && old == a->loops[a->loop]->counter) {
+        sum.scale = word(r, 1);
+    } else if (!lir_constant_lane(r->old, old, 64, &sum.offset)) {
+        sum = take_apart(r, inst, depth);
+        if (!is_worth_parts(sum))
+            sum = inst->block < a->loop ? (Sum){lir_mapped(r, old)} : (Sum){.variant = lir_mapped(r, old)};
+    }
+    sum.block = r->builder.block + 1;
+    return a->sums[old] = sum;
+}
+
+// The pointer that a sum of invariants starts from.
+static LirValue root_of(const LirFunction *fn, LirValue value) {
+    for (int depth = 0; depth < 4 * MAX_DEPTH && word_inst(fn, value, LIR_ADD); depth++)
+        value = lir_inst(fn, value)->args[0];
+    return value;
+}
+
+// a - b. Rows are made by adding a stride to the row before, so this is mostly a multiple of it.
+static LirValue distance(LirRebuild *r, LirValue a, LirValue b) {
+    LirValue added[MAX_DEPTH], total = 0;
+    int count = 0;
+    for (LirValue rest = a; rest != b; count++) {
+        const LirInst *add = word_inst(r->builder.fn, rest, LIR_ADD);
+        if (!add || count == MAX_DEPTH) return combine(r, LIR_SUB, a, b);
+        added[count] = add->args[1];
+        rest = add->args[0];
+    }
+    while (count) total = combine(r, LIR_ADD, total, added[--count]);
+    return total;
+}
+
+static Stream *stream_for(LirRebuild *r, int header, Sum sum) {
+    LirFunction *fn = r->builder.fn;
+    CountedLoop *loop = ((Addresses *)r->user)->loops[header];
+    LirValue root = root_of(fn, sum.invariant);
+    for (int i = 0; i < loop->stream_count; i++)
+        if (loop->streams[i].root == root && loop->streams[i].scale == sum.scale) return &loop->streams[i];
+    if (loop->stream_count == MAX_STREAMS) return NULL;
+    LirEdge *entry = lir_incoming_edge(fn, header, 0);
+    LirValue first = combine(r, LIR_ADD, sum.invariant, combine(r, LIR_MUL, entry->args.at[loop->position], sum.scale));
+    array_push(fn->arena, &entry->args, first);
+    loop->streams[loop->stream_count] = (Stream){root, sum.scale, sum.invariant, lir_new_param(fn, header, LIR_I64)};
+    return &loop->streams[loop->stream_count++];
+}
+
+// A row with one access adds its distance in that instruction. Any other needs an addition, which may as well start
+// from the row before.
+static LirValue row_address(LirRebuild *r, CountedLoop *loop, Stream *stream, LirValue invariant, bool has_one_access) {
+    bool follows = stream->last_address && lir_inst(r->builder.fn, stream->last_address)->block == r->builder.block;
+    if (follows && invariant == stream->last_invariant) return stream->last_address;
+    if (invariant == stream->invariant) return stream->pointer;
+    if (!follows || (has_one_access && loop->distance_count++ < MAX_DISTANCES)) {
+        stream->last_address = stream->pointer;
+        stream->last_invariant = stream->invariant;
+    }
+    stream->last_address = combine(r, LIR_ADD, stream->last_address, distance(r, invariant, stream->last_invariant));
+    stream->last_invariant = invariant;
+    return stream->last_address;
+}
+
+// Whether the instruction can add the counter itself, scaled by the size that it moves.
+static bool can_index(LirRebuild *r, const LirInst *inst, Sum sum, bool has_one_access) {
+    bool has_offset = inst->imm || sum.offset || inst->access.scaled_offset || sum.variant;
+    bool is_narrow = inst->type.form == FORM_SCALABLE || (inst->type.form == FORM_SCALAR && has_one_access);
+    return !r->old->target->is_gpu && !has_offset && is_narrow && sum.scale == word(r, inst->access.size);
+}
+
+static LirValue reduced_address(LirRebuild *r, const LirInst *inst, uint64_t *offset) {
+    Addresses *a = r->user;
+    a->loop = r->old->blocks.at[inst->block].loop;
+    if (a->loop != NO_BLOCK && (!a->loops[a->loop] || !lir_dominates(r->old, a->loop, inst->block))) a->loop = NO_BLOCK;
+    Sum sum = sum_of(r, inst->args[0], 0);
+    LirValue address = sum.invariant;
+    if (sum.scale) {
+        CountedLoop *loop = a->loops[a->loop];
+        bool has_one_access = a->uses[inst->args[0]].count <= 2 && !inst->imm;
+        Stream *stream = address && !can_index(r, inst, sum, has_one_access) ? stream_for(r, a->loop, sum) : NULL;
+        address = stream ? row_address(r, loop, stream, address, has_one_access)
+                         : combine(r, LIR_ADD, address, combine(r, LIR_MUL, lir_mapped(r, loop->counter), sum.scale));
+    }
+    *offset = sum.offset;
+    address = combine(r, LIR_ADD, address, sum.variant);
+    return address ? address : word(r, 0);
+}
+
+static void bump_pointers(LirRebuild *r) {
+    LirFunction *fn = r->builder.fn;
+    LirBlock *block = &fn->blocks.at[r->builder.block];
+    for (LirEdge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
+        const CountedLoop *loop = edge->target <= r->builder.block ? ((Addresses *)r->user)->loops[edge->target] : NULL;
+        for (int i = 0; loop && i < loop->stream_count; i++) {
+            LirValue step = combine(r, LIR_MUL, lir_mapped(r, loop->step), loop->streams[i].scale);
+            LirValue next = combine(r, LIR_ADD, loop->streams[i].pointer, step);
+            array_push(fn->arena, &edge->args, next);
+        }
+    }
+}
+
+// `bound - counter` is at hand if the parameter after the counter starts as that, and goes down as the counter goes up.
+static LirValue count_left(const LirRebuild *r, const LirInst *difference) {
+    const LirFunction *fn = r->old;
+    int header = lir_inst(fn, difference->args[1])->block;
+    const CountedLoop *loop = header == NO_BLOCK ? NULL : ((Addresses *)r->user)->loops[header];
+    if (!loop || loop->counter != difference->args[1] || loop->position + 1 == fn->blocks.at[header].params.count)
+        return 0;
+    const LirValue *first = &lir_incoming_edge(fn, header, 0)->args.at[loop->position];
+    LirValue left = fn->blocks.at[header].params.at[loop->position + 1];
+    LirValue next = lir_incoming_edge(fn, header, 1)->args.at[loop->position + 1];
+    LirValue bound = difference->args[0];
+    bool holds = lir_is_difference(fn, first[1], bound, first[0]) && lir_is_difference(fn, next, left, loop->step);
+    return holds && lir_inst(fn, bound)->block < header ? left : 0;
+}
+
+static LirValue translate(LirRebuild *r, LirValue old) {
+    LirInst inst = *lir_inst(r->old, old);
+    if (inst.op == LIR_JUMP || inst.op == LIR_BRANCH) bump_pointers(r);
+    LirValue left = word_inst(r->old, old, LIR_SUB) ? count_left(r, &inst) : 0;
+    if (left) return lir_mapped(r, left);
+    if (inst.op != LIR_LOAD && inst.op != LIR_STORE) return lir_copy(r, old);
+    uint64_t offset;
+    LirValue args[3] = {reduced_address(r, &inst, &offset)};
+    for (int i = 1; i < inst.count; i++) args[i] = lir_mapped(r, inst.args[i]);
+    inst.args = args;
+    inst.imm = (int64_t)((uint64_t)inst.imm + offset);
+    return lir_emit(&r->builder, inst);
+}
+
+LirFunction *lir_reduce_addresses(const LirFunction *fn) {
+    Addresses a = {NEW_ARRAY(fn->arena, Sum, fn->insts.count), lir_count_uses(fn),
+                   NEW_ARRAY(fn->arena, CountedLoop *, fn->blocks.count)};
+    for (int b = 0; b < fn->blocks.count; b++)
+        if (fn->blocks.at[b].loop == b) a.loops[b] = find_counter(fn, b);
+    return lir_rebuild(fn, translate, &a);
+}

@@ -1,0 +1,175 @@
+// A carried value takes its producer's layout.
+//
+// Lowering gives every block parameter row-major lanes, so a loop of MMLAs would shuffle its accumulators into tiles
+// and back on every trip. Where an edge only permutes such tiles, the block takes the tiles instead: its old parameters
+// become shuffles of the new, and its other edges get the inverse. Inner loops go first, so nests need nothing more.
+#include "lir/builder.h"
+#include "lir/passes/passes.h"
+
+// A byte of an old parameter.
+typedef struct {
+    int position, byte; // NO_POSITION if the tile's byte goes nowhere
+} Origin;
+enum { NO_POSITION = -1 };
+
+// A register that the model edge shuffles, and that becomes a parameter.
+typedef struct {
+    LirValue source, param;
+    Origin origins[MAX_VECTOR_BYTES];
+} Tile;
+
+typedef struct {
+    LirBuilder builder;
+    const ByteSet *needed;
+    int first_new_value; // parameters from this one on carry tiles
+
+    // Of the block at hand
+    int block;
+    LirEdge *model;
+    Table tile_of_source;
+    Array(Tile *) tiles;
+    LirList redefined; // its old parameters that are now instructions
+} Carry;
+
+static bool is_tile(const Carry *c, LirValue value, LirForm form) {
+    const LirInst *inst = lir_inst(c->builder.fn, value);
+    bool is_product = lir_is_mmla(inst->op);
+    return inst->type.form == form && (is_product || (inst->op == LIR_PARAM && value >= c->first_new_value));
+}
+
+static bool has_source(const void *tile, const void *source) {
+    return ((const Tile *)tile)->source == *(const LirValue *)source;
+}
+
+static Tile *find_tile(const Carry *c, LirValue source) {
+    return table_find(&c->tile_of_source, hash_word(0, (uint64_t)source), has_source, &source);
+}
+
+static Tile *tile_for(Carry *c, LirValue source) {
+    LirFunction *fn = c->builder.fn;
+    Tile *tile = find_tile(c, source);
+    if (tile) return tile;
+    tile = NEW(fn->arena, Tile);
+    tile->source = source;
+    tile->param = lir_new_param(fn, c->block, lir_type(fn, source));
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) tile->origins[i].position = NO_POSITION;
+    table_add(fn->arena, &c->tile_of_source, hash_word(0, (uint64_t)source), tile);
+    array_push(fn->arena, &c->tiles, tile);
+    return tile;
+}
+
+static void redefine(Carry *c, int position, LirInst inst) {
+    array_push(c->builder.fn->arena, &c->redefined, lir_replace_param(c->builder.fn, c->block, position, inst));
+}
+
+// Whether each needed byte of an argument is a byte of a tile that no other has claimed.
+static bool permutes_tiles(const Carry *c, LirValue arg, unsigned needed, LirByte *bytes) {
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
+        bytes[i] = needed >> i & 1 ? lir_byte_source(c->builder.fn, arg, i) : (LirByte){0};
+        if (!(needed >> i & 1)) continue;
+        if (!is_tile(c, bytes[i].value, FORM_VECTOR)) return false;
+        const Tile *tile = find_tile(c, bytes[i].value);
+        if (tile && tile->origins[bytes[i].byte].position != NO_POSITION) return false;
+        for (int earlier = 0; earlier < i; earlier++)
+            if (bytes[earlier].value == bytes[i].value && bytes[earlier].byte == bytes[i].byte) return false;
+    }
+    return needed;
+}
+
+static void carry_vector(Carry *c, int position, LirValue param) {
+    LirByte bytes[MAX_VECTOR_BYTES];
+    if (!permutes_tiles(c, c->model->args.at[position], c->needed[param], bytes)) return;
+    LirValue args[MAX_VECTOR_BYTES];
+    LirPick picks[MAX_VECTOR_BYTES];
+    LirInst inst = {LIR_LANES, lir_type(c->builder.fn, param), .args = args, .picks = picks};
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
+        picks[i] = (LirPick){PICK_UNDEFINED};
+        if (!bytes[i].value) continue;
+        Tile *tile = tile_for(c, bytes[i].value);
+        tile->origins[bytes[i].byte] = (Origin){position, i};
+        if (!inst.count || args[inst.count - 1] != tile->param) args[inst.count++] = tile->param;
+        picks[i] = (LirPick){(uint8_t)(inst.count - 1), (uint8_t)bytes[i].byte};
+    }
+    redefine(c, position, inst);
+}
+
+static int find_odd_half(const Carry *c, const LirInst *even, int param_count) {
+    for (int position = 0; position < param_count; position++) {
+        const LirInst *odd = lir_inst(c->builder.fn, c->model->args.at[position]);
+        if (odd->op == LIR_UNZIP && odd->imm && lir_same_type(odd->type, even->type) && odd->args[0] == even->args[0] &&
+            odd->args[1] == even->args[1])
+            return position;
+    }
+    return NO_POSITION;
+}
+
+// A scalable parameter that is the even lanes of two tiles, and perhaps another that is the odd ones.
+// Each tile's first two origins name them.
+static void carry_scalable_pair(Carry *c, int even_position, int param_count) {
+    LirInst even = *lir_inst(c->builder.fn, c->model->args.at[even_position]);
+    if (even.op != LIR_UNZIP || even.imm || even.args[0] == even.args[1]) return;
+    for (int i = 0; i < 2; i++)
+        if (!is_tile(c, even.args[i], FORM_SCALABLE) || find_tile(c, even.args[i])) return;
+    int positions[] = {even_position, find_odd_half(c, &even, param_count)};
+    Tile *pair[] = {tile_for(c, even.args[0]), tile_for(c, even.args[1])};
+    for (int half = 0; half < 2; half++) {
+        for (int parity = 0; parity < 2; parity++) pair[half]->origins[parity] = (Origin){positions[parity], half};
+        if (positions[half] != NO_POSITION)
+            redefine(c, positions[half],
+                     (LirInst){LIR_UNZIP, even.type, LIR_ARGS(pair[0]->param, pair[1]->param), .imm = half});
+    }
+}
+
+static LirValue tile_from(Carry *c, const Tile *tile, const LirValue *args) {
+    const LirFunction *fn = c->builder.fn;
+    const Origin *origins = tile->origins;
+    if (lir_type(fn, tile->source).form == FORM_SCALABLE) {
+        LirType type = lir_type(fn, c->model->args.at[origins[0].position]);
+        bool has_odd = origins[1].position != NO_POSITION;
+        LirValue even = args[origins[0].position];
+        LirValue odd = has_odd ? args[origins[1].position] : lir_undefined(&c->builder, type);
+        return lir_emit(&c->builder, (LirInst){LIR_ZIP, type, LIR_ARGS(even, odd), .imm = origins[0].byte});
+    }
+    LirByte bytes[MAX_VECTOR_BYTES] = {0};
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++)
+        if (origins[i].position != NO_POSITION) bytes[i] = (LirByte){args[origins[i].position], origins[i].byte};
+    return lir_lanes(&c->builder, lir_type(fn, tile->source), bytes);
+}
+
+static bool carry_tiles_of_edge(Carry *c, int number, int model) {
+    LirFunction *fn = c->builder.fn;
+    LirBlock *block = &fn->blocks.at[number];
+    *c = (Carry){c->builder, c->needed, c->first_new_value, number, lir_incoming_edge(fn, number, model)};
+    for (int i = 0, count = block->params.count; i < count; i++) {
+        LirValue param = block->params.at[i];
+        if (lir_type(fn, param).form == FORM_VECTOR && lir_inst(fn, c->model->args.at[i])->op == LIR_LANES)
+            carry_vector(c, i, param);
+        if (lir_type(fn, param).form == FORM_SCALABLE) carry_scalable_pair(c, i, count);
+    }
+    if (!c->tiles.count) return false;
+
+    lir_prepend(fn, number, c->redefined);
+    for (int from = 0; from < block->predecessors.count; from++) {
+        LirEdge *edge = lir_incoming_edge(fn, number, from);
+        c->builder.block = block->predecessors.at[from];
+        c->builder.loc = lir_inst(fn, fn->blocks.at[c->builder.block].exit)->loc;
+        for (int i = 0; i < c->tiles.count; i++) {
+            LirValue arg = edge == c->model ? c->tiles.at[i]->source : tile_from(c, c->tiles.at[i], edge->args.at);
+            array_push(fn->arena, &edge->args, arg);
+        }
+    }
+    return true;
+}
+
+bool lir_carry_tiles(LirFunction *fn, const ByteSet *needed) {
+    Carry c = {{fn}, needed, fn->insts.count};
+    for (int b = 1; b < fn->blocks.count; b++) {
+        const LirBlock *block = &fn->blocks.at[b];
+        for (int from = block->predecessors.count - 1; from >= 0 && block->loop != b; from--)
+            if (carry_tiles_of_edge(&c, b, from)) break;
+        for (int loop = block->loop; loop != NO_BLOCK && fn->blocks.at[loop].loop_end == b;
+             loop = fn->blocks.at[loop].outer_loop)
+            carry_tiles_of_edge(&c, loop, fn->blocks.at[loop].predecessors.count - 1);
+    }
+    return fn->insts.count > c.first_new_value;
+}

@@ -1,0 +1,48 @@
+// Register allocation. Its result is a function's code as steps on registers and spill slots.
+#pragma once
+
+#include "lir/regalloc/liveness.h"
+
+// A register is CLASS_SIZE * class + number, and spill slots follow them.
+typedef int32_t Place;
+enum { NOWHERE = -1, FIRST_SLOT = CLASS_COUNT * CLASS_SIZE };
+
+static inline bool is_register(Place place) { return place >= 0 && place < FIRST_SLOT; }
+static inline Place register_place(RegisterClass class, int number) { return CLASS_SIZE * (int)class + number; }
+
+// Where the next operand of a call or return lies, or the entry's next parameter. `taken` counts those of each class.
+static inline Place next_argument_place(const LirFunction *fn, LirValue value, int *taken) {
+    RegisterClass class = class_of(fn, value);
+    return register_place(class, taken[class]++);
+}
+
+// The instruction that makes `value` runs, or else the value moves. A move has a register on at least one side.
+typedef struct {
+    LirValue value;
+    Place to;                                // NOWHERE if an instruction has no result
+    Place from;                              // NOWHERE unless it is a move
+    uint8_t operands[MAX_REGISTER_OPERANDS]; // those of a call or return lie where machine.h says
+} Step;
+
+typedef struct {
+    int first, end;
+} StepRange;
+
+typedef struct {
+    StepRange body; // its last step is the exit
+    StepRange edges[2];
+} BlockSteps;
+
+typedef struct {
+    Array(Step) steps;
+    BlockSteps *blocks;
+    Place *homes;         // for a parameter, where it lies as its block starts; NOWHERE if it is not used
+    Array(uint8_t) slots; // the LirForm that each is large enough for; a scalar has 8 bytes
+    RegisterSet written[CLASS_COUNT];
+} Allocation;
+
+// It may reorder a block's instructions, and swap operands that commute.
+Allocation lir_allocate(LirFunction *fn, const Machine *machine);
+
+// Replays the steps on symbolic values, and asserts that every instruction finds its operands on every path.
+void lir_check_allocation(const LirFunction *fn, const Machine *machine, const Allocation *allocation);

@@ -1,0 +1,189 @@
+#include "lower/flow/blocks.h"
+
+#include "lower/memory/memref.h"
+#include "lower/values/registers.h"
+
+enum { MAX_UNROLLED_LANES = 16 };
+
+// Masks are mostly used as conditions, so they cross as such.
+static Extension carried_extension(const Type *type, Layout layout) {
+    return has_bools(type) ? condition_extension(layout) : EXTEND_NONE;
+}
+
+static LirValues carried_registers(Lowering *l, Val val) {
+    if (val.type->kind == TYPE_MEMREF) return memref_words(l, val);
+    Layout layout = resting_layout(l, val.type);
+    return (LirValues){registers_of(l, val, layout, carried_extension(val.type, layout)),
+                       register_count(val.type, layout)};
+}
+
+static Val new_params(Lowering *l, int block, const Type *type) {
+    bool is_memref = type->kind == TYPE_MEMREF;
+    Layout layout = is_memref ? (Layout){LIR_I64, 1} : resting_layout(l, type);
+    int count = is_memref ? memref_word_count(type) : register_count(type, layout);
+    LirValue *params = NEW_ARRAY(l->arena, LirValue, count);
+    for (int i = 0; i < count; i++) params[i] = lir_new_param(l->builder.fn, block, layout.type);
+    if (is_memref) return memref_of_words(l, type, params, ANY_OBJECT);
+    return val_of_registers(l, type, layout, params, carried_extension(type, layout));
+}
+
+// The values are put in registers at the end of the block that they come from.
+static void connect(Lowering *l, Arrival arrival, int target) {
+    int current = l->builder.block;
+    l->builder.block = arrival.block;
+    LirEdge edge = {target};
+    for (int i = 0; i < arrival.vals.count; i++) {
+        LirValues registers = carried_registers(l, arrival.vals.at[i]);
+        for (int r = 0; r < registers.count; r++) array_push(l->arena, &edge.args, registers.at[r]);
+    }
+    l->builder.fn->blocks.at[arrival.block].edges[arrival.edge] = edge;
+    l->builder.block = current;
+}
+
+static void add_edge(Lowering *l, Label *to, Vals vals) {
+    Arrival arrival = {l->builder.block,
+                       l->builder.fn->blocks.at[l->builder.block].edge_count++,
+                       {COPY_ARRAY(l->arena, Val, vals.at, vals.count), vals.count}};
+    if (to->block)
+        connect(l, arrival, to->block);
+    else
+        array_push(l->arena, &to->arrivals, arrival);
+}
+
+void jump(Lowering *l, Label *to, Vals vals) {
+    add_edge(l, to, vals);
+    lir_exit(&l->builder, (LirInst){LIR_JUMP});
+}
+
+void branch(Lowering *l, LirValue condition, Label *taken, Vals taken_vals, Label *other, Vals other_vals) {
+    add_edge(l, taken, taken_vals);
+    add_edge(l, other, other_vals);
+    lir_exit(&l->builder, (LirInst){LIR_BRANCH, LIR_ARGS(condition)});
+}
+
+// The op that made a descriptor writes it anew on the next trip, so a parameter needs its own. It is copied twice,
+// since parameters may trade descriptors.
+static void give_own_descriptors(Lowering *l, Val *params, int count) {
+    for (int round = 0; round < 2; round++)
+        for (int i = 0; i < count; i++)
+            if (is_unranked(params[i].type)) params[i] = with_own_descriptor(l, params[i]);
+}
+
+Vals enter_loop(Lowering *l, Label *label) {
+    label->block = l->builder.block = lir_new_block(l->builder.fn);
+    Vals model = label->arrivals.at[0].vals;
+    Val *params = NEW_ARRAY(l->arena, Val, model.count);
+    for (int i = 0; i < model.count; i++) params[i] = new_params(l, label->block, model.at[i].type);
+    for (int i = 0; i < label->arrivals.count; i++) connect(l, label->arrivals.at[i], label->block);
+    give_own_descriptors(l, params, model.count);
+    return (Vals){params, model.count};
+}
+
+Vals enter(Lowering *l, Label *label) {
+    if (label->arrivals.count > 1) return enter_loop(l, label);
+    // With one way in, the values need no parameters, and a jump from the last block needs no new one.
+    Arrival only = label->arrivals.at[0];
+    LirFunction *fn = l->builder.fn;
+    if (only.block == fn->blocks.count - 1 && fn->blocks.at[only.block].edge_count == 1) {
+        fn->blocks.at[only.block].edge_count = 0;
+        l->builder.block = only.block;
+    } else {
+        l->builder.block = lir_new_block(fn);
+        fn->blocks.at[only.block].edges[only.edge].target = l->builder.block;
+    }
+    return only.vals;
+}
+
+Fork begin_fork(Lowering *l, LirValue condition) {
+    Fork fork = {0};
+    Label taken = {0};
+    branch(l, condition, &taken, (Vals){0}, &fork.other, (Vals){0});
+    enter(l, &taken);
+    return fork;
+}
+
+void else_fork(Lowering *l, Fork *fork, Vals vals) {
+    jump(l, &fork->join, vals);
+    enter(l, &fork->other);
+}
+
+Vals end_fork(Lowering *l, Fork *fork, Vals vals) {
+    jump(l, &fork->join, vals);
+    return enter(l, &fork->join);
+}
+
+void trap_unless(Lowering *l, LirValue condition) {
+    Label holds = {0}, fails = {0};
+    branch(l, condition, &holds, (Vals){0}, &fails, (Vals){0});
+    enter(l, &fails);
+    lir_exit(&l->builder, (LirInst){LIR_TRAP});
+    enter(l, &holds);
+}
+
+static Vals with_counters(Lowering *l, LirValue index, LirValue left, Vals rest) {
+    Val *all = NEW_ARRAY(l->arena, Val, rest.count + 2);
+    all[0] = val_of_index(l, index);
+    all[1] = val_of_index(l, left);
+    for (int i = 0; i < rest.count; i++) all[i + 2] = rest.at[i];
+    return (Vals){all, rest.count + 2};
+}
+
+// The test stands at the bottom, and once more before the loop, ahead of a block for what is hoisted.
+void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, Vals inits) {
+    *loop = (Loop){.upper = bounds.upper, .step = bounds.step, .is_below = is_below};
+    LirValue runs = word_compare(l, is_below, bounds.lower, loop->upper);
+    if (runs != truth(l, true)) {
+        Label ahead = {0};
+        branch(l, runs, &ahead, (Vals){0}, &loop->exit, inits);
+        enter(l, &ahead);
+    }
+    jump(l, &loop->header, with_counters(l, bounds.lower, word_sub(l, loop->upper, bounds.lower), inits));
+    Vals params = enter_loop(l, &loop->header);
+    loop->index = params.at[0].lanes->value;
+    loop->left = params.at[1].lanes->value;
+    loop->carried = (Vals){params.at + 2, inits.count};
+}
+
+// A CPU counts down: one instruction then subtracts and compares, and the index dies if addresses do without it.
+Vals end_loop(Lowering *l, Loop *loop, Vals next) {
+    LirValue index = word_add(l, loop->index, loop->step), left = word_sub(l, loop->left, loop->step);
+    LirValue goes_on = l->target->is_gpu ? word_compare(l, loop->is_below, index, loop->upper)
+                                         : word_compare(l, LIR_UGT, loop->left, loop->step);
+    branch(l, goes_on, &loop->header, with_counters(l, index, left, next), &loop->exit, next);
+    return enter_loop(l, &loop->exit); // values leave as parameters, so that none is spilled inside for use outside
+}
+
+void begin_count(Lowering *l, Loop *loop, LirValue count, Vals inits) {
+    begin_loop(l, loop, (Bounds){word(l, 0), count, word(l, 1)}, LIR_SLT, inits);
+}
+
+Walk begin_walk(const Type *type) { return (Walk){type, !type->scalable && lane_count(type) <= MAX_UNROLLED_LANES}; }
+
+bool next_lane(Lowering *l, Walk *walk) {
+    int started = walk->started++;
+    if (walk->is_unrolled) {
+        walk->lane = word(l, started);
+        return started < lane_count(walk->type);
+    }
+    Vals carried = {&walk->carried, walk->carried.type != NULL};
+    if (started) {
+        carried = end_loop(l, &walk->loop, carried);
+    } else {
+        begin_count(l, &walk->loop, scaled(l, lane_count(walk->type), walk->type->scalable), carried);
+        walk->lane = walk->loop.index;
+        carried = walk->loop.carried;
+    }
+    if (carried.count) walk->carried = carried.at[0];
+    return !started;
+}
+
+LirValue dim_stride(Lowering *l, const Type *type, int dim) {
+    int64_t lanes = 1;
+    for (int d = dim + 1; d < type->rank; d++) lanes *= type->shape[d];
+    return scaled(l, lanes, type->scalable >> dim > 1);
+}
+
+LirValue walk_index(Lowering *l, const Walk *walk, int dim) {
+    LirValue steps = word_op(l, LIR_UDIV, walk->lane, dim_stride(l, walk->type, dim));
+    return dim ? word_remainder(l, steps, dim_size(l, walk->type, dim)) : steps;
+}

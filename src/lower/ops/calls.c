@@ -1,0 +1,77 @@
+// The ops that call a function, or take its address.
+#include "dialect/function.h"
+#include "lower/attributes.h"
+#include "lower/flow/call.h"
+#include "lower/values/registers.h"
+#include "lower/symbols.h"
+
+static Signature signature_of_call(Lowering *l, Vals arguments) {
+    const Type **types = NEW_ARRAY(l->arena, const Type *, arguments.count + l->op->result_count);
+    for (int i = 0; i < arguments.count; i++) types[i] = arguments.at[i].type;
+    for (int i = 0; i < l->op->result_count; i++) types[arguments.count + i] = op_result(l->op, i)->type;
+    Types inputs = {types, arguments.count}, results = {types + arguments.count, l->op->result_count};
+    return (Signature){function_type(l->ctx, inputs, results)};
+}
+
+// A value's own type does not say how it is passed, so each call of a variadic function describes the callee anew.
+static const LirSymbol *with_all_parameters(Lowering *l, const LirSymbol *callee, Vals arguments) {
+    LirSymbol *copy = COPY_ARRAY(l->arena, LirSymbol, callee, 1);
+    describe_function(l, copy, signature_of_call(l, arguments));
+    return copy;
+}
+
+static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
+    check_calling_attributes(l, l->op);
+    // A declaration with a C interface is only a way to call that.
+    bool is_c_interface = !op_body(callee, 0) && function_has_c_interface(callee);
+    Signature signature = {function_signature(callee), callee, is_c_interface};
+    if (function_is_kernel(callee) && l->target->is_gpu)
+        lower_fail(l, "cannot be compiled: only a host can start a kernel");
+    if (l->target->is_gpu && (op_attr(l->op, "var_callee_type") || op_int(callee, "func.varargs")))
+        lower_fail(l, "cannot be compiled: %s has no variadic functions", l->target->name);
+    const LirSymbol *symbol = symbol_of_function(l, signature);
+    if (arguments.count > signature.type->inputs.count) symbol = with_all_parameters(l, symbol, arguments);
+    return call_function(l, symbol, 0, signature, arguments);
+}
+
+static void require_indirect_calls(Lowering *l) {
+    if (l->target->is_gpu) lower_fail(l, "cannot be compiled: %s has no indirect calls", l->target->name);
+}
+
+static Vals call_indirectly(Lowering *l, Vals operands) {
+    require_indirect_calls(l);
+    Vals arguments = {operands.at + 1, operands.count - 1};
+    Signature signature = signature_of_call(l, arguments);
+    LirSymbol *nameless = NEW(l->arena, LirSymbol);
+    describe_function(l, nameless, signature);
+    return call_function(l, nameless, word_of(l, operands.at[0], EXTEND_NONE), signature, arguments);
+}
+
+static Val function_value(Lowering *l, const Op *function) {
+    require_indirect_calls(l);
+    if (function_has_bare_pointers(function) && !l->options->bare_pointers)
+        lower_fail(l, "cannot be compiled: an indirect call would not know of llvm.bareptr; use --bare-pointers");
+    const LirSymbol *symbol = symbol_of_function(l, (Signature){function_signature(function), function});
+    return val_of_register(l, result_type(l), address_of(l, symbol));
+}
+
+static const Op *function_named_by(Lowering *l, const char *attr) {
+    return symbol_lookup(&l->symbols, l->op, op_attr(l->op, attr));
+}
+
+bool lower_call(Lowering *l, int kind) {
+    Vals results;
+    switch (kind) {
+    case FUNC_CONSTANT: return set_result(l, function_value(l, function_named_by(l, "value")));
+    case FUNC_CALL: {
+        Vals arguments = all_operands(l);
+        results = call_directly(l, function_named_by(l, "callee"), arguments);
+        break;
+    }
+    case FUNC_CALL_INDIRECT:
+    case LLVM_CALL: results = call_indirectly(l, all_operands(l)); break;
+    default: return false;
+    }
+    bind_results(l, l->op, results);
+    return true;
+}

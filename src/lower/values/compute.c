@@ -1,0 +1,211 @@
+// An operation takes the narrowest lanes that the target has it for. Failing that, 16-bit floats are computed in
+// wider ones, and anything else one lane at a time.
+#include "lower/values/compute.h"
+
+#include <math.h>
+
+#include "dialect/llvm.h"
+#include "lower/memory/access.h"
+#include "lower/memory/memref.h"
+#include "lower/values/move.h"
+
+enum { MAX_OPERANDS = 3 };
+
+Extension needed_extension(LirOp op) {
+    switch (op) {
+    case LIR_SDIV:
+    case LIR_ASHR:
+    case LIR_SMIN:
+    case LIR_SMAX:
+    case LIR_ABS: return EXTEND_SIGN;
+    case LIR_UDIV:
+    case LIR_SHL:
+    case LIR_LSHR:
+    case LIR_UMIN:
+    case LIR_UMAX:
+    case LIR_CLZ:
+    case LIR_POPCOUNT: return EXTEND_ZERO;
+    default: return EXTEND_NONE;
+    }
+}
+
+static bool is_half(const Type *type) { return has_floats(type) && width_of(type) == 16; }
+
+static bool has_for(const Lowering *l, LirOp op, Layout layout) {
+    if (op == LIR_COMPARE) return target_has(l, op, condition_layout(layout).type, layout.type.lane);
+    return target_has(l, op, layout.type, 0);
+}
+
+static bool find_layout(Lowering *l, LirOp op, const Type *type, Layout *layout) {
+    int widest = has_floats(type) ? width_of(type) : 64;
+    for (int container = container_of(width_of(type)); container <= widest; container *= 2) {
+        *layout = layout_for(l, type, container);
+        if (layout->type.form != FORM_SCALAR && has_for(l, op, *layout)) return true;
+    }
+    *layout = scalar_layout(type);
+    bool is_optional = is_half(type) || (op > LIR_ROUNDEVEN && op < LIR_COMPARE);
+    return !type->scalable && (!is_optional || has_for(l, op, *layout));
+}
+
+static LirValue *emit_each(Lowering *l, LirInst inst, const LirValue **operands, int operand_count, int count) {
+    LirValue *results = NEW_ARRAY(l->arena, LirValue, count), args[MAX_OPERANDS];
+    inst.args = args;
+    inst.count = (uint16_t)operand_count;
+    for (int r = 0; r < count; r++) {
+        for (int i = 0; i < operand_count; i++) args[i] = operands[i][r];
+        results[r] = emit(l, inst);
+    }
+    return results;
+}
+
+Val map_registers(Lowering *l, LirInst inst, Vals operands, Layout layout, Extension wanted, const Type *result,
+                  Layout result_layout) {
+    const LirValue *registers[MAX_OPERANDS];
+    for (int i = 0; i < operands.count; i++) registers[i] = registers_of(l, operands.at[i], layout, wanted);
+    bool is_logic = inst.op >= LIR_AND && inst.op <= LIR_XOR;
+    Extension known = inst.op == LIR_COMPARE ? condition_extension(layout) : is_logic ? wanted : EXTEND_NONE;
+    LirValue *results = emit_each(l, inst, registers, operands.count, register_count(result, layout));
+    return val_of_registers(l, result, result_layout, results, known);
+}
+
+// Masks are combined in the lanes that their comparison left them in.
+static Val apply_to_masks(Lowering *l, LirOp op, Vals masks) {
+    const Type *type = masks.at[0].type;
+    Layout layout = scalar_layout(type);
+    if (type->scalable) {
+        layout = own_layout(masks.at[masks.at[1].per_register < masks.at[0].per_register]);
+    } else if (!l->target->is_gpu) {
+        layout = layout_for(l, type, container_of((int)max64(masks.at[0].lanes->width, masks.at[1].lanes->width)));
+        if (layout.type.form == FORM_SCALAR) layout = scalar_layout(type);
+    }
+    return map_registers(l, (LirInst){op, layout.type}, masks, layout, condition_extension(layout), type, layout);
+}
+
+Val with_sign_of(Lowering *l, Val magnitude, Val sign) {
+    uint64_t rest = low_mask(width_of(sign.type) - 1);
+    Val bits = APPLY(l, LIR_OR, apply_constant(l, LIR_AND, bits_of(l, magnitude), rest),
+                     apply_constant(l, LIR_AND, bits_of(l, sign), ~rest));
+    return retyped(l, bits, magnitude.type);
+}
+
+// The product is exact in f64. The sum is rounded to odd, so that rounding it again to 16 bits does no harm.
+static Val fuse_halves(Lowering *l, Val a, Val b, Val c) {
+    Val product = APPLY(l, LIR_FMUL, a, b), sum = APPLY(l, LIR_FADD, product, c);
+    Val of_c = APPLY(l, LIR_FSUB, sum, product), of_product = APPLY(l, LIR_FSUB, sum, of_c);
+    Val error = APPLY(l, LIR_FADD, APPLY(l, LIR_FSUB, product, of_product), APPLY(l, LIR_FSUB, c, of_c));
+    Val went_outward = apply_constant(l, LIR_LSHR, APPLY(l, LIR_XOR, bits_of(l, sum), bits_of(l, error)), 63);
+    Val odd = apply_constant(l, LIR_OR, APPLY(l, LIR_SUB, bits_of(l, sum), went_outward), 1);
+    return chosen(l, compared_to(l, LIR_FGT, APPLY(l, LIR_FABS, error), 0), retyped(l, odd, sum.type), sum);
+}
+
+static Val apply_to_halves(Lowering *l, LirOp op, Vals operands) {
+    Val first = operands.at[0], wide[MAX_OPERANDS] = {0};
+    if (op == LIR_FNEG) return retyped(l, apply_constant(l, LIR_XOR, bits_of(l, first), 0x8000), first.type);
+    if (op == LIR_FABS) return retyped(l, apply_constant(l, LIR_AND, bits_of(l, first), 0x7fff), first.type);
+    FloatFormat format = scalar_of(first.type)->format;
+    for (int i = 0; i < operands.count; i++)
+        wide[i] = to_format(l, operands.at[i], op == LIR_FMA ? FLOAT_F64 : FLOAT_F32);
+    // An f16 sum that f64 cannot hold is nowhere near a tie.
+    if (op == LIR_FMA && format == FLOAT_BF16) return to_format(l, fuse_halves(l, wide[0], wide[1], wide[2]), format);
+    return to_format(l, apply(l, op, (Vals){wide, operands.count}), format);
+}
+
+static Val round_half_away(Lowering *l, Val x) {
+    Val whole = APPLY(l, LIR_TRUNC, x), rest = APPLY(l, LIR_FABS, APPLY(l, LIR_FSUB, x, whole));
+    Val further = APPLY(l, LIR_FADD, whole, with_sign_of(l, float_val(l, x.type, 1), x));
+    return chosen(l, compared(l, LIR_FGE, rest, float_val(l, x.type, 0.5)), further, whole);
+}
+
+static Val apply_to_lane(Lowering *l, Vals scalars, const void *op) { return apply(l, *(const LirOp *)op, scalars); }
+
+static Val expand(Lowering *l, LirOp op, Vals operands) {
+    Val a = operands.at[0], b = operands.at[operands.count - 1];
+    if (is_half(a.type)) return apply_to_halves(l, op, operands);
+    if (op == LIR_ROUND) return round_half_away(l, a);
+    if (op == LIR_FMINIMUM || op == LIR_FMAXIMUM) {
+        Val of_numbers = APPLY(l, op == LIR_FMINIMUM ? LIR_FMINNUM : LIR_FMAXNUM, a, b), nan = APPLY(l, LIR_FADD, a, b);
+        return chosen(l, compared(l, LIR_FUNORDERED, a, b), nan, of_numbers);
+    }
+    if (!a.type->scalable) lower_fail(l, "cannot be compiled: %s has no instruction for it", l->target->name);
+    return lane_by_lane(l, a.type, operands, apply_to_lane, &op);
+}
+
+// Whether a register holds a number, or the result of arithmetic, which is never a signalling NaN.
+static bool is_quiet(const Lowering *l, LirValue value, const Type *type) {
+    const LirInst *inst = lir_inst(l->builder.fn, value);
+    uint64_t bits;
+    if (lir_constant_lane(l->builder.fn, value, width_of(type), &bits))
+        return !isnan(float_to_double(scalar_of(type)->format, bits));
+    bool is_arithmetic = inst->op >= LIR_FADD && inst->op <= LIR_ROUND && inst->op != LIR_FNEG && inst->op != LIR_FABS;
+    bool is_conversion = inst->op == LIR_SITOFP || inst->op == LIR_UITOFP;
+    return (is_arithmetic || is_conversion) && inst->type.lane == lane_of(type);
+}
+
+static bool is_all_quiet(const Lowering *l, Val val) {
+    int count = val.type->scalable ? register_count(val.type, own_layout(val)) : lane_count(val.type);
+    for (int i = 0; i < count; i++) {
+        if (!val.type->scalable && val.lanes[i].extension) return false;
+        if (!is_quiet(l, val.type->scalable ? val.registers[i] : val.lanes[i].value, val.type)) return false;
+    }
+    return true;
+}
+
+// A CPU's minimum of a number and a signalling NaN is a NaN, as IEEE 754-2008 has it. MLIR's is the number.
+Val operand_for(Lowering *l, LirOp op, Val val) {
+    bool minds_signals = (op == LIR_FMINNUM || op == LIR_FMAXNUM) && !l->target->is_gpu;
+    if (!minds_signals || op_fast_math(l->op) & FAST_NNAN || is_all_quiet(l, val)) return val;
+    Layout layout;
+    find_layout(l, op, val.type, &layout);
+    return map_registers(l, (LirInst){op, layout.type}, VALS(val, val), layout, EXTEND_NONE, val.type, layout);
+}
+
+Val apply(Lowering *l, LirOp op, Vals operands) {
+    const Type *type = operands.at[0].type;
+    if (has_bools(type) && op >= LIR_AND && op <= LIR_XOR) return apply_to_masks(l, op, operands);
+    Layout layout;
+    if (!find_layout(l, op, type, &layout)) return expand(l, op, operands);
+    LirInst inst = {op, layout.type, .may_fuse = l->may_fuse && op >= LIR_FADD && op <= LIR_FMUL};
+    Val ready[MAX_OPERANDS] = {0};
+    for (int i = 0; i < operands.count; i++) ready[i] = operand_for(l, op, operands.at[i]);
+    Val result = map_registers(l, inst, (Vals){ready, operands.count}, layout, needed_extension(op), type, layout);
+    int spare_bits = lane_bits(layout.type.lane) - width_of(type);
+    return op == LIR_CLZ ? apply_constant(l, LIR_SUB, result, (uint64_t)spare_bits) : result;
+}
+
+static bool is_extended_by(Val val, Extension extension) {
+    return !val.type->scalable && val.lanes->extension == extension;
+}
+
+Val compared_pair(Lowering *l, LirCondition condition, const Val pair[2]) {
+    Val a = pair[0], b = pair[1];
+    Layout layout;
+    if (!find_layout(l, LIR_COMPARE, a.type, &layout))
+        return compared(l, condition, to_format(l, a, FLOAT_F32), to_format(l, b, FLOAT_F32));
+    bool is_signed = condition <= LIR_NE ? is_extended_by(a, EXTEND_SIGN) : condition <= LIR_SLE;
+    Extension wanted = has_floats(a.type) ? EXTEND_NONE : is_signed ? EXTEND_SIGN : EXTEND_ZERO;
+    Layout conditions = condition_layout(layout);
+    LirInst inst = {LIR_COMPARE, conditions.type, layout.type.lane, .imm = condition};
+    if (a.type->scalable) inst.type.lane = int_lane(lane_bits(layout.type.lane));
+    return map_registers(l, inst, VALS(a, b), layout, wanted, with_ints(l, a.type, 1), conditions);
+}
+
+static Val chosen_memref(Lowering *l, LirValue condition, Val a, Val b) {
+    LirValues first = memref_words(l, a), second = memref_words(l, b);
+    LirValue *words = NEW_ARRAY(l->arena, LirValue, first.count);
+    for (int i = 0; i < first.count; i++) words[i] = word_select(l, condition, first.at[i], second.at[i]);
+    return memref_of_words(l, a.type, words, ANY_OBJECT);
+}
+
+Val chosen_among(Lowering *l, const Val vals[3]) {
+    Val condition = vals[0], a = vals[1], b = vals[2];
+    if (a.type->kind == TYPE_MEMREF) return chosen_memref(l, condition_of(l, condition), a, b);
+    if (!is_vector(condition.type)) condition = broadcast_val(l, condition, with_ints(l, a.type, 1));
+    Layout layout;
+    find_layout(l, LIR_SELECT, with_ints(l, a.type, width_of(a.type)), &layout);
+    if (layout.type.form == FORM_SCALAR && !is_half(a.type)) layout = scalar_layout(a.type);
+    Layout conditions = condition_layout(layout);
+    const LirValue *operands[] = {registers_of(l, condition, conditions, condition_extension(conditions)),
+                                  registers_of(l, a, layout, EXTEND_NONE), registers_of(l, b, layout, EXTEND_NONE)};
+    LirValue *results = emit_each(l, (LirInst){LIR_SELECT, layout.type}, operands, 3, register_count(a.type, layout));
+    return val_of_registers(l, a.type, layout, results, EXTEND_NONE);
+}

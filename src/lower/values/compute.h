@@ -1,0 +1,84 @@
+// Arithmetic on whole values, scalar, fixed or scalable. What the target lacks is expanded here, once for all of them.
+#pragma once
+
+#include "lower/values/registers.h"
+
+// compute.c
+
+// An arithmetic opcode, from LIR_ADD to LIR_APPROX_TANH, on operands of one type.
+Val apply(Lowering *l, LirOp op, Vals operands);
+#define APPLY(l, op, ...) apply(l, op, VALS(__VA_ARGS__))
+static inline Val apply_constant(Lowering *l, LirOp op, Val a, uint64_t bits) {
+    return APPLY(l, op, a, constant_val(l, a.type, bits));
+}
+static inline Val times(Lowering *l, Val x, double factor) {
+    return APPLY(l, LIR_FMUL, x, float_val(l, x.type, factor));
+}
+static inline Val inverted(Lowering *l, Val a) { return apply_constant(l, LIR_XOR, a, UINT64_MAX); }
+
+Val compared_pair(Lowering *l, LirCondition condition, const Val pair[2]);
+#define compared(l, condition, a, b) compared_pair(l, condition, (Val[]){a, b})
+static inline Val compared_to(Lowering *l, LirCondition condition, Val a, uint64_t bits) {
+    return compared(l, condition, a, constant_val(l, a.type, bits));
+}
+
+// condition ? a : b. The condition may be one scalar for all lanes.
+Val chosen_among(Lowering *l, const Val vals[3]);
+#define chosen(l, condition, a, b) chosen_among(l, (Val[]){condition, a, b})
+
+// The magnitude of one float with the sign of another.
+Val with_sign_of(Lowering *l, Val magnitude, Val sign);
+
+// What an opcode needs above a lane that does not fill its container.
+Extension needed_extension(LirOp op);
+
+// The value, with its NaNs made quiet if the opcode needs that. The target must have it for them.
+Val operand_for(Lowering *l, LirOp op, Val val);
+
+// One instruction for each register of operands that share a layout.
+Val map_registers(Lowering *l, LirInst inst, Vals operands, Layout layout, Extension wanted, const Type *result,
+                  Layout result_layout);
+
+// convert.c
+
+Val resized(Lowering *l, Val integers, const Type *type, Extension extension);
+Val bitcast_val(Lowering *l, Val val, const Type *type);
+static inline Val bits_of(Lowering *l, Val val) { return retyped(l, val, with_ints(l, val.type, width_of(val.type))); }
+
+// A narrowing opcode, such as LIR_FNARROW, on each two registers of a fixed vector.
+Val narrowed(Lowering *l, LirOp op, Val val, const Type *type);
+
+Val to_format(Lowering *l, Val floats, FloatFormat format);
+Val to_format_rounded(Lowering *l, Val floats, FloatFormat format, Rounding rounding);
+Val ints_to_floats(Lowering *l, Val integers, FloatFormat format, Extension extension);
+Val floats_to_ints(Lowering *l, Val floats, const Type *type, Extension extension);
+
+// approximate.c
+
+// A transcendental op of math, on f32 or f64.
+Val approximated(Lowering *l, int kind, Vals operands);
+
+// narrow.c
+
+// The arith.addi or subi at hand.
+Val narrow_sum(Lowering *l);
+
+// arith.trunci, and arith.fptosi or fptoui, which may take over a clamp that made their operand.
+Val truncated(Lowering *l, const Value *integers, const Type *type);
+Val quantized(Lowering *l, const Value *floats, const Type *type, Extension extension);
+
+// elementwise.c
+
+// Of any type, memrefs too.
+Val poison_val(Lowering *l, const Type *type);
+
+// reduce.c
+
+static inline CombiningKind combining_kind(const Lowering *l) { return (CombiningKind)op_int(l->op, "kind"); }
+Val combined(Lowering *l, CombiningKind kind, Val a, Val b);
+
+// The value that changes nothing when it is combined with another.
+Val neutral_val(Lowering *l, CombiningKind kind, const Type *type);
+
+// Combines lanes, in any order, along the dimensions whose bits are set. The result's shape is the caller's to set.
+Val reduced(Lowering *l, CombiningKind kind, Val val, uint64_t dims);

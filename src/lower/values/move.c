@@ -1,0 +1,188 @@
+#include "lower/values/move.h"
+
+#include "lower/memory/access.h"
+#include "lower/values/compute.h"
+
+// The dimensions before the scalable one, which count rows of registers; all of them in a fixed vector.
+static int fixed_rank(const Type *type) { return type->scalable ? __builtin_ctzll(type->scalable) : rank_of(type); }
+
+static int fixed_count(const Type *type) { return lane_count(type) / (type->scalable ? row_lanes(type) : 1); }
+
+// For each lane or row of `part`, its number in `whole`.
+static int *places_in(Lowering *l, const Type *whole, const Type *part, const int *along, const int64_t *offsets) {
+    int strides[MAX_RANK], *places = arena_take(l->arena, (size_t)fixed_count(part) * sizeof *places);
+    places[0] = 0;
+    for (int d = fixed_rank(whole) - 1, stride = 1; d >= 0; stride *= (int)whole->shape[d--]) {
+        strides[d] = stride;
+        if (offsets) places[0] += (int)offsets[d] * stride;
+    }
+    for (int d = fixed_rank(part) - 1, done = 1; d >= 0; done *= (int)part->shape[d--]) {
+        int stride = along[d] == REPEATED || is_unit_dim(part, d) ? 0 : strides[along[d]];
+        for (int i = done; i < done * part->shape[d]; i++) places[i] = places[i - done] + stride;
+    }
+    return places;
+}
+
+// Whether each row of `part` is a whole row of `whole`.
+static bool keeps_rows(const Type *whole, const Type *part, const int *along, const int64_t *offsets) {
+    if (!whole->scalable || !part->scalable || row_lanes(whole) != row_lanes(part)) return false;
+    int last = fixed_rank(whole) - 1;
+    if (offsets && offsets[last + 1]) return false;
+    for (int d = 0; d < part->rank; d++) {
+        if (is_unit_dim(part, d)) continue;
+        if (d < fixed_rank(part) ? along[d] >= fixed_rank(whole) : along[d] <= last) return false;
+        if (d < fixed_rank(part)) continue;
+        last = along[d];
+        if (!dims_equal(part, d, whole, last)) return false;
+    }
+    return true;
+}
+
+static bool repeats_in_rows(const Type *source, const Type *type, const int *along) {
+    for (int d = fixed_rank(type); d < type->rank; d++)
+        if (along[d] != REPEATED && !is_unit_dim(type, d)) return false;
+    return !source->scalable;
+}
+
+static Val splat_rows(Lowering *l, Val source, const Type *type, const int *places) {
+    Layout layout = tightest_layout(l, type);
+    int count = register_count(type, layout), per_row = count / fixed_count(type);
+    LirValue *registers = NEW_ARRAY(l->arena, LirValue, count);
+    for (int i = 0; i < count; i++) {
+        Val scalar = {scalar_of(type), .lanes = &source.lanes[places[i / per_row]]};
+        LirValue value = (layout.type.lane == LANE_I64 ? word_of : register_of)(l, scalar, EXTEND_NONE);
+        registers[i] = emit(l, (LirInst){LIR_SPLAT, layout.type, LIR_ARGS(value)});
+    }
+    return val_of_scalable(l, type, layout, registers);
+}
+
+// The number in `whole` of the lane that a walk over a part of it has reached.
+static LirValue walked_place(Lowering *l, const Walk *walk, const Type *whole, const int *along,
+                             const int64_t *offsets) {
+    LirValue place = word(l, 0);
+    for (int d = 0; offsets && d < rank_of(whole); d++)
+        place = word_add(l, place, word_times(l, dim_stride(l, whole, d), offsets[d]));
+    for (int d = 0; d < rank_of(walk->type); d++)
+        if (along[d] != REPEATED)
+            place = word_add(l, place, word_mul(l, walk_index(l, walk, d), dim_stride(l, whole, along[d])));
+    return place;
+}
+
+Val rearranged(Lowering *l, Val source, const Type *type, const int *along, const int64_t *offsets) {
+    if (!source.type->scalable && !type->scalable) {
+        const int *places = places_in(l, source.type, type, along, offsets);
+        Val result = {type, .lanes = arena_take(l->arena, (size_t)lane_count(type) * sizeof(Lane))};
+        for (int i = 0, count = lane_count(type); i < count; i++) result.lanes[i] = source.lanes[places[i]];
+        return result;
+    }
+    if (repeats_in_rows(source.type, type, along))
+        return splat_rows(l, source, type, places_in(l, source.type, type, along, offsets));
+    if (keeps_rows(source.type, type, along, offsets)) {
+        const int *places = places_in(l, source.type, type, along, offsets);
+        int per_row = row_lanes(type) / source.per_register, count = fixed_count(type) * per_row;
+        Val result = {type, .registers = NEW_ARRAY(l->arena, LirValue, count), .per_register = source.per_register};
+        for (int i = 0; i < count; i++)
+            result.registers[i] = source.registers[places[i / per_row] * per_row + i % per_row];
+        return result;
+    }
+    Walk walk = begin_walk(type);
+    Staged from = stage(l, NULL, source), result = stage_empty(l, &walk, type);
+    while (next_lane(l, &walk)) {
+        LirValue place = walked_place(l, &walk, source.type, along, offsets);
+        set_staged_lane(l, result, walk.lane, staged_lane(l, from, place));
+    }
+    return unstage(l, result);
+}
+
+Val broadcast_val(Lowering *l, Val source, const Type *type) {
+    int along[MAX_RANK], added = rank_of(type) - rank_of(source.type);
+    for (int d = 0; d < rank_of(type); d++)
+        along[d] = d < added || is_unit_dim(source.type, d - added) ? REPEATED : d - added;
+    return rearranged(l, settled(l, source), type, along, NULL);
+}
+
+Val transposed(Lowering *l, Val source, Ints order) {
+    int along[MAX_RANK];
+    for (int d = 0; d < order.count; d++) along[d] = (int)order.at[d];
+    return rearranged(l, source, vector_permuted(l->ctx, source.type, order), along, NULL);
+}
+
+Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets) {
+    int along[MAX_RANK];
+    for (int d = 0; d < rank_of(type); d++) along[d] = d + source.type->rank - rank_of(type);
+    return rearranged(l, source, type, along, offsets);
+}
+
+Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool may_change_dest) {
+    int along[MAX_RANK];
+    for (int d = 0; d < rank_of(part.type); d++) along[d] = d + rank_of(dest.type) - rank_of(part.type);
+    if (!dest.type->scalable) {
+        const int *places = places_in(l, dest.type, part.type, along, offsets);
+        if (!may_change_dest) dest.lanes = COPY_ARRAY(l->arena, Lane, dest.lanes, lane_count(dest.type));
+        for (int i = 0, count = lane_count(part.type); i < count; i++) dest.lanes[places[i]] = part.lanes[i];
+        return dest;
+    }
+    if (keeps_rows(dest.type, part.type, along, offsets)) {
+        const int *places = places_in(l, dest.type, part.type, along, offsets);
+        dest = repacked(l, dest, part.per_register);
+        int per_row = row_lanes(part.type) / part.per_register;
+        dest.registers = COPY_ARRAY(l->arena, LirValue, dest.registers, fixed_count(dest.type) * per_row);
+        for (int i = 0; i < fixed_count(part.type) * per_row; i++)
+            dest.registers[places[i / per_row] * per_row + i % per_row] = part.registers[i];
+        return dest;
+    }
+    Walk walk = begin_walk(part.type);
+    Staged from = stage(l, &walk, part), result = stage(l, NULL, dest);
+    while (next_lane(l, &walk)) {
+        Val lane = staged_lane(l, from, walk.lane);
+        set_staged_lane(l, result, walked_place(l, &walk, dest.type, along, offsets), lane);
+    }
+    return unstage(l, result);
+}
+
+Val interleaved(Lowering *l, Val even, Val odd) {
+    const Type *type = flat_type(l, 2L * lane_count(even.type), even.type->scalable, even.type);
+    if (!type->scalable) {
+        Val result = new_lanes(l, type);
+        for (int i = 0; i < lane_count(type); i++) result.lanes[i] = (i % 2 ? odd : even).lanes[i / 2];
+        return result;
+    }
+    odd = repacked(l, odd, even.per_register);
+    Layout layout = own_layout(even);
+    LirValue *registers = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
+    for (int i = 0; i < register_count(type, layout); i++)
+        registers[i] = weave(l, LIR_ZIP, layout, even.registers[i / 2], odd.registers[i / 2], i % 2);
+    return val_of_scalable(l, type, layout, registers);
+}
+
+Val deinterleaved(Lowering *l, Val val, int parity) {
+    const Type *type = flat_type(l, lane_count(val.type) / 2, val.type->scalable, val.type);
+    if (!type->scalable) {
+        Val result = new_lanes(l, type);
+        for (int i = 0; i < lane_count(type); i++) result.lanes[i] = val.lanes[2 * i + parity];
+        return result;
+    }
+    val = repacked_for(l, val, type);
+    Layout layout = own_layout(val);
+    LirValue *registers = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
+    for (ptrdiff_t i = 0; i < register_count(type, layout); i++)
+        registers[i] = weave(l, LIR_UNZIP, layout, val.registers[2 * i], val.registers[2 * i + 1], parity);
+    return val_of_scalable(l, type, layout, registers);
+}
+
+Val iota(Lowering *l, const Type *type) {
+    if (!type->scalable) {
+        Val result = new_lanes(l, type);
+        for (int i = 0; i < lane_count(type); i++) result.lanes[i] = *constant_val(l, type->element, (uint64_t)i).lanes;
+        return result;
+    }
+    Layout layout = tightest_layout(l, type);
+    LirValue first = spread(l, layout, emit(l, (LirInst){LIR_IOTA, layout.type}));
+    LirValue *registers = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
+    for (int i = 0; i < register_count(type, layout); i++) {
+        LirValue start = scaled(l, (int64_t)i * layout.per_register, true);
+        LirValue starts = emit(l, (LirInst){LIR_SPLAT, layout.type, LIR_ARGS(start)});
+        registers[i] = emit_binary(l, LIR_ADD, layout.type, first, starts);
+    }
+    return val_of_scalable(l, type, layout, registers);
+}

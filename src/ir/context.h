@@ -22,7 +22,8 @@ typedef struct Context {
     bool has_type_with_map;      // if not, the printer need not search types for aliases
     Table op_infos, formats;     // rows and formats, compiled when they are first used
     const OpInfo **info_of_kind; // the same rows
-    Text resources;              // the file's {-# ... #-}, which is kept as it is written
+    Array(Text) kept_aliases;    // the definitions of those that are not spelt out
+    Array(Text) resources;       // each {-# ... #-} of the file, as it is written
 
     // Short cuts to what is interned most often, filled in on first use.
     const Type *integer_types[65];           // by width

@@ -68,6 +68,7 @@ static inline const char *end_of_token(const Parser *p, const char *token) {
 
 bool next_is(Parser *p, const char *token) {
     if (token[0] == '0' && !token[1]) return is_digit(p->at[peek(p) == '-']);
+    if (token[0] == '{' && !token[1]) return next_is_brace(p);
     return end_of_token(p, token);
 }
 

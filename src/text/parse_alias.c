@@ -1,12 +1,15 @@
 // Aliases (#map, !tile), and the types and attributes of dialects that are known by their spelling alone.
+// An alias is replaced by what it stands for, so its definition is not printed again. Two kinds keep their name and
+// their definition: a location that serves as an attribute, and a long alias inside text that is kept as it is written.
 #include "text/parser.h"
 
 // Aliases of aliases can stand for text that is exponential in their own.
 enum { MOST_ALIAS_BYTES = 1 << 24 };
 
-static const Alias *find_alias(const Parser *p, Text name) {
-    return table_find_named(&p->aliases, hash_text(name), name);
-}
+// Debug information is a graph of aliases, which spelt out would be a tree. This only bounds the size of the output.
+enum { LONGEST_SPELT_ALIAS = 512 };
+
+static Alias *find_alias(const Parser *p, Text name) { return table_find_named(&p->aliases, hash_text(name), name); }
 
 void parse_alias_definition(Parser *p) {
     Loc loc = here(p);
@@ -18,12 +21,10 @@ void parse_alias_definition(Parser *p) {
     p->alias_bytes = 0;
     if (alias.name.at[0] == '!') {
         alias.type = parse_type(p);
-    } else if (next_is(p, "loc")) { // seldom used as an attribute, so the aliases in it are not spelt out
+    } else if (next_is(p, "loc")) {
         const char *start = p->at;
         skip_location(p);
-        bool has_aliases = memchr(start, '#', (size_t)(p->previous_end - start));
-        Text spelling = has_aliases ? text_of("loc(unknown)") : kept_since(p, start);
-        alias.attr = intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .text = spelling});
+        alias.location = text_since(p, start);
     } else {
         alias.attr = parse_attr(p);
     }
@@ -35,9 +36,38 @@ void parse_alias_definition(Parser *p) {
 
 bool names_alias(Text name) { return name.at[name.count] != '<' && !memchr(name.at, '.', (size_t)name.count); }
 
-const Alias *use_alias(Parser *p, Text name) {
-    const Alias *alias = find_alias(p, name);
+static Alias *require_alias(Parser *p, Text name) {
+    Alias *alias = find_alias(p, name);
     if (!alias) parse_error(p, loc_at(p, name.at), "the alias '%.*s' is not defined", TEXT_ARG(name));
+    return alias;
+}
+
+static Text fit_to_print(Parser *p, Text text);
+
+static Text spelt_out(Parser *p, const Alias *alias) {
+    if (alias->location.count) return fit_to_print(p, alias->location);
+    return text_of(alias->type ? type_text(p->ctx, alias->type) : attr_text(p->ctx, alias->attr));
+}
+
+// Has the alias defined in the output, after those that it uses. Gives its name there.
+static Text keep_definition(Parser *p, Alias *alias) {
+    if (alias->kept_name.count) return alias->kept_name;
+    enter_nesting(p);
+    Text meaning = spelt_out(p, alias);
+    leave_nesting(p);
+
+    Context *ctx = p->ctx;
+    bool is_printers_name = text_starts_with(alias->name, "#map") || text_starts_with(alias->name, "#set");
+    alias->kept_name = arena_printf(&ctx->arena, "%.*s%s", TEXT_ARG(alias->name), is_printers_name ? "$kept" : "");
+    Text definition = arena_printf(&ctx->arena, "%s = %.*s\n", alias->kept_name.at, TEXT_ARG(meaning));
+    array_push(&ctx->arena, &ctx->kept_aliases, definition);
+    return alias->kept_name;
+}
+
+const Alias *use_alias(Parser *p, Text name) {
+    Alias *alias = require_alias(p, name);
+    if (alias->location.count && !alias->attr)
+        alias->attr = intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .text = keep_definition(p, alias)});
     p->alias_bytes += alias->size;
     return alias;
 }
@@ -47,31 +77,37 @@ void note_location_alias(Parser *p, Text name) {
 }
 
 void check_location_aliases(Parser *p) {
-    for (int i = 0; i < p->later_locations.count; i++) use_alias(p, p->later_locations.at[i]);
+    for (int i = 0; i < p->later_locations.count; i++) require_alias(p, p->later_locations.at[i]);
 }
 
-// Definitions of aliases are not printed again, so text that is kept must do without them. Nor does it keep CRLF.
-Text kept_since(Parser *p, const char *start) {
+// What takes an alias's place in text that is kept. A location is spelt one way inside another and one way outside,
+// but its name serves for both.
+static Text stand_in_for(Parser *p, Alias *alias) {
+    if (alias->location.count || alias->size > LONGEST_SPELT_ALIAS) return keep_definition(p, alias);
+    p->alias_bytes += alias->size;
+    return spelt_out(p, alias);
+}
+
+// The text without carriage returns, and without aliases that the output will not define.
+static Text fit_to_print(Parser *p, Text text) {
     Buffer out = {scratch(p)};
     bool is_quoted = false;
-    for (const char *at = start, *end = p->previous_end, *next; at < end; at = next) {
+    for (const char *at = text.at, *end = at + text.count, *next; at < end; at = next) {
         next = at + 1 + (is_quoted && *at == '\\');
         if (*at == '\r' && !is_quoted) continue;
         is_quoted ^= *at == '"';
         bool is_name = !is_quoted && (*at == '#' || *at == '!');
         while (is_name && next < end && is_name_char(*next)) next++;
         Text piece = {at, (int)(min64(next - at, end - at))};
-        if (is_name && names_alias(piece) && find_alias(p, piece)) {
-            const Alias *alias = use_alias(p, piece);
-            piece = text_of(alias->type ? type_text(p->ctx, alias->type) : attr_text(p->ctx, alias->attr));
-            if (out.count > MOST_ALIAS_BYTES + (int64_t)here(p))
-                parse_error(p, loc_at(p, at), "these aliases stand for more than %d MB of text",
-                            MOST_ALIAS_BYTES >> 20);
-        }
-        put_text(&out, piece);
+        Alias *alias = is_name && names_alias(piece) ? find_alias(p, piece) : NULL;
+        put_text(&out, alias ? stand_in_for(p, alias) : piece);
+        if (out.count > MOST_ALIAS_BYTES + (int64_t)here(p))
+            parse_error(p, loc_at(p, at), "these aliases stand for more than %d MB of text", MOST_ALIAS_BYTES >> 20);
     }
     return buffer_text(&out);
 }
+
+Text kept_since(Parser *p, const char *start) { return fit_to_print(p, text_since(p, start)); }
 
 Text parse_angled_text(Parser *p) {
     const char *start = p->at;

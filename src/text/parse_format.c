@@ -16,15 +16,19 @@ static bool next_is_operand(Parser *p) {
     return *at != '=';
 }
 
-// A comma that no value follows is left for the next step.
+// A comma that no value follows is left for the next step. A number in a list of values, as in `%m[%i, 0]`, is taken
+// for one, so that the error says what is wrong with it.
 static void parse_operands(Parser *p, const Slot *slot) {
     bool is_required = slot->arity == ONE || (slot->arity == OPTIONAL && p->previous_end[-1] == ',');
-    if (!is_required && !next_is_operand(p)) return;
+    if (!is_required && !next_is_operand(p)) {
+        bool opens_list = p->previous_end[-1] == '[' || p->previous_end[-1] == '(';
+        if (!opens_list || !next_is(p, "0")) return;
+    }
     for (;;) {
         push_operand(p, draft_items(p, slot));
         const char *end = p->previous_end;
         if (slot->arity != VARIADIC || !accept_char(p, ',')) return;
-        if (peek(p) == '%') continue;
+        if (peek(p) == '%' || next_is(p, "0")) continue;
         advance_to(p, end);
         return;
     }
@@ -104,7 +108,7 @@ static void parse_slot(Parser *p, const Slot *slot) {
         parse_attr_slot(p, slot);
     } else if (slot->kind == SLOT_SUCCESSOR) {
         parse_branch(p, slot);
-    } else if (slot->arity != VARIADIC || peek(p) == '{') {
+    } else if (slot->arity != VARIADIC || next_is_brace(p)) {
         do parse_region(p, (Arguments){0});
         while (slot->arity == VARIADIC && accept_char(p, ','));
     }
@@ -138,7 +142,7 @@ static bool attr_is_next(Parser *p, const AttrRule *rule) {
     case RULE_TYPE: return next_is_type(p);
     case RULE_ARRAY:
     case RULE_DENSE_ARRAY: return peek(p) == '[';
-    case RULE_DICTIONARY: return peek(p) == '{';
+    case RULE_DICTIONARY: return next_is_brace(p);
     case RULE_ENUM: return enum_value(rule->enumeration, peek_keyword(p), &(uint64_t){0});
     default: return peek(p) == '#' || next_is(p, "affine_map") || next_is(p, "affine_set");
     }
@@ -149,7 +153,8 @@ static bool is_next(Parser *p, const Step *step) {
     case STEP_TOKEN: return step->text.count ? next_is(p, step->text.at) : is_next(p, step->next);
     case STEP_SLOT:
         if (step->slot->kind == SLOT_OPERAND) return next_is_operand(p);
-        if (step->slot->kind != SLOT_ATTR) return peek(p) == (step->slot->kind == SLOT_REGION ? '{' : '^');
+        if (step->slot->kind == SLOT_REGION) return next_is_brace(p);
+        if (step->slot->kind == SLOT_SUCCESSOR) return peek(p) == '^';
         return step->slot->attr_rule.kind == RULE_UNIT ? is_next(p, step->next)
                                                        : attr_is_next(p, &step->slot->attr_rule);
     case STEP_ANGLED_ENUM: return peek(p) == '<' || peek(p) == '#';
@@ -158,7 +163,7 @@ static bool is_next(Parser *p, const Step *step) {
     case STEP_SIGNATURE: return next_is_type(p);
     case STEP_MIXED:
     case STEP_AFFINE: return peek(p) == '%' || next_is(p, "0");
-    case STEP_ATTRS: return step->text.count ? next_is(p, step->text.at) : peek(p) == '{';
+    case STEP_ATTRS: return step->text.count ? next_is(p, step->text.at) : next_is_brace(p);
     case STEP_GROUP: return is_next(p, step->then);
     }
     UNREACHABLE();

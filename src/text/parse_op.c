@@ -78,7 +78,7 @@ static _Noreturn void unknown_op(Parser *p, Text name) {
     const char *way_out = p->draft->is_generic
                               ? "--allow-unregistered-dialect passes it through"
                               : "other dialects' ops pass through in generic form: mlir-opt --mlir-print-op-generic "
-                                "--mlir-print-local-scope FILE | vrw-opt --allow-unregistered-dialect";
+                                "FILE | vrw-opt --allow-unregistered-dialect";
     parse_error(p, p->draft->loc, "unknown op '%.200s'%s; %s", buffer_text(&spelling).at, hint, way_out);
 }
 
@@ -218,7 +218,6 @@ static void refuse_other_formats(Parser *p) {
 // {-# dialect_resources: ... #-}
 static void keep_resources(Parser *p) {
     const char *start = p->at;
-    if (p->ctx->resources.count) parse_error(p, here(p), "a file has one {-# ... #-} at most");
     while (!accept(p, "#-}")) {
         if (p->at == p->end) expected(p, "'#-}'");
         if (peek(p) == '"')
@@ -229,7 +228,7 @@ static void keep_resources(Parser *p) {
     char *kept = arena_take(&p->ctx->arena, (size_t)(p->previous_end - start)), *end = kept;
     for (; start < p->previous_end; start++)
         if (*start != '\r') *end++ = *start;
-    p->ctx->resources = (Text){kept, (int)(end - kept)};
+    array_push(&p->ctx->arena, &p->ctx->resources, (Text){kept, (int)(end - kept)});
 }
 
 Op *parse_module(Context *ctx) {

@@ -41,7 +41,9 @@ typedef struct {
     Text name; // with its `#` or `!`
     const Attr *attr;
     const Type *type;
-    int64_t size; // of its text, with the aliases in it spelt out
+    Text location;  // as it is written, if it is one; then `attr` is made when it is first needed
+    int64_t size;   // of its text, with the aliases in it spelt out
+    Text kept_name; // if the output defines it
 } Alias;
 
 struct Parser {
@@ -80,6 +82,8 @@ static inline bool is_keyword_char(int c) { return byte_roles[(unsigned char)c] 
 static inline bool is_name_char(int c) { return byte_roles[(unsigned char)c] > ' '; }
 
 static inline char peek(const Parser *p) { return *p->at; }
+// `{-#` opens the file's resources, which may follow an op that could go on with a dictionary or a region.
+static inline bool next_is_brace(const Parser *p) { return peek(p) == '{' && !(p->at[1] == '-' && p->at[2] == '#'); }
 static inline Loc loc_at(const Parser *p, const char *at) { return (Loc)(at - p->ctx->diag.source.at); }
 static inline Loc here(const Parser *p) { return loc_at(p, p->at); }
 static inline Arena *scratch(const Parser *p) { return &p->ctx->scratch; }

@@ -201,7 +201,8 @@ static bool may_show_new_map(Printer *p, const Op *op) {
 
 static void rehearse(Printer *p, const Op *op) {
     op_prefetch_later(op);
-    if ((p->ctx->has_type_with_map && has_type_with_map(op)) || may_show_new_map(p, op)) {
+    bool may_reorder_regions = op->region_count > 1; // as a switch does, whose default is the first but prints last
+    if (may_reorder_regions || (p->ctx->has_type_with_map && has_type_with_map(op)) || may_show_new_map(p, op)) {
         print_op_inline(p, op);
         return;
     }
@@ -293,10 +294,13 @@ void print_module(Context *ctx, Op *module, Buffer *out, bool generic) {
 
     p.is_rehearsal = false;
     p.out = out;
+    for (int i = 0; i < ctx->kept_aliases.count; i++) put_text(out, ctx->kept_aliases.at[i]);
     print_alias_definitions(&p);
     print_op_inline(&p, module);
     put_string(out, "\n\n");
-    put_text(out, ctx->resources);
-    if (ctx->resources.count) put_string(out, "\n\n");
+    for (int i = 0; i < ctx->resources.count; i++) {
+        put_text(out, ctx->resources.at[i]);
+        put_string(out, "\n\n");
+    }
     arena_release(&ctx->scratch, mark);
 }

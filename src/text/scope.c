@@ -24,8 +24,16 @@ struct Label {
     Label *next;
 };
 
+static _Noreturn void expected_value(Parser *p) {
+    if (!next_is(p, "0")) expected(p, "a value, such as %name");
+    Loc loc = here(p);
+    Text number = parse_number(p).spelling;
+    parse_error(p, loc, "expected a value, such as %%name, found '%.*s'; arith.constant gives a number a name",
+                TEXT_ARG(number));
+}
+
 Operand parse_operand(Parser *p) {
-    if (peek(p) != '%') expected(p, "a value, such as %name");
+    if (peek(p) != '%') expected_value(p);
     Loc loc = here(p);
     Text name = parse_sigil_name(p);
     int number = 0;

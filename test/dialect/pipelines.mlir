@@ -1,7 +1,7 @@
 // What MLIR's own passes make of a kernel goes through, stage by stage.
 // REQUIRES: mlir-opt
 // DEFINE: %{passes} =
-// DEFINE: %{same} = mlir-opt %s %{passes} --mlir-print-op-generic --mlir-print-local-scope -o %t.in \
+// DEFINE: %{same} = mlir-opt %s %{passes} --mlir-print-op-generic -o %t.in \
 // DEFINE:   && mlir-opt %t.in -o %t.wanted && vrw-opt %t.in --allow-unregistered-dialect | mlir-opt | diff %t.wanted -
 // RUN: %{same}
 // REDEFINE: %{passes} = --convert-linalg-to-affine-loops --affine-loop-tile=tile-size=8

@@ -1,12 +1,12 @@
 // A module with linalg and tensor ops goes from mlir-opt through vrw-opt and back, and is rewritten on the way.
 // REQUIRES: mlir-opt
-// RUN: mlir-opt %s --mlir-print-op-generic --mlir-print-local-scope > %t.generic
+// RUN: mlir-opt %s --mlir-print-op-generic > %t.generic
 // RUN: mlir-opt %s > %t.expected
 // RUN: vrw-opt %t.generic --allow-unregistered-dialect | mlir-opt | diff %t.expected -
 // RUN: vrw-opt %t.generic --allow-unregistered-dialect --cse | mlir-opt | FileCheck %s
 // RUN: exits-with 1 vrw-opt %s 2>&1 | FileCheck %s --check-prefix=CUSTOM
 
-// CUSTOM: error: unknown op 'tensor.empty'{{.*}} mlir-opt --mlir-print-op-generic --mlir-print-local-scope FILE | vrw-opt --allow-unregistered-dialect
+// CUSTOM: error: unknown op 'tensor.empty'{{.*}} mlir-opt --mlir-print-op-generic FILE | vrw-opt --allow-unregistered-dialect
 // CHECK:      linalg.matmul
 // CHECK:      linalg.generic
 // CHECK-NEXT: ^bb0

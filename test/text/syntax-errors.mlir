@@ -249,3 +249,25 @@ func.func @in_both_dictionaries(%v: vector<4xf32>, %acc: f32) {
 // -----
 // expected-error @+1 {{'t-u' cannot be the name of a dialect}}
 "t.op"() : () -> !t-u.v
+
+// -----
+func.func @f(%m: memref<4x4xf32>, %i: index) {
+  // expected-error @+1 {{found '0'; arith.constant gives a number a name}}
+  %x = memref.load %m[%i, 0] : memref<4x4xf32>
+}
+
+// -----
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{found '3'; arith.constant gives}}
+  %x = vector.load %m[3] : memref<4xf32>, vector<1xf32>
+}
+
+// -----
+func.func @f(%x: f32) {
+  // expected-error @+1 {{found '-1.5'; arith.constant gives}}
+  %y = arith.addf %x, -1.5 : f32
+}
+
+// -----
+// expected-error @+1 {{nested more than 512 deep}}
+#itself = loc(#itself) "t.op"() {a = #itself} : () -> ()

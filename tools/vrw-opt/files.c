@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "descriptors.h"
 #include "report.h"
 #include "support/pages.h"
 
@@ -27,7 +28,7 @@ Text read_input(const char *name) {
     for (char *text = NULL; capacity <= VRW_MAX_TEXT_SIZE + 1 && size <= VRW_MAX_TEXT_SIZE;) {
         text = allocated(text ? realloc(text, capacity) : allocate_pages(capacity));
         while (size < capacity) {
-            ssize_t count = read(file, text + size, capacity - size);
+            ssize_t count = read_some(file, text + size, capacity - size);
             if (count < 0) cannot("read", name, "standard input", strerror(errno));
             if (!count) {
                 text[size] = 0;
@@ -130,12 +131,7 @@ void open_output(const char *name) {
 }
 
 void write_output(const char *bytes, size_t size) {
-    while (size) {
-        ssize_t count = write(output.file, bytes, size);
-        if (count < 0) cannot_write();
-        bytes += count;
-        size -= (size_t)count;
-    }
+    if (!write_all(output.file, bytes, size)) cannot_write();
 }
 
 void keep_output(void) {

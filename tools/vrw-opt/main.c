@@ -1,9 +1,12 @@
 // vrw-opt: the command line of libvrw.
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "descriptors.h"
 #include "expect.h"
 #include "files.h"
 #include "flags.h"
@@ -33,7 +36,7 @@ static bool on_output(void *user, const char *bytes, size_t size) {
 
 static bool on_log(void *user, const char *bytes, size_t size) {
     (void)user;
-    return fwrite(bytes, 1, size, stderr) == size && !fflush(stderr);
+    return write_all(STDERR_FILENO, bytes, size);
 }
 
 static void require(VrwStatus status) {
@@ -52,6 +55,50 @@ static void configure(Tool *tool) {
     require(vrw_check_format(tool->compiler, command->format));
 }
 
+// The output's name chooses nothing, unlike a C compiler's. So `-o kernel.o` gets MLIR, which is seldom what was meant.
+static void check_output_name(const Command *command) {
+    static const struct {
+        const char *extension, *format; // NULL for machine code
+    } kinds[] = {
+        {".s", "aarch64"},
+        {".S", "aarch64"},
+        {".asm", "aarch64"},
+        {".ptx", "ptx"},
+        {".h", "header"},
+        {".hpp", "header"},
+        {".dot", "dot"},
+        {".gv", "dot"},
+        {".o"},
+        {".obj"},
+        {".a"},
+        {".so"},
+        {".dylib"},
+        {".cubin"},
+    };
+    const char *name = command->output, *extension = strrchr(name, '.');
+    if (command->function || !extension) return;
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        if (strcmp(extension, kinds[i].extension) != 0) continue;
+        if (!kinds[i].format)
+            report(VRW_SEVERITY_WARNING,
+                   "'%s' gets text, not machine code; --emit=aarch64 and --emit=ptx give text for an assembler", name);
+        else if (!strcmp(command->format, "mlir"))
+            report(VRW_SEVERITY_WARNING, "'%s' gets MLIR text; did you mean --emit=%s?", name, kinds[i].format);
+    }
+}
+
+// A process passes on only the low 8 bits of its result. With those of 256, a failure would look like success.
+static int exit_status_of(const char *function, int result) {
+    int status = (int)((unsigned)result & 0xff);
+    if (result && !status) {
+        report(VRW_SEVERITY_ERROR, "@%s returns %d, which as an exit status would be 0", function, result);
+        return VRW_ERROR;
+    }
+    if (result < INT8_MIN || result > UINT8_MAX)
+        report(VRW_SEVERITY_WARNING, "@%s returns %d, which as an exit status is %d", function, result, status);
+    return status;
+}
+
 static bool process(Tool *tool, Text text) {
     const Command *command = &tool->command;
     if (vrw_parse(tool->compiler, tool->file_name, text.at, (size_t)text.count)) return false;
@@ -59,8 +106,9 @@ static bool process(Tool *tool, Text text) {
         if (setting->is_step && vrw_apply(tool->compiler, setting->name, setting->value)) return false;
     if (!command->function) return !vrw_emit(tool->compiler, command->format, on_output, NULL);
 
-    int status = 0;
-    if (vrw_run(tool->compiler, command->function, on_output, NULL, &status)) return false;
+    int result = 0;
+    if (vrw_run(tool->compiler, command->function, on_output, NULL, &result)) return false;
+    int status = exit_status_of(command->function, result);
     if (!tool->program_status) tool->program_status = status;
     return true;
 }
@@ -107,6 +155,7 @@ static int compile(Tool *tool) {
     tool->compiler = allocated(vrw_create(on_diagnostic, tool));
     tool->file_name = strcmp(tool->command.input, "-") ? tool->command.input : "<stdin>";
     configure(tool);
+    check_output_name(&tool->command);
     Text text = read_input(tool->command.input);
     open_output(tool->command.output);
     bool succeeded = process_input(tool, text);
@@ -121,7 +170,6 @@ int main(int count, char **words) {
     // A closed pipe and a full quota are errors in writing like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    setvbuf(stderr, NULL, _IOFBF, 0);
 
     Setting settings[count + 1];
     Tool tool = {read_command(words + (count > 0), settings)};
@@ -131,6 +179,7 @@ int main(int count, char **words) {
         printf("vrw-opt %s\n", vrw_version());
     else
         return compile(&tool);
+    wait_for(STDOUT_FILENO, POLLOUT);
     if (fflush(stdout)) quit(VRW_ERROR, "cannot write standard output: %s", strerror(errno));
     return VRW_OK;
 }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "descriptors.h"
+
 static const struct {
     const char *name, *color;
 } severities[] = {
@@ -25,12 +27,36 @@ static bool wants_color(void) {
     return !(no_color && *no_color) && !(terminal && !strcmp(terminal, "dumb")) && isatty(STDERR_FILENO);
 }
 
+// A diagnostic is gathered here and written in one piece. stdio would lose what a non-blocking pipe does not take.
+static struct {
+    char bytes[16384];
+    size_t count;
+} pending;
+
+static void flush_pending(void) {
+    write_all(STDERR_FILENO, pending.bytes, pending.count); // a failure has nowhere to be told
+    pending.count = 0;
+}
+
+static void print_char(char byte) {
+    if (pending.count == sizeof pending.bytes) flush_pending();
+    pending.bytes[pending.count++] = byte;
+}
+
+static void print(const char *string) {
+    while (*string) print_char(*string++);
+}
+
+static void print_style(const char *style, bool color) {
+    if (color) print(style);
+}
+
 static bool continues_character(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
 
 // The input's bytes must not command the terminal, nor start a line that looks like another diagnostic.
 static void print_harmless(char byte) {
     bool is_control = ((unsigned char)byte < ' ' && byte != '\t') || byte == 0x7F;
-    fputc(is_control ? '?' : byte, stderr);
+    print_char(is_control ? '?' : byte);
 }
 
 static void print_harmless_string(const char *string) {
@@ -46,34 +72,56 @@ static void print_source_line(const VrwDiagnostic *diagnostic, bool color) {
     while (start > 0 && start < caret && continues_character(line[start])) start++;
     while (end < size && end > caret && continues_character(line[end])) end--;
 
-    fputs(start ? "..." : "", stderr);
+    if (memchr(line + start, 0, (size_t)(end - start))) return; // binary data, such as bytecode
+
+    if (start) print("...");
     for (int i = start; i < end; i++) print_harmless(line[i]);
-    fprintf(stderr, "%s\n%s", end < size ? "..." : "", start ? "   " : "");
+    print(end < size ? "...\n" : "\n");
+
+    if (start) print("   ");
     for (int i = start; i < caret; i++)
-        if (!continues_character(line[i])) fputc(line[i] == '\t' ? '\t' : ' ', stderr);
-    fputs(color ? GREEN "^" PLAIN "\n" : "^\n", stderr);
+        if (!continues_character(line[i])) print_char(line[i] == '\t' ? '\t' : ' ');
+    print(color ? GREEN "^" PLAIN "\n" : "^\n");
 }
 
 void print_diagnostic(const VrwDiagnostic *diagnostic) {
     bool color = wants_color();
-    fputs(color ? BOLD : "", stderr);
+    char position[32] = "";
+    if (diagnostic->line) snprintf(position, sizeof position, ":%d:%d", diagnostic->line, diagnostic->column);
+
+    print_style(BOLD, color);
     print_harmless_string(diagnostic->file_name ? diagnostic->file_name : "vrw-opt");
-    if (diagnostic->line) fprintf(stderr, ":%d:%d", diagnostic->line, diagnostic->column);
-    fprintf(stderr, ": %s%s: %s", color ? severities[diagnostic->severity].color : "",
-            severity_name(diagnostic->severity), color ? BOLD : "");
+    print(position);
+    print(": ");
+    print_style(severities[diagnostic->severity].color, color);
+    print(severity_name(diagnostic->severity));
+    print(": ");
+    print_style(BOLD, color);
     print_harmless_string(diagnostic->message);
-    fputs(color ? PLAIN "\n" : "\n", stderr);
+    print_style(PLAIN, color);
+    print("\n");
     if (diagnostic->line) print_source_line(diagnostic, color);
-    fflush(stderr);
+    flush_pending();
+}
+
+static void print_formatted(VrwSeverity severity, const char *format, va_list args) {
+    char message[8192];
+    vsnprintf(message, sizeof message, format, args);
+    print_diagnostic(&(VrwDiagnostic){severity, message});
+}
+
+void report(VrwSeverity severity, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    print_formatted(severity, format, args);
+    va_end(args);
 }
 
 void quit(VrwStatus status, const char *format, ...) {
-    char message[8192];
     va_list args;
     va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
+    print_formatted(VRW_SEVERITY_ERROR, format, args);
     va_end(args);
-    print_diagnostic(&(VrwDiagnostic){VRW_SEVERITY_ERROR, message});
     exit((int)status);
 }
 

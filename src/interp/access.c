@@ -16,6 +16,7 @@ typedef struct {
     bool may_leave_row;   // it goes on into the next row, if that follows without a gap
     const Lane *fallback; // for what a read leaves out: one element, or one for each
     bool has_one_fallback;
+    int64_t alignment; // that the op promises of the element at `start`; 0 if it does not
 } Access;
 
 static bool is_affine(const Op *op) { return op->kind >= AFFINE_LOAD && op->kind <= AFFINE_VECTOR_STORE; }
@@ -28,8 +29,9 @@ static void start_access(Access *a, Machine *m, const Op *op) {
     a->writes = !op->result_count;
     a->value = a->writes ? op_value(op, "value") : op_result(op, 0);
     a->has_one_fallback = op->kind == VECTOR_TRANSFER_READ;
-    a->may_leave_row = op->kind != VECTOR_TRANSFER_READ && op->kind != VECTOR_TRANSFER_WRITE &&
-                       is_vector(a->value->type) && !is_vector(element);
+    bool is_transfer = op->kind == VECTOR_TRANSFER_READ || op->kind == VECTOR_TRANSFER_WRITE;
+    a->may_leave_row = !is_transfer && is_vector(a->value->type) && !is_vector(element);
+    a->alignment = is_transfer || is_affine(op) ? 0 : op_int(op, "alignment");
     a->elements = elements_at(m, a->view->address, element);
     if (scalar_of(a->value->type) != scalar_of(element))
         refuse(m, "cannot run: its vector and its memref have different elements");
@@ -66,7 +68,12 @@ static Lane *element_lanes(const Access *a, int64_t which) {
 }
 
 // Reads or writes some of the value's elements, from number `which` on. The first of them is at `indices`.
+// An access that touches nothing promises nothing.
 static void touch_run(const Access *a, int64_t which, const int64_t *indices, int64_t stride, int64_t count) {
+    if (a->alignment) {
+        Lane start = view_address(a->view, view_index(a->view, a->start), a->elements.layout.size);
+        require_aligned(a->m, start, a->alignment, "its address");
+    }
     if (a->writes)
         store_elements(&a->elements, view_index(a->view, indices), (uint64_t)stride, count, element_lanes(a, which));
     else
@@ -205,7 +212,9 @@ static void run_scattered_access(Machine *m, const Op *op) {
     const Lane *mask = lanes_of(m, op_value(op, "mask"));
     const Lane *outer_mask = enclosing_mask(op) ? operand_lanes(m, enclosing_mask(op), 0) : mask;
 
-    int64_t *last = &a.start[a.view->rank - 1], first = *last, touched = 0;
+    int64_t indices[MAX_RANK], *last = &indices[a.view->rank - 1], touched = 0;
+    memcpy(indices, a.start, (size_t)a.view->rank * sizeof *indices);
+    int64_t first = *last;
     for (int64_t i = 0, count = lane_count(m, a.value->type); i < count; i++) {
         if (!decisive_bits(m, outer_mask[i], "a lane of its mask") ||
             !decisive_bits(m, mask[i], "a lane of its mask")) {
@@ -216,33 +225,18 @@ static void run_scattered_access(Machine *m, const Op *op) {
         if (offsets)
             offset = sign_extend(decisive_bits(m, lanes_of(m, offsets)[i], "an index"), offsets->type->element->width);
         *last = moved_index(first, offset);
-        touch(&a, i, a.start);
+        if (offsets) a.start[a.view->rank - 1] = *last; // a gather promises its alignment of each lane
+        touch(&a, i, indices);
     }
 }
 
-typedef struct {
-    const View *from_view, *to_view;
-    Elements from, to;
-    Lane *element;
-} Copy;
-
-static void copy_element(void *user, const int64_t *indices) {
-    const Copy *copy = user;
-    load_element(&copy->from, view_index(copy->from_view, indices), copy->element);
-    store_element(&copy->to, view_index(copy->to_view, indices), copy->element);
-}
-
-static void run_copy(Machine *m, const Op *op) {
-    const View *from = view_of(m, op_operand(op, 0)), *to = view_of(m, op_operand(op, 1));
-    if (!same_sizes(from, to)) fault(m, "copies a memref with %s to one with %s", view_text(m, from), view_text(m, to));
-    const Type *element = operand_type(op, 0)->element;
-    Copy copy = {from, to, elements_at(m, from->address, element), elements_at(m, to->address, element),
-                 spare_lanes(m, lane_count(m, element))};
-    view_walk(m, from, copy_element, &copy);
+static Elements pointed_to(Machine *m, const Op *op, Lane address, const Type *type) {
+    require_aligned(m, address, op_int(op, "alignment"), "its address");
+    return elements_at(m, address, type);
 }
 
 static void run_pointer_load(Machine *m, const Op *op) {
-    Elements elements = elements_at(m, *operand_lanes(m, op, 0), result_type(op));
+    Elements elements = pointed_to(m, op, *operand_lanes(m, op, 0), result_type(op));
     load_element(&elements, 0, result_lanes(m, op));
 }
 
@@ -251,7 +245,7 @@ static void run_pointer_store(Machine *m, const Op *op) {
     const Type *type = operand_type(op, 0);
     Lane *lanes = spare_lanes(m, lane_count(m, type));
     for (int64_t i = lane_count(m, type); i--;) lanes[i] = exposed(scalar_of(type), operand_lanes(m, op, 0)[i]);
-    Elements elements = elements_at(m, *operand_lanes(m, op, 1), type);
+    Elements elements = pointed_to(m, op, *operand_lanes(m, op, 1), type);
     store_element(&elements, 0, lanes);
 }
 
@@ -275,7 +269,6 @@ Meaning *access_meaning(OpKind kind) {
     case VECTOR_SCATTER:
     case VECTOR_EXPANDLOAD:
     case VECTOR_COMPRESSSTORE: return run_scattered_access;
-    case MEMREF_COPY: return run_copy;
     case LLVM_LOAD: return run_pointer_load;
     case LLVM_STORE: return run_pointer_store;
     case MEMREF_PREFETCH:

@@ -129,7 +129,8 @@ static void run_masked(Machine *m, const Op *op) {
     for (int64_t i = 0, count = lane_count(m, result_type(op)); i < count; i++) {
         Lane active = operand_lanes(m, op, 0)[i], lane = operand_lanes(m, op, 1)[i];
         if (active.bits) lane = calculate(&calculation, lane, operand_lanes(m, op, 2)[i]);
-        result_lanes(m, op)[i] = (Lane){lane.bits, lane.doubts | active.doubts};
+        add_doubts(&lane, active.doubts);
+        result_lanes(m, op)[i] = lane;
     }
 }
 

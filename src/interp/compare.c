@@ -1,7 +1,9 @@
-// Whether a run after a rewrite refines the run before it: each lane is the same, or was poison. All NaNs are alike.
+// Whether a run after a rewrite refines the run before it: each bit is the same, or was poison or undefined.
+// All NaNs are alike.
 #include "interp/print.h"
 #include "interp/scalar.h"
 #include "interp/trial.h"
+#include "interp/undefined.h"
 #include "interp/window.h"
 
 typedef struct {
@@ -21,25 +23,46 @@ static bool differs(Comparison *c, unsigned doubts) {
     return c->verdict == DIFFER;
 }
 
-static bool refines(const Type *type, Lane before, Lane after) {
+static bool refines(const Comparison *c, const Type *type, Lane before, Lane after) {
     if (before.doubts & POISON) return true;
     if (after.doubts & POISON) return false;
+    if ((before.doubts | after.doubts) & UNDEFINED) {
+        uint64_t changed = (before.bits ^ after.bits) | ~defined_bits(c->runs[AFTER], after);
+        return !zero_extend(changed & defined_bits(c->runs[BEFORE], before), type->width);
+    }
     if (type->kind == TYPE_FUNCTION) return function_in(before)->loc == function_in(after)->loc;
     return before.bits == after.bits || (is_nan(type, before.bits) && is_nan(type, after.bits));
 }
 
+// A lane with undefined bits is shown as 0b????0101.
+static void describe_lane(Comparison *c, int side, const Type *type, Lane lane) {
+    if ((lane.doubts & UNUSABLE) != UNDEFINED) {
+        put_scalar(c->difference, type, lane, true);
+        return;
+    }
+    uint64_t defined = defined_bits(c->runs[side], lane);
+    put_string(c->difference, "0b");
+    for (int bit = type->width; bit--;) {
+        if (defined >> bit & 1)
+            put_uint(c->difference, lane.bits >> bit & 1);
+        else
+            put_char(c->difference, '?');
+    }
+}
+
 static void describe_change(Comparison *c, const Type *type, Lane before, Lane after) {
     put_string(c->difference, " was ");
-    put_scalar(c->difference, type, before, true);
+    describe_lane(c, BEFORE, type, before);
     put_string(c->difference, " and is now ");
-    put_scalar(c->difference, type, after, true);
+    describe_lane(c, AFTER, type, after);
 }
 
 // `indices` are those of the element, if the lanes come from memory.
 static void compare_lanes(Comparison *c, const Type *type, const Lane *before, const Lane *after, Ints indices) {
     Machine *m = c->runs[BEFORE];
     for (int64_t i = 0, count = lane_count(m, type); i < count; i++) {
-        if (refines(scalar_of(type), before[i], after[i]) || !differs(c, before[i].doubts | after[i].doubts)) continue;
+        if (refines(c, scalar_of(type), before[i], after[i]) || !differs(c, before[i].doubts | after[i].doubts))
+            continue;
         Shape shape = shape_of(m, type);
         int64_t position[MAX_RANK] = {0};
         for (int64_t skipped = 0; skipped < i; skipped++) next_position(&shape, position);
@@ -133,7 +156,8 @@ static void compare_output(Comparison *c) {
         number += old->type != NULL;
         for (int j = 0; j < old->text.count; j++)
             if (old->text.at[j] == '\n') line++, number = 0;
-        if (!old->type || refines(old->type, old->lane, new->lane) || !differs(c, old->lane.doubts | new->lane.doubts))
+        if (!old->type || refines(c, old->type, old->lane, new->lane) ||
+            !differs(c, old->lane.doubts | new->lane.doubts))
             continue;
         put_format(c->difference, "number %d on line %d of the output", number, line);
         describe_change(c, old->type, old->lane, new->lane);

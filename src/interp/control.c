@@ -108,7 +108,7 @@ static void run_mask_yield(Machine *m, const Op *op) {
     for (int64_t i = lane_count(m, result_type(masking)); i--;) {
         Lane active = operand_lanes(m, masking, 0)[i];
         if (!active.bits) result[i] = operand_lanes(m, masking, 1)[i];
-        result[i].doubts |= active.doubts;
+        add_doubts(&result[i], active.doubts);
     }
 }
 
@@ -232,7 +232,32 @@ static void run_yield(Machine *m, const Op *op) {
 
 // Calls
 
+// `llvm.align` speaks of a pointer, or of a memref's aligned pointer, which comes before its offset.
+static void require_aligned_value(Machine *m, const Value *value, const Attr *promise, const char *subject) {
+    if (promise && promise->kind == ATTR_INTEGER) require_aligned(m, *lanes_of(m, value), attr_int(promise), subject);
+}
+
+static bool is_address(const Value *value) {
+    return value->type->kind == TYPE_MEMREF || value->type->kind == TYPE_POINTER;
+}
+
+// A function and a call of it may each make promises.
+static void require_aligned_arguments(Machine *m, const Op *promiser, Uses arguments) {
+    for (int i = 0; i < arguments.count; i++)
+        if (is_address(arguments.at[i].value))
+            require_aligned_value(m, arguments.at[i].value, function_argument_attr(promiser, i, "llvm.align"),
+                                  "an argument");
+}
+
+static void require_aligned_results(Machine *m, const Op *promiser, Uses results) {
+    for (int i = 0; i < results.count; i++)
+        if (is_address(results.at[i].value))
+            require_aligned_value(m, results.at[i].value, function_result_attr(promiser, i, "llvm.align"), "a result");
+}
+
 static void call(Machine *m, const Op *op, const Op *function, Uses arguments) {
+    require_aligned_arguments(m, function, arguments);
+    require_aligned_arguments(m, op, arguments);
     const Lane *lanes = collect(m, arguments);
     if (!op_body(function, 0)) {
         call_external(m, function, lanes, op->result_count ? result_lanes(m, op) : NULL);
@@ -266,7 +291,9 @@ static void run_call_indirect(Machine *m, const Op *op) {
 
 static void run_return(Machine *m, const Op *op) {
     const Op *caller = m->frame->call;
+    require_aligned_results(m, op_parent(op), op_all_operands(op));
     if (!caller) return;
+    require_aligned_results(m, caller, op_all_operands(op));
     const Lane *lanes = collect(m, op_all_operands(op));
     leave_scope(m, op_parent(op));
     pop_frame(m);

@@ -17,6 +17,7 @@ static void run_constant(Machine *m, const Op *op) {
 }
 
 static void run_poison(Machine *m, const Op *op) { fill_result(m, op, POISON_LANE); }
+static void run_undef(Machine *m, const Op *op) { fill_result(m, op, (Lane){.doubts = UNDEFINED}); }
 static void run_zero(Machine *m, const Op *op) { fill_result(m, op, (Lane){0}); }
 static void run_vscale(Machine *m, const Op *op) { fill_result(m, op, (Lane){(uint64_t)m->vscale}); }
 
@@ -42,13 +43,13 @@ static void run_select(Machine *m, const Op *op) {
     Lane *result = result_lanes(m, op);
     if (type->kind == TYPE_MEMREF) {
         copy_value(m, result, choices[condition->bits], type);
-        result->doubts |= condition->doubts;
+        add_doubts(result, condition->doubts);
         return;
     }
     for (int64_t i = lane_count(m, type); i--;) {
         Lane chooser = condition[is_vector(operand_type(op, 0)) ? i : 0];
         result[i] = choices[chooser.bits][i];
-        result[i].doubts |= chooser.doubts;
+        add_doubts(&result[i], chooser.doubts);
     }
 }
 
@@ -99,8 +100,8 @@ Meaning *elementwise_meaning(OpKind kind) {
     case ARITH_CONSTANT:
     case LLVM_CONSTANT: return run_constant;
     case UB_POISON:
-    case LLVM_POISON:
-    case LLVM_UNDEF: return run_poison;
+    case LLVM_POISON: return run_poison;
+    case LLVM_UNDEF: return run_undef;
     case LLVM_ZERO: return run_zero;
     case VECTOR_VSCALE: return run_vscale;
     case VECTOR_STEP:

@@ -16,11 +16,11 @@ typedef struct {
 // Where a buffer lies is up to the C library, so the address is loose.
 static void call_malloc(const Call *c) {
     uint64_t size = decisive_bits(c->m, *c->argument, "its size");
-    *c->result = (Lane){allocate(c->m, size > INT64_MAX ? INT64_MAX : (int64_t)size, ON_HEAP), LOOSE};
+    *c->result = (Lane){allocate(c->m, size > INT64_MAX ? INT64_MAX : (int64_t)size, USUAL_ALIGNMENT, ON_HEAP), LOOSE};
 }
 
 static void call_free(const Call *c) {
-    if (c->argument->bits || c->argument->doubts & POISON) deallocate(c->m, *c->argument);
+    if (c->argument->bits || c->argument->doubts & UNUSABLE) deallocate(c->m, *c->argument);
 }
 
 static void call_rtclock(const Call *c) {
@@ -48,7 +48,7 @@ static void print_element(Listing *listing) {
     Machine *m = listing->elements.m;
     Lane lane;
     load_element(&listing->elements, view_index(listing->view, listing->indices), &lane);
-    if (is_integer(listing->element, 8) && m->out && !(lane.doubts & POISON))
+    if (is_integer(listing->element, 8) && m->out && !(lane.doubts & UNUSABLE))
         put_char(m->out, (char)lane.bits); // as a C++ stream prints it
     else
         output_value(m, listing->element, &lane);

@@ -118,12 +118,14 @@ static int64_t dynamic_extent(const Generator *g, const Type *type) {
 }
 
 // Where the layout leaves them open, the offset is not zero and there are gaps between the rows.
+// The buffer is as aligned as the function may ask.
 static void generate_memref(Generator *g, const Type *type, View *view) {
     if (type->rank == UNRANKED) type = memref_type(g->m->ctx, INTS(DYNAMIC, DYNAMIC), type->element, NULL, NULL);
     int64_t extent = dynamic_extent(g, type);
     view->rank = type->rank;
     for (int d = 0; d < type->rank; d++) view->dims[d].size = type->shape[d] == DYNAMIC ? extent : type->shape[d];
-    allocate_view(g->m, view, type, (Ints){0}, type->layout ? (int64_t)random_below(g, 3) : 0, ON_HEAP);
+    allocate_view(g->m, view, type, (Ints){0}, type->layout ? (int64_t)random_below(g, 3) : 0, GREATEST_ALIGNMENT,
+                  ON_HEAP);
     Filling filling = {g, view, type->element, elements_at(g->m, view->address, type->element)};
     view_walk(g->m, view, generate_element, &filling);
 }

@@ -1,6 +1,7 @@
 // Ops that only move lanes. Most name two windows and a shape, and `move` does the rest.
 #include "dialect/memory.h"
 #include "interp/scalar.h"
+#include "interp/undefined.h"
 #include "interp/window.h"
 
 static void move_dims(const Shape *shape, int dim, Lane *to, const int64_t *to_strides, const Lane *from,
@@ -68,7 +69,7 @@ static int64_t stride_of(const Machine *m, const Type *vector, int dim) {
 
 static bool is_within(Machine *m, const Type *whole, int dim, Lane position) {
     m->strayed |= position.doubts & LOOSE;
-    return !(position.doubts & POISON) && position.bits < (uint64_t)dim_size(m, whole, dim);
+    return !(position.doubts & UNUSABLE) && position.bits < (uint64_t)dim_size(m, whole, dim);
 }
 
 static int64_t start_at(Machine *m, const Type *whole, MixedList position) {
@@ -206,21 +207,26 @@ static void run_make_mask(Machine *m, const Op *op) {
     move(corner, result_window(m, op), (Window){&set});
 }
 
-// The lanes are one string of bits, the first lane lowest. A result lane has the doubts of all that it overlaps.
+// The lanes are one string of bits, the first lane lowest. A result lane has the doubts of all that it overlaps,
+// but each undefined bit stays one bit.
 static void run_bitcast(Machine *m, const Op *op) {
     const Type *from = scalar_of(operand_type(op, 0)), *to = scalar_of(result_type(op));
     const Lane *source = operand_lanes(m, op, 0);
     if (to->kind == TYPE_MEMREF) refuse(m, "cannot run on memrefs");
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
         Lane lane = {0};
+        uint64_t undefined = 0;
         for (int done = 0; done < to->width;) {
             int64_t bit = i * to->width + done;
             int shift = (int)(bit % from->width);
             Lane piece = exposed(from, source[bit / from->width]);
             lane = (Lane){lane.bits | piece.bits >> shift << done, lane.doubts | piece.doubts};
+            if (piece.doubts & UNDEFINED)
+                undefined |= zero_extend(~defined_bits(m, piece), from->width) >> shift << done;
             done += from->width - shift;
         }
-        result_lanes(m, op)[i] = (Lane){zero_extend(lane.bits, to->width), lane.doubts};
+        lane.bits = zero_extend(lane.bits, to->width);
+        result_lanes(m, op)[i] = lane.doubts & UNDEFINED ? with_defined_bits(m, lane, ~undefined, to->width) : lane;
     }
 }
 

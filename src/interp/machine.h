@@ -17,15 +17,24 @@ enum {
 // Doubts spread from the operands of a lane to the lane.
 enum {
     POISON = 1,
-    LOOSE = 2, // a right compiler may give other bits, as for a rounded sum whose order is free
+    LOOSE = 2,     // a right compiler may give other bits, as for a rounded sum whose order is free
+    UNDEFINED = 4, // some or all of its bits come from memory that was never written (interp/undefined.h)
+    UNUSABLE = POISON | UNDEFINED, // as a whole number
 };
 
 typedef struct {
     uint64_t bits; // zero above the type's width
     unsigned doubts;
+    uint32_t mask_number; // if it is UNDEFINED: which bits are defined all the same
 } Lane;
 
 #define POISON_LANE ((Lane){.doubts = POISON})
+
+// Gives a lane the doubts of the condition or index that it was chosen by.
+static inline void add_doubts(Lane *lane, unsigned doubts) {
+    lane->doubts |= doubts;
+    if (doubts & UNDEFINED) lane->mask_number = 0;
+}
 
 typedef struct Frame {
     struct Frame *caller;
@@ -58,6 +67,7 @@ struct Machine {
     bool went_wrong; // it stopped for a fault of the program, not at a limit of ours
     char message[1024];
     bool strayed; // a loose lane has chosen a path or a place, so all that follows is loose
+    bool forgives_misalignment, has_forgiven_misalignment;
 
     const Op *op, *next;
     Frame *frame;
@@ -67,6 +77,8 @@ struct Machine {
     Array(Calculation *) calculations; // by the `number` of an elementwise op, from when it first runs
     Array(Lane) spare;
     Meaning *meanings[OP_KIND_COUNT];
+    Array(uint64_t) masks; // of defined bits, by their number less one
+    Table mask_numbers;
 
     void *pool[64]; // blocks that were given back, by the logarithm of their size
     Table allocations, global_views;
@@ -107,6 +119,7 @@ Meaning *meaning_of(const Op *op);
 Meaning *access_meaning(OpKind kind);
 Meaning *arm_meaning(OpKind kind);
 Meaning *control_meaning(OpKind kind);
+Meaning *copy_meaning(OpKind kind);
 Meaning *elementwise_meaning(OpKind kind);
 Meaning *lanes_meaning(OpKind kind);
 Meaning *memref_meaning(OpKind kind);
@@ -154,9 +167,15 @@ static inline void fill_result(const Machine *m, const Op *op, Lane lane) {
 // A function value is the address of its op.
 static inline const Op *function_in(Lane lane) { return (const Op *)(uintptr_t)lane.bits; }
 
-// The bits of a lane that chooses a path or a place. `role` names it in the error if it is poison.
+// `role` names the lane in the error.
+static inline void require_usable(Machine *m, Lane lane, const char *role) {
+    if (lane.doubts & UNUSABLE)
+        fault(m, "has poison as %s%s", role, lane.doubts & POISON ? "" : ": some of its bits were never written");
+}
+
+// The bits of a lane that chooses a path or a place.
 static inline uint64_t decisive_bits(Machine *m, Lane lane, const char *role) {
-    if (lane.doubts & POISON) fault(m, "has poison as %s", role);
+    require_usable(m, lane, role);
     m->strayed |= lane.doubts & LOOSE;
     return lane.bits;
 }

@@ -3,12 +3,18 @@
 
 #include "dialect/function.h"
 #include "dialect/memory.h"
+#include "interp/undefined.h"
 #include "interp/window.h"
 
 // Buffers
 
 // A buffer starts in the middle of its addresses, so that a pointer may pass either end and come back.
-static const uint32_t first_byte = 1U << 31;
+// It is as aligned as is guaranteed and no more, so that a program which looks sees no luck.
+static uint32_t first_byte(const Allocation *allocation) { return (1U << 31) + (uint32_t)allocation->alignment; }
+
+static int64_t offset_in(const Allocation *allocation, Lane address) {
+    return (int64_t)(uint32_t)address.bits - first_byte(allocation);
+}
 
 static uint32_t allocation_id(uint64_t address) { return (uint32_t)(address >> 32); }
 static size_t allocation_size(int64_t size) { return sizeof(Allocation) + (size_t)size * sizeof(Cell); }
@@ -27,7 +33,7 @@ static const Op *allocation_scope(const Op *op) {
     return op;
 }
 
-uint64_t allocate(Machine *m, int64_t size, Storage storage) {
+uint64_t allocate(Machine *m, int64_t size, int64_t alignment, Storage storage) {
     if (size_charged(size) > MAX_BUFFER_BYTES - m->buffer_bytes)
         refuse(m, "needs %s%lld bytes with %lld in use, and the interpreter has %d MiB",
                size == INT64_MAX ? "over " : "", (long long)size, (long long)m->buffer_bytes, MAX_BUFFER_BYTES >> 20);
@@ -37,6 +43,7 @@ uint64_t allocate(Machine *m, int64_t size, Storage storage) {
     while (!allocation->id || find_allocation(m, allocation->id));
     allocation->storage = storage;
     allocation->size = size;
+    allocation->alignment = min64(alignment, GREATEST_ALIGNMENT);
     if (storage == ON_STACK) {
         allocation->older = m->newest_on_stack;
         allocation->scope = allocation_scope(m->op);
@@ -45,7 +52,7 @@ uint64_t allocate(Machine *m, int64_t size, Storage storage) {
     }
     table_add(&m->ctx->scratch, &m->allocations, hash_word(0, allocation->id), allocation);
     m->buffer_bytes += size_charged(size);
-    return (uint64_t)allocation->id << 32 | first_byte;
+    return (uint64_t)allocation->id << 32 | first_byte(allocation);
 }
 
 static void release(Machine *m, Allocation *allocation) {
@@ -55,7 +62,7 @@ static void release(Machine *m, Allocation *allocation) {
 }
 
 static Allocation *live_allocation(Machine *m, Lane address) {
-    if (address.doubts & POISON) fault(m, "has poison as its address");
+    require_usable(m, address, "its address");
     uint32_t id = allocation_id(address.bits);
     Allocation *allocation = find_allocation(m, id);
     if (allocation) return allocation;
@@ -66,15 +73,15 @@ static Allocation *live_allocation(Machine *m, Lane address) {
 }
 
 bool is_live(const Machine *m, Lane address) {
-    return !(address.doubts & POISON) && find_allocation(m, allocation_id(address.bits));
+    return !(address.doubts & UNUSABLE) && find_allocation(m, allocation_id(address.bits));
 }
 
 void deallocate(Machine *m, Lane address) {
     Allocation *allocation = live_allocation(m, address);
     if (allocation->storage != ON_HEAP)
         fault(m, "frees %s", allocation->storage == ON_STACK ? "a buffer on the stack" : "a global");
-    if ((uint32_t)address.bits != first_byte)
-        fault(m, "frees an address %lld bytes into its buffer", (long long)(uint32_t)address.bits - first_byte);
+    if (offset_in(allocation, address))
+        fault(m, "frees an address %lld bytes into its buffer", (long long)offset_in(allocation, address));
     release(m, allocation);
 }
 
@@ -91,6 +98,32 @@ Lane address_plus(Lane address, uint64_t bytes) {
     return moved;
 }
 
+// Alignment
+
+int64_t guaranteed_alignment(const Op *op, const Type *element, Storage storage) {
+    int64_t natural = (int64_t)next_power_of_two((uint64_t)size_in_memory(element));
+    int64_t usual = storage == GLOBAL ? 1 : USUAL_ALIGNMENT;
+    return max64(op_int(op, "alignment"), max64(natural, usual));
+}
+
+Lane address_as_number(Machine *m, Lane address) {
+    if (is_live(m, address)) live_allocation(m, address)->address_is_seen = true;
+    return (Lane){address.bits, LOOSE};
+}
+
+void require_aligned(Machine *m, Lane address, int64_t promised, const char *subject) {
+    if (promised <= 1 || !is_live(m, address)) return;
+    const Allocation *allocation = live_allocation(m, address);
+    bool is_multiple = (uint32_t)address.bits % promised == 0;
+    bool is_luck = promised > allocation->alignment && !allocation->address_is_seen;
+    if (is_multiple && !is_luck) return;
+    if (!m->forgives_misalignment)
+        fault(m, "promises an alignment of %lld, but %s lies %lld bytes into a buffer that is aligned to %lld",
+              (long long)promised, subject, (long long)offset_in(allocation, address),
+              (long long)allocation->alignment);
+    m->has_forgiven_misalignment = true;
+}
+
 // Elements
 
 Layout layout_of(const Machine *m, const Type *type) {
@@ -104,8 +137,8 @@ Layout layout_of(const Machine *m, const Type *type) {
 }
 
 Elements elements_at(Machine *m, Lane address, const Type *type) {
-    return (Elements){m, live_allocation(m, address), (uint64_t)(uint32_t)address.bits - first_byte,
-                      layout_of(m, type)};
+    Allocation *allocation = live_allocation(m, address);
+    return (Elements){m, allocation, (uint64_t)offset_in(allocation, address), layout_of(m, type)};
 }
 
 static inline Cell *cells_of(const Elements *elements, uint64_t index) {
@@ -116,26 +149,31 @@ static inline Cell *cells_of(const Elements *elements, uint64_t index) {
     return &elements->allocation->cells[byte];
 }
 
-static inline Lane read_bits(const Cell *cells, uint64_t first_bit, int width) {
-    const Cell *cell = &cells[first_bit / 8];
+Cell *element_cells(const Elements *elements, uint64_t index) { return cells_of(elements, index); }
 
-    Lane lane = {0};
-    uint64_t defined = 0;
+static inline Lane read_bits(Machine *m, const Cell *cells, uint64_t first_bit, int width) {
+    const Cell *cell = &cells[first_bit / 8];
+    uint64_t bits = 0, defined = 0;
+    unsigned doubts = 0;
     for (int done = 0, shift = (int)(first_bit % 8); done < width; done += 8 - shift, shift = 0, cell++) {
-        lane.bits |= (uint64_t)(cell->bits >> shift) << done;
+        bits |= (uint64_t)(cell->bits >> shift) << done;
         defined |= (uint64_t)(cell->defined_bits >> shift) << done;
-        lane.doubts |= cell->loose ? LOOSE : 0;
+        doubts |= cell->notes & CELL_LOOSE;
     }
-    return (Lane){zero_extend(lane.bits, width), lane.doubts | (zero_extend(~defined, width) ? POISON : 0)};
+    uint64_t missing = zero_extend(~defined, width);
+    if (!missing) return (Lane){zero_extend(bits, width), doubts};
+    return with_defined_bits(m, (Lane){bits, bits & missing ? doubts | POISON : doubts}, defined, width);
 }
 
-static void write_bits(Cell *cells, uint64_t first_bit, int width, Lane lane) {
+static inline void write_bits(const Machine *m, Cell *cells, uint64_t first_bit, int width, Lane lane) {
+    uint64_t defined = lane.doubts & UNUSABLE ? defined_bits(m, lane) : UINT64_MAX;
+    uint64_t bits = lane.doubts & POISON ? UINT64_MAX : lane.bits & defined;
     Cell *cell = &cells[first_bit / 8];
     for (int done = 0, shift = (int)(first_bit % 8); done < width; done += 8 - shift, shift = 0, cell++) {
         uint8_t part = (uint8_t)(low_mask(width - done) << shift);
-        cell->bits = (uint8_t)((cell->bits & ~part) | lane.bits >> done << shift);
-        cell->defined_bits = (uint8_t)((cell->defined_bits & ~part) | (lane.doubts & POISON ? 0 : part));
-        cell->loose = lane.doubts & LOOSE || (shift && cell->loose);
+        cell->bits = (uint8_t)((cell->bits & ~part) | (bits >> done << shift & part));
+        cell->defined_bits = (uint8_t)((cell->defined_bits & ~part) | (defined >> done << shift & part));
+        cell->notes = (uint8_t)((lane.doubts & LOOSE) | (shift ? cell->notes : 0));
     }
 }
 
@@ -144,12 +182,12 @@ void load_elements(const Elements *elements, uint64_t index, uint64_t stride, in
     for (; count--; index += stride) {
         const Cell *cells = cells_of(elements, index);
         if (layout.rows == 1 && layout.columns == 1) { // a scalar, without the cost of the loops
-            *lanes++ = read_bits(cells, 0, layout.width);
+            *lanes++ = read_bits(elements->m, cells, 0, layout.width);
             continue;
         }
         for (int64_t row = 0; row < layout.rows; row++, cells += layout.row_size)
             for (int64_t column = 0; column < layout.columns; column++)
-                *lanes++ = read_bits(cells, (uint64_t)(column * layout.width), layout.width);
+                *lanes++ = read_bits(elements->m, cells, (uint64_t)(column * layout.width), layout.width);
     }
 }
 
@@ -161,8 +199,8 @@ void store_elements(const Elements *elements, uint64_t index, uint64_t stride, i
         Cell *cells = cells_of(elements, index);
         for (int64_t row = 0; row < layout.rows; row++, cells += layout.row_size) {
             for (int64_t column = 0; column < layout.columns; column++)
-                write_bits(cells, (uint64_t)(column * layout.width), layout.width, *lanes++);
-            if (padding) write_bits(cells, (uint64_t)(layout.columns * layout.width), padding, (Lane){0});
+                write_bits(elements->m, cells, (uint64_t)(column * layout.width), layout.width, *lanes++);
+            if (padding) write_bits(elements->m, cells, (uint64_t)(layout.columns * layout.width), padding, (Lane){0});
         }
     }
 }
@@ -171,7 +209,7 @@ void store_elements(const Elements *elements, uint64_t index, uint64_t stride, i
 
 const View *view_of(Machine *m, const Value *memref) {
     const View *view = (const View *)lanes_of(m, memref);
-    if (view->address.doubts & POISON) fault(m, "has poison as its memref");
+    require_usable(m, view->address, "its memref");
     return view;
 }
 
@@ -202,7 +240,8 @@ static int64_t saturating_multiply_add(int64_t a, int64_t b, int64_t addend) {
     return overflows ? INT64_MAX : result;
 }
 
-void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64_t gap, Storage storage) {
+void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64_t gap, int64_t alignment,
+                   Storage storage) {
     int64_t strides[MAX_RANK], offset;
     int used = 0;
     memref_strides(type, strides, &offset);
@@ -221,7 +260,7 @@ void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64
     }
     view->offset = offset;
     int64_t size = is_empty ? 0 : saturating_multiply_add(count, layout_of(m, type->element).size, 0);
-    view->address = (Lane){allocate(m, size, storage)};
+    view->address = (Lane){allocate(m, size, alignment, storage)};
 }
 
 typedef struct {
@@ -250,7 +289,7 @@ const View *global_view(Machine *m, const Op *global) {
     view = (View *)NEW_ARRAY(&m->ctx->scratch, Lane, lane_count(m, type));
     view->rank = type->rank;
     for (int d = 0; d < type->rank; d++) view->dims[d].size = type->shape[d];
-    allocate_view(m, view, type, (Ints){0}, 0, GLOBAL);
+    allocate_view(m, view, type, (Ints){0}, 0, guaranteed_alignment(global, type->element, GLOBAL), GLOBAL);
     Initialisation init = {view, elements_at(m, view->address, type->element), value};
     if (value->kind == ATTR_DENSE) view_walk(m, view, initialise_element, &init);
     if (op_attr(global, "constant")) init.elements.allocation->storage = CONSTANT_GLOBAL;

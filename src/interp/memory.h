@@ -1,4 +1,4 @@
-// The program's memory: buffers of bytes that know which of their bits are poison, and the views that memrefs are.
+// The program's memory: buffers of bytes that know which of their bits are defined, and the views that memrefs are.
 // An address names its buffer in its high half, so no access can stray into another, or into one that reuses its room.
 #pragma once
 
@@ -6,24 +6,32 @@
 
 typedef enum { ON_HEAP, ON_STACK, GLOBAL, CONSTANT_GLOBAL } Storage;
 
-// One byte. It starts as zeros, so memory that was never written is poison.
+// One byte. It starts as zeros, so memory that was never written is undefined.
 typedef struct {
-    uint8_t bits, defined_bits;
-    bool loose;
+    uint8_t defined_bits;
+    uint8_t bits; // of those that are not defined, the ones that are set here are poison
+    uint8_t notes;
 } Cell;
+
+enum { CELL_LOOSE = LOOSE, CELL_MARKED = 1 }; // a mark lasts only as long as one op
+
+// What malloc and the stack promise of any buffer, and the most that the interpreter's addresses can show.
+enum { USUAL_ALIGNMENT = 16, GREATEST_ALIGNMENT = 1 << 30 };
 
 struct Allocation {
     uint32_t id;
     Storage storage;
     int64_t size;
-    Allocation *older; // on the stack
-    const Op *scope;   // the function or loop whose end frees it from there,
-    int depth;         // in the call at this depth
+    int64_t alignment;    // that compiled code guarantees
+    bool address_is_seen; // as a number, so the program may have aligned a view for itself
+    Allocation *older;    // on the stack
+    const Op *scope;      // the function or loop whose end frees it from there,
+    int depth;            // in the call at this depth
     Cell cells[];
 };
 
 // These give and take the address of the first byte.
-uint64_t allocate(Machine *m, int64_t size, Storage storage);
+uint64_t allocate(Machine *m, int64_t size, int64_t alignment, Storage storage);
 void deallocate(Machine *m, Lane address);
 bool is_live(const Machine *m, Lane address);
 
@@ -32,6 +40,15 @@ void leave_scope(Machine *m, const Op *scope);
 
 // An address moved by some bytes; poison if that takes it gigabytes away from its buffer.
 Lane address_plus(Lane address, uint64_t bytes);
+
+// The address as a number that the program may compute with.
+Lane address_as_number(Machine *m, Lane address);
+
+// Faults unless the address is sure to be a multiple of `promised`. `subject` says in the error what it is.
+void require_aligned(Machine *m, Lane address, int64_t promised, const char *subject);
+
+// That of a new buffer: the most of what the op asks for, what its elements need, and what its storage always has.
+int64_t guaranteed_alignment(const Op *op, const Type *element, Storage storage);
 
 // How a scalar or vector lies in memory. The lanes of a row are packed, even if they are narrower than bytes.
 typedef struct {
@@ -51,6 +68,7 @@ typedef struct {
 } Elements;
 
 Elements elements_at(Machine *m, Lane address, const Type *type);
+Cell *element_cells(const Elements *elements, uint64_t index); // faults if they are outside the buffer
 void load_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, Lane *lanes);
 void store_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, const Lane *lanes);
 
@@ -84,6 +102,11 @@ static inline uint64_t view_index(const View *view, const int64_t *indices) {
     return index;
 }
 
+// The address of the element with that index, if each takes `size` bytes.
+static inline Lane view_address(const View *view, uint64_t index, int64_t size) {
+    return address_plus(view->address, index * (uint64_t)size);
+}
+
 bool same_sizes(const View *a, const View *b);
 
 // Calls `visit` with the indices of each element, in row-major order.
@@ -91,7 +114,8 @@ void view_walk(Machine *m, const View *view, void (*visit)(void *user, const int
 
 // Gives a view whose rank and sizes are set a new buffer, laid out as `type` says. `symbols` has the dynamic offset and
 // strides of that layout; without it, they leave `gap` elements unused before the first row and after each.
-void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64_t gap, Storage storage);
+void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64_t gap, int64_t alignment,
+                   Storage storage);
 
 // The view of a memref.global, which gets its buffer when it is first asked for.
 const View *global_view(Machine *m, const Op *global);

@@ -66,7 +66,9 @@ static void run_alloc(Machine *m, const Op *op) {
     int64_t symbols[MAX_RANK + 1];
     int count = (int)min64(operands.count, COUNT_OF(symbols));
     for (int i = 0; i < count; i++) symbols[i] = decisive_int(m, operands.at[i].value, "a stride or an offset");
-    allocate_view(m, view, result_type(op), (Ints){symbols, count}, 0, op->kind == MEMREF_ALLOC ? ON_HEAP : ON_STACK);
+    Storage storage = op->kind == MEMREF_ALLOC ? ON_HEAP : ON_STACK;
+    int64_t alignment = guaranteed_alignment(op, result_type(op)->element, storage);
+    allocate_view(m, view, result_type(op), (Ints){symbols, count}, 0, alignment, storage);
 }
 
 static void run_dealloc(Machine *m, const Op *op) { deallocate(m, view_of(m, op_operand(op, 0))->address); }
@@ -78,12 +80,19 @@ static void run_get_global(Machine *m, const Op *op) {
 
 static void run_cast(Machine *m, const Op *op) {
     const View *source = (const View *)operand_lanes(m, op, 0);
-    if (source->address.doubts & POISON) {
+    if (source->address.doubts & UNUSABLE) {
         fill_result(m, op, POISON_LANE);
         return;
     }
     if (result_type(op)->rank != UNRANKED) check_view(m, source, result_type(op));
     memcpy(result_lanes(m, op), source, sizeof *source + (size_t)source->rank * sizeof *source->dims);
+}
+
+static void run_assume_alignment(Machine *m, const Op *op) {
+    run_cast(m, op);
+    const View *view = (const View *)result_lanes(m, op);
+    Lane first = view_address(view, (uint64_t)view->offset, layout_of(m, result_type(op)->element).size);
+    require_aligned(m, first, op_int(op, "alignment"), "the first element");
 }
 
 static void run_subview(Machine *m, const Op *op) {
@@ -187,7 +196,7 @@ static void run_extract_strided_metadata(Machine *m, const Op *op) {
 }
 
 static void run_extract_pointer(Machine *m, const Op *op) {
-    *result_lanes(m, op) = (Lane){view_of(m, op_operand(op, 0))->address.bits, LOOSE};
+    *result_lanes(m, op) = address_as_number(m, view_of(m, op_operand(op, 0))->address);
 }
 
 static void run_rank(Machine *m, const Op *op) { set_result(m, op, 0, view_of(m, op_operand(op, 0))->rank); }
@@ -212,7 +221,7 @@ static void run_getelementptr(Machine *m, const Op *op) {
         int64_t index =
             operand ? sign_extend(lanes_of(m, operand)->bits, operand->type->width) : indices.constants.at[i];
         address = address_plus(address, (uint64_t)multiply_add(index, layout_of(m, type).size, 0));
-        address.doubts |= operand ? lanes_of(m, operand)->doubts : 0;
+        if (operand) add_doubts(&address, lanes_of(m, operand)->doubts);
     }
     *result_lanes(m, op) = address;
 }
@@ -223,8 +232,8 @@ Meaning *memref_meaning(OpKind kind) {
     case MEMREF_ALLOCA: return run_alloc;
     case MEMREF_DEALLOC: return run_dealloc;
     case MEMREF_GET_GLOBAL: return run_get_global;
-    case MEMREF_CAST:
-    case MEMREF_ASSUME_ALIGNMENT: return run_cast;
+    case MEMREF_CAST: return run_cast;
+    case MEMREF_ASSUME_ALIGNMENT: return run_assume_alignment;
     case MEMREF_SUBVIEW: return run_subview;
     case MEMREF_REINTERPRET_CAST: return run_reinterpret_cast;
     case MEMREF_VIEW: return run_view;

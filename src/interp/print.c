@@ -5,7 +5,7 @@
 #include "interp/window.h"
 
 void put_scalar(Buffer *out, const Type *type, Lane lane, bool all_digits) {
-    if (lane.doubts & POISON) {
+    if (lane.doubts & UNUSABLE) {
         put_string(out, "poison");
     } else if (type->kind == TYPE_FLOAT) {
         int digits = type->format == FLOAT_F64 ? 17 : 9;

@@ -121,7 +121,7 @@ static void run_loop(Stepper *s, int loop, const Point *start) {
             run_loop(s, loop + 1, &at);
         } else {
             if (at.mask->bits) *at.result = step(s, *at.result, *at.lhs, *at.rhs);
-            at.result->doubts |= at.mask->doubts;
+            add_doubts(at.result, at.mask->doubts);
         }
         if (!--left) return;
     }

@@ -5,9 +5,17 @@
 
 #include "dialect/enums.h"
 #include "dialect/llvm.h"
+#include "interp/undefined.h"
 
 // Traits: the attributes that an op has, and whether it computes a float, which may be a new NaN.
 enum { WRAP_FLAGS = 1, EXACT_FLAG = 2, PREDICATE = 4, ARITHMETIC = 8 };
+
+// Traits of the ops that follow undefined bits one by one.
+enum {
+    KEEPS_ORDER = 16, // setting a bit of an operand clears no bit of the result
+    FLIPS = 32,       // each bit of an operand flips that of the result
+    SHIFTS = 64,      // the second operand is an amount, not bits
+};
 
 // Promises, which go on from OVERFLOW_NSW and OVERFLOW_NUW.
 enum { EXACT = 4, DISJOINT = 8, NOT_NEGATIVE = 16, NO_NAN = 32, NO_INFINITY = 64 };
@@ -71,9 +79,9 @@ typedef struct {
 } Division;
 
 static Division divide(Calculation *c, Wide a, Wide b) {
-    decisive_bits(c->m, (Lane){c->b, c->b_doubts & POISON}, "its divisor");
+    require_usable(c->m, (Lane){c->b, c->b_doubts}, "its divisor");
     if (!b) fault(c->m, "divides %s%llu by zero", a < 0 ? "-" : "", (unsigned long long)(a < 0 ? -a : a));
-    if (b == -1 && c->a == sign_bit(c->from) && !(c->doubts & POISON))
+    if (b == -1 && c->a == sign_bit(c->from) && !(c->doubts & UNUSABLE))
         fault(c->m, "divides %lld by -1, which overflows", (long long)a);
     if (c->promises & EXACT && a % b) poison(c);
     return (Division){a / b, a % b};
@@ -89,7 +97,7 @@ static uint64_t ceildivsi(Calculation *c) { return divsi(c) + (divide_signed(c).
 static uint64_t floordivsi(Calculation *c) { return divsi(c) - (divide_signed(c).remainder * signed_b(c) < 0); }
 
 static uint64_t ipowi(Calculation *c) {
-    if (signed_b(c) < 0 && !c->a && !(c->doubts & POISON))
+    if (signed_b(c) < 0 && !c->a && !(c->doubts & UNUSABLE))
         fault(c->m, "raises 0 to the power %lld, which divides by zero", (long long)signed_b(c));
     if (signed_b(c) < 0 && c->a != 1 && signed_a(c) != -1) return 0;
     uint64_t power = 1;
@@ -240,12 +248,12 @@ static const Formula formulas[] = {
     [ARITH_FLOORDIVSI] = {floordivsi},
     [ARITH_REMSI] = {remsi},
     [ARITH_REMUI] = {remui},
-    [ARITH_ANDI] = {andi},
-    [ARITH_ORI] = {ori},
-    [ARITH_XORI] = {xori},
-    [ARITH_SHLI] = {shli, WRAP_FLAGS},
-    [ARITH_SHRSI] = {shrsi, EXACT_FLAG},
-    [ARITH_SHRUI] = {shrui, EXACT_FLAG},
+    [ARITH_ANDI] = {andi, KEEPS_ORDER},
+    [ARITH_ORI] = {ori, KEEPS_ORDER},
+    [ARITH_XORI] = {xori, FLIPS},
+    [ARITH_SHLI] = {shli, WRAP_FLAGS | KEEPS_ORDER | SHIFTS},
+    [ARITH_SHRSI] = {shrsi, EXACT_FLAG | KEEPS_ORDER | SHIFTS},
+    [ARITH_SHRUI] = {shrui, EXACT_FLAG | KEEPS_ORDER | SHIFTS},
     [ARITH_MAXSI] = {maxsi},
     [ARITH_MAXUI] = {maxui},
     [ARITH_MINSI] = {minsi},
@@ -265,17 +273,17 @@ static const Formula formulas[] = {
     [ARITH_MINNUMF] = {BINARY(minnum)},
     [ARITH_CMPI] = {cmpi, PREDICATE},
     [ARITH_CMPF] = {cmpf, PREDICATE},
-    [ARITH_EXTSI] = {extsi},
-    [ARITH_EXTUI] = {extui},
-    [ARITH_TRUNCI] = {trunci, WRAP_FLAGS},
+    [ARITH_EXTSI] = {extsi, KEEPS_ORDER},
+    [ARITH_EXTUI] = {extui, KEEPS_ORDER},
+    [ARITH_TRUNCI] = {trunci, WRAP_FLAGS | KEEPS_ORDER},
     [ARITH_EXTF] = {resize, ARITHMETIC},
     [ARITH_TRUNCF] = {resize, ARITHMETIC},
     [ARITH_SITOFP] = {sitofp},
     [ARITH_UITOFP] = {uitofp},
     [ARITH_FPTOSI] = {fptosi},
     [ARITH_FPTOUI] = {fptoui},
-    [ARITH_INDEX_CAST] = {extsi},
-    [ARITH_INDEX_CASTUI] = {extui},
+    [ARITH_INDEX_CAST] = {extsi, KEEPS_ORDER},
+    [ARITH_INDEX_CASTUI] = {extui, KEEPS_ORDER},
 
     [MATH_ABSF] = {absf},
     [MATH_ABSI] = {absi},
@@ -400,6 +408,32 @@ static uint64_t of_floats(Calculation *c) {
     return bits;
 }
 
+// The formula's result if the operands' unknown bits are those of `filling`.
+static uint64_t with_filling(Calculation *c, uint64_t unknown_a, uint64_t unknown_b, uint64_t filling) {
+    c->a = (c->a & ~unknown_a) | (filling & unknown_a);
+    c->b = (c->b & ~unknown_b) | (filling & unknown_b);
+    return c->formula->of_bits(c);
+}
+
+// Which bits of a result are defined, when some of an operand's are not. If the formula keeps order, those that are
+// the same with all unknown bits clear and with all of them set are the same whatever they are.
+static Lane follow_undefined_bits(Calculation *c, Lane a, Lane b, uint64_t bits) {
+    unsigned traits = c->formula->traits;
+    uint64_t unknown_a = zero_extend(~defined_bits(c->m, a), c->from->width);
+    uint64_t unknown_b = zero_extend(~defined_bits(c->m, b), c->from->width);
+    uint64_t defined = 0;
+    if (traits & SHIFTS && unknown_b) {
+        poison(c); // it may shift too far
+    } else if (traits & FLIPS) {
+        defined = ~(unknown_a | unknown_b);
+    } else if (traits & KEEPS_ORDER) {
+        uint64_t lowest = with_filling(c, unknown_a, unknown_b, 0);
+        uint64_t highest = with_filling(c, unknown_a, unknown_b, UINT64_MAX);
+        defined = ~(lowest ^ highest);
+    }
+    return with_defined_bits(c->m, (Lane){bits, c->doubts}, defined, c->to->width);
+}
+
 void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3], Lane *results) {
     uint64_t (*formula)(Calculation *) = c->from->kind == TYPE_FLOAT ? of_floats : c->formula->of_bits;
     uint64_t kept_bits = low_mask(c->to->width);
@@ -416,6 +450,9 @@ void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3
             c->doubts |= third[i].doubts;
         }
         uint64_t bits = formula(c) & kept_bits;
-        results[i] = (Lane){bits, c->doubts};
+        if (c->doubts & UNDEFINED)
+            results[i] = follow_undefined_bits(c, first[i], second ? second[i] : (Lane){0}, bits);
+        else
+            results[i] = (Lane){bits, c->doubts};
     }
 }

@@ -105,6 +105,9 @@ static Machine *start_run(Trial *t, int side, int64_t work_limit) {
     Machine *m = t->runs[side] = machine_create(t->verifier->ctx, &t->verifier->symbols, trial_vscale(t->number));
     m->on_stop = &t->on_stop;
     m->work_limit = work_limit;
+    // Made-up offsets and indices seldom keep a function's promises of alignment, and no value depends on them.
+    // So only the new function is held to them, on the inputs on which the old one kept its own.
+    m->forgives_misalignment = side == BEFORE || t->runs[BEFORE]->has_forgiven_misalignment;
     start_function(m, t->functions[side]);
     generate_inputs(m, t->functions[side], t->number);
     return m;

@@ -250,7 +250,7 @@ func.func @main() {
   %m = memref.alloc() : memref<i8>
   memref.dealloc %m : memref<i8>
   %other = memref.alloc() : memref<i8>
-  // expected-error @+1 {{uses the buffer at 0x180000000 after its dealloc}}
+  // expected-error @+1 {{uses the buffer at 0x180000010 after its dealloc}}
   memref.store %byte, %m[] : memref<i8>
   return
 }
@@ -406,4 +406,15 @@ func.func @main() -> i32 {
   %poison = ub.poison : i32
   // expected-error @+1 {{has poison as the exit status}}
   return %poison : i32
+}
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca() : memref<i1>
+  %unset = memref.load %m[] : memref<i1>
+  // expected-error @+1 {{has poison as the condition of a branch: some of its bits were never written}}
+  scf.if %unset {
+  }
+  return
 }

@@ -55,7 +55,7 @@ func.func @spreading(%a: !v, %c4: index) {
   %6 = vector.insert %4, %a[%c4] : i8 into !v
   vector.print %6 : !v // CHECK-NEXT: ( poison, poison, poison, poison )
 
-  // Memory keeps it too, also in lanes that share a byte, and is poison until it is written.
+  // Memory keeps it too, also in lanes that share a byte, and what was never written prints alike.
   %m = memref.alloca() : memref<5xi8>
   vector.store %v, %m[%c0] : memref<5xi8>, !v
   %7 = vector.load %m[%c0] : memref<5xi8>, vector<5xi8>

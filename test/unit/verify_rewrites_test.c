@@ -189,6 +189,30 @@ TEST(poison_may_be_refined_but_not_made) {
     check("func.func @f() -> i8 { %r = ub.poison : i8 return %r : i8 }", UB_POISON, to_one, NULL);
 }
 
+TEST(undefined_bits_may_be_refined_but_not_the_others) {
+    const char *source = "func.func @f() -> i8 { %m = memref.alloca() : memref<i8> %high = arith.constant -16 : i8\n"
+                         "  %old = memref.load %m[] : memref<i8> %r = arith.andi %old, %high : i8 return %r : i8 }";
+    check(source, ARITH_ANDI, to_zero, NULL);
+    check(source, ARITH_ANDI, to_one, "result 0 was 0b????0000 and is now 1");
+    check(source, ARITH_ANDI, to_first_operand, "result 0 was 0b????0000 and is now 0b????????");
+    check(source, MEMREF_LOAD, to_poison, " and is now poison");
+}
+
+static bool promise_more(Rewriter *rw, Op *op) {
+    if (op_attr(op, "alignment")) return false;
+    op_set_attr(rw->ctx, op, "alignment", i64_attr(rw->ctx, 16));
+    return op_changed(rw, op);
+}
+
+TEST(a_new_promise_of_alignment_is_judged_and_an_old_one_is_no_obstacle) {
+    check("func.func @f(%m: memref<?xi8>, %i: index) -> i8 { %r = memref.load %m[%i] : memref<?xi8> return %r : i8 }",
+          MEMREF_LOAD, promise_more, "promises an alignment of 16");
+    const char *promising = "func.func @f(%m: memref<4xi8>) -> i8 { %c1 = arith.constant 1 : index\n"
+                            "  %x = memref.load %m[%c1] {alignment = 64} : memref<4xi8>\n"
+                            "  %r = math.absi %x : i8 return %r : i8 }";
+    check(promising, MATH_ABSI, to_first_operand, "result 0 was ");
+}
+
 TEST(a_new_fault_is_an_error_and_an_old_one_is_not) {
     const char *source = "func.func @f(%x: i8, %y: i8) -> i8 { %one = arith.constant 1 : i8\n"
                          "  %divisor = arith.maxui %y, %one : i8\n"
@@ -240,6 +264,8 @@ int main(void) {
         cmocka_unit_test(memory_and_output_are_compared),
         cmocka_unit_test(memrefs_overlap_unless_they_promise_not_to),
         cmocka_unit_test(poison_may_be_refined_but_not_made),
+        cmocka_unit_test(undefined_bits_may_be_refined_but_not_the_others),
+        cmocka_unit_test(a_new_promise_of_alignment_is_judged_and_an_old_one_is_no_obstacle),
         cmocka_unit_test(a_new_fault_is_an_error_and_an_old_one_is_not),
         cmocka_unit_test(bfmmla_may_round_in_its_own_way_and_no_more),
         cmocka_unit_test(an_f16_division_may_not_be_off_by_one_unit),

@@ -3,6 +3,7 @@
 
 void context_init(Context *ctx, const Dialects *dialects) {
     *ctx = (Context){.arena.diag = &ctx->diag, .scratch.diag = &ctx->diag, .dialects = dialects};
+    ctx->diag.arena = &ctx->arena;
 }
 
 void context_destroy(Context *ctx) {

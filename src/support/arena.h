@@ -5,7 +5,7 @@
 
 typedef struct Chunk Chunk;
 
-typedef struct {
+typedef struct Arena {
     char *next, *end;
     Chunk *chunks; // in use, newest first
     Chunk *spare;  // released, and kept so that their pages are not faulted in again

@@ -3,29 +3,48 @@
 
 #include <stdio.h>
 
+#include "support/arena.h"
+
 void diag_set_source(Diag *diag, const char *file_name, Text source, int first_line) {
     diag->file_name = file_name;
     diag->source = source;
     diag->first_line = first_line;
-    diag->cursor.offset = diag->cursor.lines_before = 0;
+    diag->line_ends.count = 0;
+}
+
+// The source is scanned once, however many look-ups there are and in whatever order.
+static void find_lines_through(Diag *diag, int offset) {
+    Text source = diag->source;
+    int end = diag->line_ends.count ? array_last(&diag->line_ends) : -1;
+    while (end < offset) {
+        const char *newline = memchr(source.at + end + 1, '\n', (size_t)(source.count - end - 1));
+        end = newline ? (int)(newline - source.at) : source.count;
+        array_push(diag->arena, &diag->line_ends, end);
+    }
+}
+
+static int lines_before(const Diag *diag, int offset) {
+    int low = 0, high = diag->line_ends.count - 1;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (diag->line_ends.at[middle] < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 Position diag_position(Diag *diag, Loc loc) {
     if (loc == NO_LOC) return (Position){0};
-    const char *text = diag->source.at;
-    int offset = (int)min64(loc, diag->source.count), start = diag->cursor.offset;
-    for (; start > offset; diag->cursor.lines_before--)
-        for (start--; start > 0 && text[start - 1] != '\n';) start--;
+    int offset = (int)min64(loc, diag->source.count);
+    find_lines_through(diag, offset);
 
-    const char *end;
-    while ((end = memchr(text + start, '\n', (size_t)(diag->source.count - start))) && end < text + offset) {
-        start = (int)(end - text) + 1;
-        diag->cursor.lines_before++;
-    }
-    diag->cursor.offset = start;
-    Text line = {text + start, (end ? (int)(end - text) : diag->source.count) - start};
+    int index = lines_before(diag, offset);
+    int start = index ? diag->line_ends.at[index - 1] + 1 : 0;
+    Text line = {diag->source.at + start, diag->line_ends.at[index] - start};
     if (line.count && line.at[line.count - 1] == '\r') line.count--;
-    return (Position){diag->first_line + diag->cursor.lines_before, offset - start + 1, line};
+    return (Position){diag->first_line + index, offset - start + 1, line};
 }
 
 void diag_vreport(Diag *diag, Severity severity, Loc loc, const char *format, va_list args) {

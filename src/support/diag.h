@@ -27,9 +27,10 @@ typedef struct Diag {
     void *user;
     int error_count;
     jmp_buf *exit;
+    struct Arena *arena; // for `line_ends`
     struct {
-        int offset, lines_before;
-    } cursor; // the start of the line last looked up, so that nearby look-ups are cheap
+        int *at, count, capacity;
+    } line_ends; // as far as look-ups have gone: the offset of each newline, and at last the source's size
 } Diag;
 
 void diag_set_source(Diag *diag, const char *file_name, Text source, int first_line);

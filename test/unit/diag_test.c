@@ -1,4 +1,4 @@
-#include "support/diag.h"
+#include "support/arena.h"
 #include "unit.h"
 
 static void assert_position(Diag *diag, Loc loc, int line, int column, const char *source_line) {
@@ -9,7 +9,8 @@ static void assert_position(Diag *diag, Loc loc, int line, int column, const cha
 }
 
 TEST(positions_are_right_in_any_order) {
-    Diag diag = {0};
+    Arena arena = {0};
+    Diag diag = {.arena = &arena};
     diag_set_source(&diag, "in.mlir", text_of("one\r\n\nthree\nfour"), 1);
     assert_position(&diag, 8, 3, 3, "three");
     assert_position(&diag, 0, 1, 1, "one");
@@ -17,12 +18,16 @@ TEST(positions_are_right_in_any_order) {
     assert_position(&diag, 5, 2, 1, "");
     assert_position(&diag, 11, 3, 6, "three");
     assert_position(&diag, NO_LOC, 0, 0, "");
+    arena_destroy(&arena);
 }
 
 TEST(a_piece_of_a_file_keeps_its_line_numbers) {
-    Diag diag = {0};
+    Arena arena = {0};
+    Diag diag = {.arena = &arena};
     diag_set_source(&diag, "in.mlir", text_of("a\nb\n"), 40);
     assert_position(&diag, 2, 41, 1, "b");
+    assert_position(&diag, 4, 42, 1, "");
+    arena_destroy(&arena);
 }
 
 TEST(only_errors_are_counted) {

@@ -85,14 +85,40 @@ static void keep_operands(Op *op, int first, const bool *kept) {
     while (op->operand_count > count) op_erase_operand(op, op->operand_count - 1);
 }
 
+// Which of a loop's carried values this is; -1 if it is none of them.
+static int carried_index(const Block *body, const Value *value) {
+    return !value->op && value_block(value) == body ? value->index - 1 : -1;
+}
+
+static bool is_only_yielded(const Block *body, const Value *value) {
+    for_each_use (use, value)
+        if (use->user != body->last) return false;
+    return true;
+}
+
+// A carried value is needed if the body reads it, or yields it as one that is needed.
+static void keep_needed_carried_values(const Block *body, bool *kept) {
+    int count = body->last->operand_count;
+    for (int i = 0; i < count; i++) kept[i] |= !is_only_yielded(body, body->arguments.at[1 + i]);
+    for (int i = 0; i < count; i++) {
+        if (!kept[i]) continue;
+        int source = carried_index(body, op_operand(body->last, i));
+        for (; source >= 0 && !kept[source]; source = carried_index(body, op_operand(body->last, source)))
+            kept[source] = true;
+    }
+}
+
 // Drops the results of a branch or a loop that nothing reads. A loop's are also read by its next trip.
 static bool drop_unused_results(Rewriter *rw, Op *op) {
     Block *loop = op->kind == SCF_FOR ? op_body(op, 0) : NULL;
     bool *kept = NEW_ARRAY(&rw->ctx->scratch, bool, op->result_count);
+    for (int i = 0; i < op->result_count; i++) kept[i] = op_result(op, i)->uses != NULL;
+    if (loop) keep_needed_carried_values(loop, kept);
+
     int count = 0;
     for (int i = 0; i < op->result_count; i++) {
+        if (!kept[i]) continue;
         Value *carried = loop ? loop->arguments.at[1 + i] : NULL;
-        if (!(kept[i] = op_result(op, i)->uses || (loop && carried->uses))) continue;
         if (loop) (loop->arguments.at[1 + count] = carried)->index = 1 + count;
         op_result(op, count)->type = op_result(op, i)->type;
         value_replace_uses(op_result(op, i), op_result(op, count++));
@@ -107,14 +133,21 @@ static bool drop_unused_results(Rewriter *rw, Op *op) {
     return op_changed(rw, op);
 }
 
-// A carried value that no trip changes is its initial value.
+// A carried value that no trip changes is its initial value. Those that it is yielded as may then follow.
 static bool invariant_carried_value(Rewriter *rw, Op *op) {
     Block *body = op_body(op, 0);
+    Op *yield = body->last;
+    Array(int) candidates = {0};
+    for (int i = op->result_count; i--;) array_push(&rw->ctx->scratch, &candidates, i);
+
     bool changed = false;
-    for (int i = 0; i < op->result_count; i++) {
+    while (candidates.count) {
+        int i = array_pop(&candidates);
         Value *initial = op_operand(op, FOR_BOUND_COUNT + i), *carried = body->arguments.at[1 + i];
-        Value *next = op_operand(body->last, i);
-        if ((next != carried && next != initial) || (!carried->uses && !op_result(op, i)->uses)) continue;
+        bool is_invariant = op_operand(yield, i) == carried || op_operand(yield, i) == initial;
+        if (!is_invariant || (!carried->uses && !op_result(op, i)->uses)) continue;
+        for_each_use (use, carried)
+            if (use->user == yield) array_push(&rw->ctx->scratch, &candidates, (int)(use - yield->operands));
         replace_value(rw, carried, initial);
         replace_value(rw, op_result(op, i), initial);
         changed = true;

@@ -14,8 +14,12 @@
 // These bounds end the work even if patterns undo each other. The IR is valid wherever it stops.
 enum { MAX_ROUNDS = 10, REWRITES_PER_OP = 32, SPARE_REWRITES = 1 << 18 };
 
-// The bits of an op's `number`.
-enum { TO_FOLD = 1, TO_MATCH = 2, OFF_LIMITS = 4 };
+// A visit takes time for each operand and result, and each of those may bring the op up again. So that this is not
+// quadratic, a wide op waits for the next round after a few visits. Both numbers only bound the time.
+enum { WIDE_OP_SIZE = 256, VISITS_OF_WIDE_OP = 8 };
+
+// The bits of an op's `number`, which each round clears. Above them, a wide op counts its visits.
+enum { TO_FOLD = 1, TO_MATCH = 2, OFF_LIMITS = 4, HOLDS_A_WRITE = 8, ONE_VISIT = 16 };
 
 typedef struct {
     Array(Op *) ops;
@@ -221,6 +225,9 @@ static void survey_region(Driver *driver, Region *region, Home *home) {
                 if (!driver->round) rewrite_scope(driver, op);
                 continue;
             }
+            // It gets a first turn before the ops inside it, or inlining a nest would move them once for each level.
+            if (home && op->region_count && driver->plan->choices[op->kind] && !driver->plan->backwards)
+                array_push(&driver->ctx->scratch, &driver->to_match.ops, op);
             for (int i = 0; i < op->region_count; i++) survey_region(driver, &op_regions(op)[i], home);
             revisit(driver, op);
         }
@@ -253,10 +260,31 @@ static bool try_fold(Rewriter *rw, Op *op) {
     return erase_op(rw, op);
 }
 
+// If the write that was found is erased later, the next round notices.
+static bool may_write(Op *op) {
+    if (op->number & HOLDS_A_WRITE || op_own_effects(op) & WRITES) return true;
+    for (int i = 0; i < op->region_count && op_has(op, RECURSIVE_EFFECTS); i++)
+        for_each_block (block, &op_regions(op)[i])
+            for_each_op (nested, block) {
+                if (!may_write(nested)) continue;
+                op->number |= HOLDS_A_WRITE;
+                return true;
+            }
+    return false;
+}
+
+static bool has_had_its_visits(Op *op) {
+    if (op->operand_count + op->result_count < WIDE_OP_SIZE) return false;
+    if (op->number / ONE_VISIT == VISITS_OF_WIDE_OP) return true;
+    op->number += ONE_VISIT;
+    return false;
+}
+
 // These two give the name of what was done, or NULL.
 static const char *erase_or_fold(Driver *driver, Op *op) {
     Rewriter rw = {driver->ctx, op, .driver = driver};
-    if (op_is_dead(op) && erase_op(&rw, op)) return "erase-unused";
+    if (has_had_its_visits(op)) return NULL;
+    if (op_is_unused(op) && !may_write(op) && erase_op(&rw, op)) return "erase-unused";
     if (try_fold(&rw, op)) return "fold";
     if (driver->plan->choices[op->kind]) push(driver, &driver->to_match, TO_MATCH, op);
     return NULL;

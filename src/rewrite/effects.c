@@ -1,11 +1,9 @@
-// An op's effects are its row's, but for volatile loads and accesses of tensors, together with its regions'.
+// An op's effects are its row's, but for volatile loads and accesses of tensors.
 #include "rewrite/effects.h"
 
 #include "dialect/kinds.h"
 
-enum { ALL_EFFECTS = READS | WRITES | ALLOCATES };
-
-static unsigned own_effects(const Op *op) {
+unsigned op_own_effects(const Op *op) {
     switch (op->kind) {
     case LLVM_LOAD: return op_attr(op, "volatile_") || op_int(op, "ordering") ? ALL_EFFECTS : READS;
     case VECTOR_TRANSFER_READ:
@@ -19,19 +17,10 @@ static unsigned own_effects(const Op *op) {
     return op_has(op, PURE | ALL_EFFECTS | RECURSIVE_EFFECTS) ? op->traits & ALL_EFFECTS : ALL_EFFECTS;
 }
 
-unsigned op_effects(const Op *op) {
-    unsigned effects = own_effects(op);
-    for (int i = 0; i < op->region_count && op_has(op, RECURSIVE_EFFECTS); i++)
-        for_each_block (block, &op_regions(op)[i])
-            for_each_op (nested, block)
-                if ((effects |= op_effects(nested)) & WRITES) return ALL_EFFECTS;
-    return effects;
-}
-
-bool op_is_dead(const Op *op) {
+bool op_is_unused(const Op *op) {
     for (int i = 0; i < op->result_count; i++)
         if (op->results[i].uses) return false;
-    return !op_has(op, TERMINATOR | SYMBOL) && !(op_effects(op) & WRITES);
+    return !op_has(op, TERMINATOR | SYMBOL);
 }
 
 static bool is_used_early(Op *op, const Value *result) {

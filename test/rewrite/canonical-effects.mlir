@@ -146,3 +146,45 @@ func.func @empty_memref_may_come_back_in_another_shape(%m: memref<0x?xi8>, %n: i
   %back = memref.expand_shape %flat [[0, 1]] output_shape [0, %n] : memref<?xi8> into memref<0x?xi8>
   return %back : memref<0x?xi8>
 }
+
+// %a and %b feed the result, and %c is read. %d and %e only feed each other.
+// CHECK-LABEL: func @carried_values_that_only_move
+// CHECK:         scf.for {{.*}} iter_args(%[[A:.*]] = %arg1, %[[B:.*]] = %arg2, %[[C:.*]] = %arg1) -> (i8, i8, i8) {
+// CHECK-NEXT:      %[[NEW:.*]] = math.absi %[[C]]
+// CHECK-NEXT:      scf.yield %[[B]], %[[NEW]], %[[A]] :
+func.func @carried_values_that_only_move(%n: index, %x: i8, %y: i8) -> i8 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r:5 = scf.for %i = %c0 to %n step %c1 iter_args(%d = %x, %a = %x, %b = %y, %e = %y, %c = %x) -> (i8, i8, i8, i8, i8) {
+    %new = math.absi %c : i8
+    scf.yield %e, %b, %new, %d, %a : i8, i8, i8, i8, i8
+  }
+  return %r#1 : i8
+}
+
+// %c never changes, so neither does %b, nor then %a. %d starts as another value.
+// CHECK-LABEL: func @invariance_spreads
+// CHECK:         %[[D:.*]] = scf.for {{.*}} -> (i8) {
+// CHECK:         return %arg1, %[[D]]
+func.func @invariance_spreads(%n: index, %x: i8, %y: i8) -> (i8, i8) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r:4 = scf.for %i = %c0 to %n step %c1 iter_args(%d = %y, %a = %x, %b = %x, %c = %x) -> (i8, i8, i8, i8) {
+    scf.yield %a, %b, %c, %c : i8, i8, i8, i8
+  }
+  return %r#1, %r#0 : i8, i8
+}
+
+// CHECK-LABEL: func @a_nest_goes_with_its_last_write
+// CHECK-NEXT:    return
+func.func @a_nest_goes_with_its_last_write(%m: memref<i8>, %x: i8, %p: i1) {
+  %false = arith.constant false
+  scf.if %p {
+    scf.if %p {
+      scf.if %false {
+        memref.store %x, %m[] : memref<i8>
+      }
+    }
+  }
+  return
+}

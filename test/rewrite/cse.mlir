@@ -55,3 +55,57 @@ func.func @masks_count(%v: vector<4xi8>, %mask: vector<4xi1>) -> (i8, i8, i8) {
   %2 = vector.mask %mask { vector.reduction <add>, %v : vector<4xi8> into i8 } : vector<4xi1> -> i8
   return %0, %1, %2 : i8, i8, i8
 }
+
+// Equal regions are shared at any depth. Those that are wired differently, or use another value from outside, are not.
+// CHECK-LABEL: func @regions_are_compared_whole
+// CHECK:         %[[FIRST:.*]] = scf.for
+// CHECK:         %[[SWAPPED:.*]] = scf.for
+// CHECK:         %[[OTHER:.*]] = scf.for
+// CHECK:         scf.if
+// CHECK-NEXT:      vector.print %[[FIRST]]
+// CHECK:         return %[[FIRST]], %[[SWAPPED]], %[[OTHER]]
+func.func @regions_are_compared_whole(%n: i8, %x: i8, %y: i8, %p: i1) -> (i8, i8, i8) {
+  %one = arith.constant 1 : i8
+  %first = scf.for %i = %one to %n step %one iter_args(%sum = %x) -> i8 : i8 {
+    %term = arith.muli %i, %x : i8
+    %next = arith.subi %sum, %term : i8
+    scf.yield %next : i8
+  }
+  %swapped = scf.for %i = %one to %n step %one iter_args(%sum = %x) -> i8 : i8 {
+    %term = arith.muli %i, %x : i8
+    %next = arith.subi %term, %sum : i8
+    scf.yield %next : i8
+  }
+  %other = scf.for %i = %one to %n step %one iter_args(%sum = %x) -> i8 : i8 {
+    %term = arith.muli %i, %y : i8
+    %next = arith.subi %sum, %term : i8
+    scf.yield %next : i8
+  }
+  scf.if %p {
+    %same = scf.for %i = %one to %n step %one iter_args(%sum = %x) -> i8 : i8 {
+      %term = arith.muli %x, %i : i8
+      %next = arith.subi %sum, %term : i8
+      scf.yield %next : i8
+    }
+    vector.print %same : i8
+  }
+  return %first, %swapped, %other : i8, i8, i8
+}
+
+// CHECK-LABEL: func @a_write_counts_at_any_depth
+// CHECK:         memref.load
+// CHECK:         memref.store
+// CHECK:         memref.load
+func.func @a_write_counts_at_any_depth(%m: memref<i8>, %x: i8, %p: i1) -> (i8, i8) {
+  %before = memref.load %m[] : memref<i8>
+  scf.if %p {
+    scf.execute_region {
+      cf.br ^store
+    ^store:
+      memref.store %x, %m[] : memref<i8>
+      scf.yield
+    }
+  }
+  %after = memref.load %m[] : memref<i8>
+  return %before, %after : i8, i8
+}

@@ -6,45 +6,61 @@
 #include "interp/window.h"
 #include "text/spelling.h"
 
+// What is the same each time an op runs.
+typedef struct {
+    const Value *base, *value; // the value is read or written
+    Uses indices;
+    const AffineMap *map; // of the indices; NULL if they stand for themselves
+    int64_t alignment;    // that the op promises; 0 if it does not
+    bool writes;
+    bool may_leave_row; // it goes on into the next row, if that follows without a gap
+} Plan;
+
 typedef struct {
     Machine *m;
+    Plan plan;
     const View *view;
     Elements elements;
     int64_t start[MAX_RANK];
-    const Value *value; // that is read or written
-    bool writes;
-    bool may_leave_row;   // it goes on into the next row, if that follows without a gap
     const Lane *fallback; // for what a read leaves out: one element, or one for each
     bool has_one_fallback;
-    int64_t alignment; // that the op promises of the element at `start`; 0 if it does not
 } Access;
 
-static bool is_affine(const Op *op) { return op->kind >= AFFINE_LOAD && op->kind <= AFFINE_VECTOR_STORE; }
-
-static void start_access(Access *a, Machine *m, const Op *op) {
-    const Value *base = op_value(op, "base");
-    const Type *element = base->type->element;
-    a->m = m;
-    a->view = view_of(m, base);
-    a->writes = !op->result_count;
-    a->value = a->writes ? op_value(op, "value") : op_result(op, 0);
-    a->has_one_fallback = op->kind == VECTOR_TRANSFER_READ;
+static Plan *make_plan(Machine *m, const Op *op) {
+    bool is_affine = op->kind >= AFFINE_LOAD && op->kind <= AFFINE_VECTOR_STORE;
     bool is_transfer = op->kind == VECTOR_TRANSFER_READ || op->kind == VECTOR_TRANSFER_WRITE;
-    a->may_leave_row = !is_transfer && is_vector(a->value->type) && !is_vector(element);
-    a->alignment = is_transfer || is_affine(op) ? 0 : op_int(op, "alignment");
-    a->elements = elements_at(m, a->view->address, element);
-    if (scalar_of(a->value->type) != scalar_of(element))
+    Plan *plan = NEW(&m->ctx->scratch, Plan);
+    plan->base = op_value(op, "base");
+    plan->writes = !op->result_count;
+    plan->value = plan->writes ? op_value(op, "value") : op_result(op, 0);
+    plan->indices = op_group(op, "indices");
+    if (is_affine) plan->map = op_attr(op, "map")->map;
+    if (!is_affine && !is_transfer) plan->alignment = op_int(op, "alignment");
+
+    const Type *element = plan->base->type->element;
+    bool spans_elements = is_vector(plan->value->type) && !is_vector(element);
+    plan->may_leave_row = spans_elements && !is_transfer;
+    if (scalar_of(plan->value->type) != scalar_of(element))
         refuse(m, "cannot run: its vector and its memref have different elements");
-    if (is_vector(a->value->type) && !is_vector(element) && element->width != 8 * a->elements.layout.size)
+    if (spans_elements && element->width != 8 * layout_of(m, element).size)
         refuse(m,
                "cannot access a vector in a memref of %s, whose elements are padded: "
                "load bytes and vector.bitcast them",
                type_text(m->ctx, element));
+    return plan;
+}
 
-    Uses indices = op_group(op, "indices");
+static void start_access(Access *a, Machine *m, const Op *op) {
+    const Plan *plan = m->prepared.at[op->number];
+    if (!plan) plan = m->prepared.at[op->number] = make_plan(m, op);
+    a->m = m;
+    a->plan = *plan;
+    a->view = view_of(m, plan->base);
+    a->elements = elements_at(m, a->view->address, plan->base->type->element);
+    a->has_one_fallback = op->kind == VECTOR_TRANSFER_READ;
     for (int d = 0; d < a->view->rank; d++) {
         Lane index =
-            is_affine(op) ? evaluate_affine(m, op_attr(op, "map")->map, d, indices) : *lanes_of(m, indices.at[d].value);
+            plan->map ? evaluate_affine(m, plan->map, d, plan->indices) : *lanes_of(m, plan->indices.at[d].value);
         a->start[d] = (int64_t)decisive_bits(m, index, "an index");
     }
 }
@@ -64,31 +80,32 @@ static bool is_inside(const View *view, const int64_t *indices, bool may_leave_r
 }
 
 static Lane *element_lanes(const Access *a, int64_t which) {
-    return lanes_of(a->m, a->value) + which * a->elements.layout.rows * a->elements.layout.columns;
+    return lanes_of(a->m, a->plan.value) + which * a->elements.layout.rows * a->elements.layout.columns;
+}
+
+static void require_aligned_start(const Access *a) {
+    Lane start = view_address(a->view, view_index(a->view, a->start), a->elements.layout.size);
+    require_aligned(a->m, start, a->plan.alignment, "its address");
 }
 
 // Reads or writes some of the value's elements, from number `which` on. The first of them is at `indices`.
-// An access that touches nothing promises nothing.
 static void touch_run(const Access *a, int64_t which, const int64_t *indices, int64_t stride, int64_t count) {
-    if (a->alignment) {
-        Lane start = view_address(a->view, view_index(a->view, a->start), a->elements.layout.size);
-        require_aligned(a->m, start, a->alignment, "its address");
-    }
-    if (a->writes)
+    if (a->plan.alignment) require_aligned_start(a); // so an access that touches nothing promises nothing
+    if (a->plan.writes)
         store_elements(&a->elements, view_index(a->view, indices), (uint64_t)stride, count, element_lanes(a, which));
     else
         load_elements(&a->elements, view_index(a->view, indices), (uint64_t)stride, count, element_lanes(a, which));
 }
 
 static void touch(const Access *a, int64_t which, const int64_t *indices) {
-    if (!is_inside(a->view, indices, a->may_leave_row))
-        fault(a->m, "is out of bounds: it %s element %s of a memref with %s", a->writes ? "writes" : "reads",
+    if (!is_inside(a->view, indices, a->plan.may_leave_row))
+        fault(a->m, "is out of bounds: it %s element %s of a memref with %s", a->plan.writes ? "writes" : "reads",
               ints_text(a->m, (Ints){indices, (int)a->view->rank}), view_text(a->m, a->view));
     touch_run(a, which, indices, 0, 1);
 }
 
 static void leave_out(const Access *a, int64_t which) {
-    if (a->writes) return;
+    if (a->plan.writes) return;
     Lane *element = element_lanes(a, which);
     memcpy(element, a->fallback + (a->has_one_fallback ? 0 : which),
            (size_t)(element_lanes(a, which + 1) - element) * sizeof *element);
@@ -166,18 +183,18 @@ static Lane *both_masks(Machine *m, const Value *outer, const Value *own) {
 static void run_transfer(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
-    if (!a.writes) a.fallback = lanes_of(m, op_value(op, "padding"));
+    if (!a.plan.writes) a.fallback = lanes_of(m, op_value(op, "padding"));
 
     const AffineMap *map = transfer_map(op);
-    const Type *element = op_value(op, "base")->type->element;
-    if (is_vector(element) && vector_drop_front(m->ctx, a.value->type, map->results.count) != element)
+    const Type *element = a.plan.base->type->element;
+    if (is_vector(element) && vector_drop_front(m->ctx, a.plan.value->type, map->results.count) != element)
         refuse(m, "cannot run: its vector does not end in the memref's element, %s", type_text(m->ctx, element));
     const Value *own_mask = op_value(op, "mask");
     const Value *mask = enclosing_mask(op) ? op_operand(enclosing_mask(op), 0) : own_mask;
     Tile tile = {.shape.rank = map->results.count};
     if (mask) tile.mask.first = own_mask && own_mask != mask ? both_masks(m, mask, own_mask) : lanes_of(m, mask);
     for (int d = 0; d < tile.shape.rank; d++) {
-        tile.shape.sizes[d] = dim_size(m, a.value->type, d);
+        tile.shape.sizes[d] = dim_size(m, a.plan.value->type, d);
         tile.along[d] = affine_result_dim(map, d);
         if (!transfer_in_bounds(op, d)) tile.clipped |= 1ULL << d;
         if (mask && tile.along[d] >= 0) tile.mask.strides[d] = window_of(m, mask).strides[transfer_mask_dim(map, d)];
@@ -189,8 +206,8 @@ static void run_transfer(Machine *m, const Op *op) {
 static void run_vector_access(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
-    Tile tile = {shape_of(m, a.value->type)};
-    if (is_vector(op_value(op, "base")->type->element)) tile.shape.rank = 0;
+    Tile tile = {shape_of(m, a.plan.value->type)};
+    if (is_vector(a.plan.base->type->element)) tile.shape.rank = 0;
     for (int d = 0; d < tile.shape.rank; d++) {
         tile.along[d] = (int)a.view->rank - tile.shape.rank + d;
         if (tile.along[d] < 0 && tile.shape.sizes[d] > 1)
@@ -206,7 +223,7 @@ static void run_scattered_access(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
     if (!a.view->rank) refuse(m, "cannot run on a memref of rank 0");
-    if (!a.writes) a.fallback = lanes_of(m, op_value(op, "pass_thru"));
+    if (!a.plan.writes) a.fallback = lanes_of(m, op_value(op, "pass_thru"));
     const Value *offsets =
         op->kind == VECTOR_GATHER || op->kind == VECTOR_SCATTER ? op_value(op, "index_vector") : NULL;
     const Lane *mask = lanes_of(m, op_value(op, "mask"));
@@ -215,7 +232,7 @@ static void run_scattered_access(Machine *m, const Op *op) {
     int64_t indices[MAX_RANK], *last = &indices[a.view->rank - 1], touched = 0;
     memcpy(indices, a.start, (size_t)a.view->rank * sizeof *indices);
     int64_t first = *last;
-    for (int64_t i = 0, count = lane_count(m, a.value->type); i < count; i++) {
+    for (int64_t i = 0, count = lane_count(m, a.plan.value->type); i < count; i++) {
         if (!decisive_bits(m, outer_mask[i], "a lane of its mask") ||
             !decisive_bits(m, mask[i], "a lane of its mask")) {
             leave_out(&a, i);

@@ -50,13 +50,42 @@ static void branch(Machine *m, const Op *op, int successor) {
 static void run_br(Machine *m, const Op *op) { branch(m, op, 0); }
 static void run_cond_br(Machine *m, const Op *op) { branch(m, op, condition_holds(m, op) ? 0 : 1); }
 
-static void run_switch(Machine *m, const Op *op) {
-    uint64_t flag = decisive_bits(m, *operand_lanes(m, op, 0), "the flag of a branch");
-    const Attr *cases = op_attr(op, "case_values");
-    int chosen = 1;
-    while (chosen < op->successor_count && attr_lane(cases, chosen - 1) != flag) chosen++;
-    branch(m, op, chosen < op->successor_count ? chosen : 0);
+// A switch finds its case in a table, which is made when it first runs. Cases count from 1, and 0 is the default.
+typedef struct {
+    uint64_t flag;
+    int number;
+} Case;
+
+static bool has_flag(const void *item, const void *flag) {
+    return ((const Case *)item)->flag == *(const uint64_t *)flag;
 }
+
+static const Case *find_case(const Table *cases, uint64_t flag) {
+    return table_find(cases, hash_word(0, flag), has_flag, &flag);
+}
+
+static Table *table_of_cases(Machine *m, const Op *op) {
+    Arena *arena = &m->ctx->scratch;
+    Table *cases = NEW(arena, Table);
+    bool has_regions = op->kind == SCF_INDEX_SWITCH;
+    const Attr *flags = op_attr(op, has_regions ? "cases" : "case_values");
+    for (int i = 1; i < (has_regions ? op->region_count : op->successor_count); i++) {
+        Case each = {has_regions ? (uint64_t)flags->ints.at[i - 1] : attr_lane(flags, i - 1), i};
+        if (!find_case(cases, each.flag))
+            table_add(arena, cases, hash_word(0, each.flag), COPY_ARRAY(arena, Case, &each, 1));
+    }
+    return cases;
+}
+
+static int chosen_case(Machine *m, const Op *op) {
+    uint64_t flag = decisive_bits(m, *operand_lanes(m, op, 0), "the flag of a branch");
+    void **cases = &m->prepared.at[op->number];
+    if (!*cases) *cases = table_of_cases(m, op);
+    const Case *chosen = find_case(*cases, flag);
+    return chosen ? chosen->number : 0;
+}
+
+static void run_switch(Machine *m, const Op *op) { branch(m, op, chosen_case(m, op)); }
 
 static void run_assert(Machine *m, const Op *op) {
     if (!condition_holds(m, op)) fault(m, "fails: %.*s", TEXT_ARG(op_attr(op, "msg")->text));
@@ -87,14 +116,7 @@ static void run_affine_if(Machine *m, const Op *op) {
     enter_if_present(m, op, holds ? 0 : 1);
 }
 
-// The default is the first region.
-static void run_index_switch(Machine *m, const Op *op) {
-    int64_t flag = decisive_int(m, op_operand(op, 0), "the flag of a branch");
-    Ints cases = op_ints(op, "cases");
-    int chosen = 0;
-    while (chosen < cases.count && cases.at[chosen] != flag) chosen++;
-    enter_if_present(m, op, chosen < cases.count ? chosen + 1 : 0);
-}
+static void run_index_switch(Machine *m, const Op *op) { enter_if_present(m, op, chosen_case(m, op)); }
 
 // The op in a vector.mask has read the mask itself. Only the lanes that are passed through are left to do.
 static void run_mask_yield(Machine *m, const Op *op) {

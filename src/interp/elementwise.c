@@ -1,19 +1,29 @@
 // Ops whose every lane is worked out by itself: constants, arithmetic, selection and affine maps.
 #include "interp/scalar.h"
 
-// The integers of an llvm.mlir.constant may be written at another width than its result's.
-static void run_constant(Machine *m, const Op *op) {
+bool is_readable_constant(const Op *op) {
+    if (op->kind != ARITH_CONSTANT && op->kind != LLVM_CONSTANT) return false;
     const Attr *value = op_attr(op, "value");
-    if (value->kind == ATTR_OPAQUE || scalar_of(value->type)->width > 64)
-        refuse(m, "cannot run: the interpreter reads only numbers and dense<...> constants of up to 64 bits");
+    return value->kind != ATTR_OPAQUE && scalar_of(value->type)->width <= 64;
+}
+
+// The integers of an llvm.mlir.constant may be written at another width than its result's.
+void read_constant(const Machine *m, const Op *op, Lane *lanes) {
+    const Attr *value = op_attr(op, "value");
     const Type *written = scalar_of(value->type);
     bool is_signed = written->signedness != UNSIGNED && written->width > 1;
-    Lane *result = result_lanes(m, op);
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
         uint64_t bits = attr_lane(value, i);
         if (is_signed) bits = (uint64_t)sign_extend(bits, written->width);
-        result[i] = (Lane){zero_extend(bits, scalar_of(result_type(op))->width)};
+        lanes[i] = (Lane){zero_extend(bits, scalar_of(result_type(op))->width)};
     }
+}
+
+static void run_constant(Machine *m, const Op *op) {
+    if (is_shared(op_result(op, 0))) return;
+    if (!is_readable_constant(op))
+        refuse(m, "cannot run: the interpreter reads only numbers and dense<...> constants of up to 64 bits");
+    read_constant(m, op, result_lanes(m, op));
 }
 
 static void run_poison(Machine *m, const Op *op) { fill_result(m, op, POISON_LANE); }

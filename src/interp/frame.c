@@ -1,10 +1,12 @@
 // Frames, and the place of each value in them: a value's `number` is its first lane.
 // A value that is used only in its own block lends its place to others outside its lifetime, and an insert works in
 // the place of a vector that it is the last to use. So unrolled code needs neither a huge frame nor many copies.
+// A large constant lies outside the frames and is made once, so a look-up in a table does not cost the table's size.
 #include "interp/machine.h"
 #include "text/spelling.h"
 
-enum { UNPLACED = -1 };
+// Making a smaller constant again costs about as much as any other op. Once the room is used up, larger ones are too.
+enum { LEAST_SHARED_LANES = 16, MAX_SHARED_LANES = MAX_RUN_LANES };
 
 static bool is_runnable(const Type *type) {
     int64_t strides[MAX_RANK], offset;
@@ -32,16 +34,28 @@ void require_runnable(Machine *m, const Type *type) {
         refuse(m, "cannot run: %s has more than the interpreter's %d lanes", type_text(m->ctx, vector), MAX_RUN_LANES);
 }
 
+static void share_if_large_constant(Machine *m, Op *op) {
+    if (!is_readable_constant(op)) return;
+    int64_t first = m->constants.count, count = lane_count(m, result_type(op));
+    if (count < LEAST_SHARED_LANES || first + count > MAX_SHARED_LANES) return;
+    spend(m, count / 8);
+    array_reserve(&m->ctx->scratch, &m->constants, first + count);
+    m->constants.count += (int)count;
+    op->results[0].number = FIRST_SHARED - (int)first;
+    read_constant(m, op, result_lanes(m, op));
+}
+
 static void prepare_op(void *machine, Op *op) {
     Machine *m = machine;
     m->op = op;
     spend(m, 1);
-    op->number = m->calculations.count;
-    array_push(&m->ctx->scratch, &m->calculations, NULL);
+    op->number = m->prepared.count;
+    array_push(&m->ctx->scratch, &m->prepared, NULL);
     for (int i = 0; i < op->result_count; i++) {
         require_runnable(m, op->results[i].type);
         op->results[i].number = UNPLACED;
     }
+    share_if_large_constant(m, op);
     for (int i = 0; i < op->region_count; i++)
         for_each_block (block, &op_regions(op)[i])
             for (int j = 0; j < block->arguments.count; j++) {
@@ -57,7 +71,7 @@ typedef struct {
 } Planner;
 
 static bool is_local(const Value *value) {
-    if (!value->op) return false;
+    if (!value->op || is_shared(value)) return false;
     for_each_use (use, value)
         if (use->user->block != value->op->block) return false;
     return true;
@@ -82,15 +96,14 @@ static void place_value(Planner *p, Value *value) {
 
 // Ops are visited last to first, so a value that has no place yet is at its last use.
 static bool inserts_in_place(const Op *op) {
-    if (op->kind != VECTOR_INSERT && op->kind != VECTOR_INSERT_STRIDED_SLICE) return false;
-    Value *dest = op_operand(op, 1);
-    return dest->number == UNPLACED && is_local(dest) && is_local(op_result(op, 0));
+    const Value *dest = insert_destination(op);
+    return dest && dest->number == UNPLACED && is_local(dest) && is_local(op_result(op, 0));
 }
 
 static void place_op(Planner *p, const Op *op) {
     for (int i = 0; i < op->result_count; i++) place_value(p, op_result(op, i));
     bool in_place = inserts_in_place(op);
-    if (in_place) op_operand(op, 1)->number = op_result(op, 0)->number;
+    if (in_place) insert_destination(op)->number = op_result(op, 0)->number;
     for (int i = 0; i < op->operand_count; i++) place_value(p, op_operand(op, i));
 
     for (int i = 0; i < op->region_count; i++)

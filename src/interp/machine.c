@@ -35,9 +35,10 @@ void start_function(Machine *m, const Op *function) {
     m->next = op_body(function, 0)->first;
 }
 
-// An insert seldom copies its result.
+// An insert seldom copies its result, and a shared constant is there already.
 static int64_t steps_of(const Machine *m, const Op *op) {
-    if (!op->result_count || op->kind == VECTOR_INSERT || op->kind == VECTOR_INSERT_STRIDED_SLICE) return 1;
+    if (!op->result_count || !is_vector(result_type(op))) return 1;
+    if (insert_destination(op) || is_shared(op_result(op, 0))) return 1;
     return 1 + lane_count(m, result_type(op)) / 8;
 }
 

@@ -1,6 +1,6 @@
 // The state of a running program, and what the meanings of all ops share.
-// Every value is a run of lanes in the frame of its function. No meaning calls another: control flow only sets
-// `next`, so neither a program's recursion nor its nesting uses the C stack.
+// Every value but a large constant is a run of lanes in the frame of its function. No meaning calls another: control
+// flow only sets `next`, so neither a program's recursion nor its nesting uses the C stack.
 #pragma once
 
 #include "dialect/kinds.h"
@@ -73,8 +73,9 @@ struct Machine {
     Frame *frame;
     int depth;
     int64_t frame_lanes;
-    Table frame_sizes;                 // of each function that has been called
-    Array(Calculation *) calculations; // by the `number` of an elementwise op, from when it first runs
+    Table frame_sizes;      // of each function that has been called
+    Array(void *) prepared; // by an op's `number`: what its meaning has worked out when it first ran
+    Array(Lane) constants;  // the large ones, which all frames share
     Array(Lane) spare;
     Meaning *meanings[OP_KIND_COUNT];
     Array(uint64_t) masks; // of defined bits, by their number less one
@@ -147,7 +148,14 @@ static inline int64_t lane_count(const Machine *m, const Type *type) {
     return count;
 }
 
-static inline Lane *lanes_of(const Machine *m, const Value *value) { return &m->frame->lanes[value->number]; }
+// A value's `number` is its first lane in the frame, or else tells its place among the shared constants.
+enum { UNPLACED = -1, FIRST_SHARED = -2 };
+static inline bool is_shared(const Value *value) { return value->number <= FIRST_SHARED; }
+
+static inline Lane *lanes_of(const Machine *m, const Value *value) {
+    if (__builtin_expect(is_shared(value), false)) return &m->constants.at[FIRST_SHARED - value->number];
+    return &m->frame->lanes[value->number];
+}
 static inline Lane *operand_lanes(const Machine *m, const Op *op, int index) {
     return lanes_of(m, op_operand(op, index));
 }
@@ -162,6 +170,17 @@ static inline void copy_value(const Machine *m, Lane *to, const Lane *from, cons
 static inline void fill_result(const Machine *m, const Op *op, Lane lane) {
     Lane *result = result_lanes(m, op);
     for (int64_t i = lane_count(m, result_type(op)); i--;) result[i] = lane;
+}
+
+// The vector that an insert changes a part of; NULL for any other op.
+static inline Value *insert_destination(const Op *op) {
+    switch (op->kind) {
+    case VECTOR_INSERT:
+    case VECTOR_INSERT_STRIDED_SLICE:
+    case VECTOR_SCALABLE_INSERT: return op_operand(op, 1);
+    case LLVM_INSERTELEMENT: return op_operand(op, 0);
+    default: return NULL;
+    }
 }
 
 // A function value is the address of its op.
@@ -183,6 +202,10 @@ static inline uint64_t decisive_bits(Machine *m, Lane lane, const char *role) {
 static inline int64_t decisive_int(Machine *m, const Value *value, const char *role) {
     return sign_extend(decisive_bits(m, *lanes_of(m, value), role), value->type->width);
 }
+
+// Whether the op is a constant that the interpreter can read, and its lanes if so.
+bool is_readable_constant(const Op *op);
+void read_constant(const Machine *m, const Op *op, Lane *lanes);
 
 // One result of an affine map.
 Lane evaluate_affine(Machine *m, const AffineMap *map, int result, Uses operands);

@@ -151,7 +151,7 @@ static inline Cell *cells_of(const Elements *elements, uint64_t index) {
 
 Cell *element_cells(const Elements *elements, uint64_t index) { return cells_of(elements, index); }
 
-static inline Lane read_bits(Machine *m, const Cell *cells, uint64_t first_bit, int width) {
+static Lane read_bits(Machine *m, const Cell *cells, uint64_t first_bit, int width) {
     const Cell *cell = &cells[first_bit / 8];
     uint64_t bits = 0, defined = 0;
     unsigned doubts = 0;
@@ -160,12 +160,11 @@ static inline Lane read_bits(Machine *m, const Cell *cells, uint64_t first_bit, 
         defined |= (uint64_t)(cell->defined_bits >> shift) << done;
         doubts |= cell->notes & CELL_LOOSE;
     }
-    uint64_t missing = zero_extend(~defined, width);
-    if (!missing) return (Lane){zero_extend(bits, width), doubts};
-    return with_defined_bits(m, (Lane){bits, bits & missing ? doubts | POISON : doubts}, defined, width);
+    if (zero_extend(bits & ~defined, width)) doubts |= POISON;
+    return with_defined_bits(m, (Lane){bits, doubts}, defined, width);
 }
 
-static inline void write_bits(const Machine *m, Cell *cells, uint64_t first_bit, int width, Lane lane) {
+static void write_bits(const Machine *m, Cell *cells, uint64_t first_bit, int width, Lane lane) {
     uint64_t defined = lane.doubts & UNUSABLE ? defined_bits(m, lane) : UINT64_MAX;
     uint64_t bits = lane.doubts & POISON ? UINT64_MAX : lane.bits & defined;
     Cell *cell = &cells[first_bit / 8];
@@ -177,17 +176,38 @@ static inline void write_bits(const Machine *m, Cell *cells, uint64_t first_bit,
     }
 }
 
+// Most lanes are whole bytes of which nothing is in doubt, and take these short cuts.
+static inline Lane read_lane(Machine *m, const Cell *row, int64_t column, int width) {
+    if (width % 8) return read_bits(m, row, (uint64_t)(column * width), width);
+    const Cell *first = row + column * (width / 8);
+    uint64_t bits = 0;
+    for (int i = width / 8; i--;) {
+        if (first[i].defined_bits != UINT8_MAX || first[i].notes) return read_bits(m, first, 0, width);
+        bits = bits << 8 | first[i].bits;
+    }
+    return (Lane){bits};
+}
+
+static inline void write_lane(const Machine *m, Cell *row, int64_t column, int width, Lane lane) {
+    if (width % 8 || lane.doubts) {
+        write_bits(m, row, (uint64_t)(column * width), width, lane);
+        return;
+    }
+    Cell *cells = row + column * (width / 8);
+    for (int i = 0; i < width / 8; i++) cells[i] = (Cell){UINT8_MAX, (uint8_t)(lane.bits >> 8 * i)};
+}
+
 void load_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, Lane *lanes) {
     const Layout layout = elements->layout;
     for (; count--; index += stride) {
         const Cell *cells = cells_of(elements, index);
         if (layout.rows == 1 && layout.columns == 1) { // a scalar, without the cost of the loops
-            *lanes++ = read_bits(elements->m, cells, 0, layout.width);
+            *lanes++ = read_lane(elements->m, cells, 0, layout.width);
             continue;
         }
         for (int64_t row = 0; row < layout.rows; row++, cells += layout.row_size)
             for (int64_t column = 0; column < layout.columns; column++)
-                *lanes++ = read_bits(elements->m, cells, (uint64_t)(column * layout.width), layout.width);
+                *lanes++ = read_lane(elements->m, cells, column, layout.width);
     }
 }
 
@@ -199,7 +219,7 @@ void store_elements(const Elements *elements, uint64_t index, uint64_t stride, i
         Cell *cells = cells_of(elements, index);
         for (int64_t row = 0; row < layout.rows; row++, cells += layout.row_size) {
             for (int64_t column = 0; column < layout.columns; column++)
-                write_bits(elements->m, cells, (uint64_t)(column * layout.width), layout.width, *lanes++);
+                write_lane(elements->m, cells, column, layout.width, *lanes++);
             if (padding) write_bits(elements->m, cells, (uint64_t)(layout.columns * layout.width), padding, (Lane){0});
         }
     }

@@ -367,11 +367,11 @@ static Calculation calculation_of(Machine *m, const Op *op, int result) {
 }
 
 Calculation *op_calculations(Machine *m, const Op *op) {
-    Calculation **known = &m->calculations.at[op->number];
-    if (*known) return *known;
-    *known = NEW_ARRAY(&m->ctx->scratch, Calculation, op->result_count);
-    for (int i = 0; i < op->result_count; i++) (*known)[i] = calculation_of(m, op, i);
-    return *known;
+    Calculation *calculations = m->prepared.at[op->number];
+    if (calculations) return calculations;
+    calculations = NEW_ARRAY(&m->ctx->scratch, Calculation, op->result_count);
+    for (int i = 0; i < op->result_count; i++) calculations[i] = calculation_of(m, op, i);
+    return m->prepared.at[op->number] = calculations;
 }
 
 static uint64_t apply_real_function(const Calculation *c) {
@@ -417,7 +417,10 @@ static uint64_t with_filling(Calculation *c, uint64_t unknown_a, uint64_t unknow
 
 // Which bits of a result are defined, when some of an operand's are not. If the formula keeps order, those that are
 // the same with all unknown bits clear and with all of them set are the same whatever they are.
-static Lane follow_undefined_bits(Calculation *c, Lane a, Lane b, uint64_t bits) {
+static Lane follow_undefined_bits(Calculation *c, Lane a, Lane b, Lane result) {
+    c->a = a.bits;
+    c->b = b.bits;
+    c->doubts = result.doubts;
     unsigned traits = c->formula->traits;
     uint64_t unknown_a = zero_extend(~defined_bits(c->m, a), c->from->width);
     uint64_t unknown_b = zero_extend(~defined_bits(c->m, b), c->from->width);
@@ -431,13 +434,14 @@ static Lane follow_undefined_bits(Calculation *c, Lane a, Lane b, uint64_t bits)
         uint64_t highest = with_filling(c, unknown_a, unknown_b, UINT64_MAX);
         defined = ~(lowest ^ highest);
     }
-    return with_defined_bits(c->m, (Lane){bits, c->doubts}, defined, c->to->width);
+    return with_defined_bits(c->m, (Lane){result.bits, c->doubts}, defined, c->to->width);
 }
 
 void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3], Lane *results) {
     uint64_t (*formula)(Calculation *) = c->from->kind == TYPE_FLOAT ? of_floats : c->formula->of_bits;
     uint64_t kept_bits = low_mask(c->to->width);
     const Lane *first = operands[0], *second = operands[1], *third = operands[2];
+    unsigned all_doubts = 0;
     for (int64_t i = 0; i < count; i++) {
         c->a = first[i].bits;
         c->doubts = first[i].doubts;
@@ -450,9 +454,11 @@ void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3
             c->doubts |= third[i].doubts;
         }
         uint64_t bits = formula(c) & kept_bits;
-        if (c->doubts & UNDEFINED)
-            results[i] = follow_undefined_bits(c, first[i], second ? second[i] : (Lane){0}, bits);
-        else
-            results[i] = (Lane){bits, c->doubts};
+        results[i] = (Lane){bits, c->doubts};
+        all_doubts |= c->doubts;
     }
+    if (!(all_doubts & UNDEFINED)) return;
+    for (int64_t i = 0; i < count; i++)
+        if (results[i].doubts & UNDEFINED)
+            results[i] = follow_undefined_bits(c, first[i], second ? second[i] : (Lane){0}, results[i]);
 }

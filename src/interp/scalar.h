@@ -33,7 +33,7 @@ Calculation plain_calculation(Machine *m, OpKind kind, const Type *from, const T
 // Those of the results of an elementwise op.
 Calculation *op_calculations(Machine *m, const Op *op);
 
-// Operands that the formula does not have are NULL.
+// Operands that the formula does not have are NULL. The results lie apart from them all.
 void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3], Lane *results);
 
 static inline Lane calculate(Calculation *c, Lane a, Lane b) {

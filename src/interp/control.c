@@ -263,12 +263,15 @@ static bool is_address(const Value *value) {
     return value->type->kind == TYPE_MEMREF || value->type->kind == TYPE_POINTER;
 }
 
-// A function and a call of it may each make promises.
-static void require_aligned_arguments(Machine *m, const Op *promiser, Uses arguments) {
-    for (int i = 0; i < arguments.count; i++)
-        if (is_address(arguments.at[i].value))
-            require_aligned_value(m, arguments.at[i].value, function_argument_attr(promiser, i, "llvm.align"),
-                                  "an argument");
+// A function and a call of it may each have attributes for the arguments.
+static void check_arguments(Machine *m, const Op *owner, Uses arguments) {
+    for (int i = 0; i < arguments.count; i++) {
+        const Value *argument = arguments.at[i].value;
+        if (!is_address(argument)) continue;
+        require_aligned_value(m, argument, function_argument_attr(owner, i, "llvm.align"), "an argument");
+        if (function_argument_attr(owner, i, "llvm.byval"))
+            refuse(m, "cannot run: the interpreter makes no copy for an argument that is llvm.byval");
+    }
 }
 
 static void require_aligned_results(Machine *m, const Op *promiser, Uses results) {
@@ -278,8 +281,8 @@ static void require_aligned_results(Machine *m, const Op *promiser, Uses results
 }
 
 static void call(Machine *m, const Op *op, const Op *function, Uses arguments) {
-    require_aligned_arguments(m, function, arguments);
-    require_aligned_arguments(m, op, arguments);
+    check_arguments(m, function, arguments);
+    check_arguments(m, op, arguments);
     const Lane *lanes = collect(m, arguments);
     if (!op_body(function, 0)) {
         call_external(m, function, lanes, op->result_count ? result_lanes(m, op) : NULL);

@@ -418,3 +418,19 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+// The callee's store must not reach the caller's memory.
+llvm.func @change(%p: !llvm.ptr {llvm.byval = i64}, %x: i64) {
+  llvm.store %x, %p : i64, !llvm.ptr
+  llvm.return
+}
+llvm.func @malloc(i64) -> !llvm.ptr
+llvm.func @main() {
+  %size = llvm.mlir.constant(8 : i64) : i64
+  %p = llvm.call @malloc(%size) : (i64) -> !llvm.ptr
+  // expected-error @+1 {{makes no copy for an argument that is llvm.byval}}
+  llvm.call @change(%p, %size) : (!llvm.ptr, i64) -> ()
+  llvm.return
+}

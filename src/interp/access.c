@@ -6,43 +6,61 @@
 #include "interp/window.h"
 #include "text/spelling.h"
 
+// What is the same each time an op runs.
+typedef struct {
+    const Value *base, *value; // the value is read or written
+    Uses indices;
+    const AffineMap *map; // of the indices; NULL if they stand for themselves
+    int64_t alignment;    // that the op promises; 0 if it does not
+    bool writes;
+    bool may_leave_row; // it goes on into the next row, if that follows without a gap
+} Plan;
+
 typedef struct {
     Machine *m;
+    Plan plan;
     const View *view;
     Elements elements;
     int64_t start[MAX_RANK];
-    const Value *value; // that is read or written
-    bool writes;
-    bool may_leave_row;   // it goes on into the next row, if that follows without a gap
     const Lane *fallback; // for what a read leaves out: one element, or one for each
     bool has_one_fallback;
 } Access;
 
-static bool is_affine(const Op *op) { return op->kind >= AFFINE_LOAD && op->kind <= AFFINE_VECTOR_STORE; }
+static Plan *make_plan(Machine *m, const Op *op) {
+    bool is_affine = op->kind >= AFFINE_LOAD && op->kind <= AFFINE_VECTOR_STORE;
+    bool is_transfer = op->kind == VECTOR_TRANSFER_READ || op->kind == VECTOR_TRANSFER_WRITE;
+    Plan *plan = NEW(&m->ctx->scratch, Plan);
+    plan->base = op_value(op, "base");
+    plan->writes = !op->result_count;
+    plan->value = plan->writes ? op_value(op, "value") : op_result(op, 0);
+    plan->indices = op_group(op, "indices");
+    if (is_affine) plan->map = op_attr(op, "map")->map;
+    if (!is_affine && !is_transfer) plan->alignment = op_int(op, "alignment");
 
-static void start_access(Access *a, Machine *m, const Op *op) {
-    const Value *base = op_value(op, "base");
-    const Type *element = base->type->element;
-    a->m = m;
-    a->view = view_of(m, base);
-    a->writes = !op->result_count;
-    a->value = a->writes ? op_value(op, "value") : op_result(op, 0);
-    a->has_one_fallback = op->kind == VECTOR_TRANSFER_READ;
-    a->may_leave_row = op->kind != VECTOR_TRANSFER_READ && op->kind != VECTOR_TRANSFER_WRITE &&
-                       is_vector(a->value->type) && !is_vector(element);
-    a->elements = elements_at(m, a->view->address, element);
-    if (scalar_of(a->value->type) != scalar_of(element))
+    const Type *element = plan->base->type->element;
+    bool spans_elements = is_vector(plan->value->type) && !is_vector(element);
+    plan->may_leave_row = spans_elements && !is_transfer;
+    if (scalar_of(plan->value->type) != scalar_of(element))
         refuse(m, "cannot run: its vector and its memref have different elements");
-    if (is_vector(a->value->type) && !is_vector(element) && element->width != 8 * a->elements.layout.size)
+    if (spans_elements && element->width != 8 * layout_of(m, element).size)
         refuse(m,
                "cannot access a vector in a memref of %s, whose elements are padded: "
                "load bytes and vector.bitcast them",
                type_text(m->ctx, element));
+    return plan;
+}
 
-    Uses indices = op_group(op, "indices");
+static void start_access(Access *a, Machine *m, const Op *op) {
+    const Plan *plan = m->prepared.at[op->number];
+    if (!plan) plan = m->prepared.at[op->number] = make_plan(m, op);
+    a->m = m;
+    a->plan = *plan;
+    a->view = view_of(m, plan->base);
+    a->elements = elements_at(m, a->view->address, plan->base->type->element);
+    a->has_one_fallback = op->kind == VECTOR_TRANSFER_READ;
     for (int d = 0; d < a->view->rank; d++) {
         Lane index =
-            is_affine(op) ? evaluate_affine(m, op_attr(op, "map")->map, d, indices) : *lanes_of(m, indices.at[d].value);
+            plan->map ? evaluate_affine(m, plan->map, d, plan->indices) : *lanes_of(m, plan->indices.at[d].value);
         a->start[d] = (int64_t)decisive_bits(m, index, "an index");
     }
 }
@@ -62,26 +80,32 @@ static bool is_inside(const View *view, const int64_t *indices, bool may_leave_r
 }
 
 static Lane *element_lanes(const Access *a, int64_t which) {
-    return lanes_of(a->m, a->value) + which * a->elements.layout.rows * a->elements.layout.columns;
+    return lanes_of(a->m, a->plan.value) + which * a->elements.layout.rows * a->elements.layout.columns;
+}
+
+static void require_aligned_start(const Access *a) {
+    Lane start = view_address(a->view, view_index(a->view, a->start), a->elements.layout.size);
+    require_aligned(a->m, start, a->plan.alignment, "its address");
 }
 
 // Reads or writes some of the value's elements, from number `which` on. The first of them is at `indices`.
 static void touch_run(const Access *a, int64_t which, const int64_t *indices, int64_t stride, int64_t count) {
-    if (a->writes)
+    if (a->plan.alignment) require_aligned_start(a); // so an access that touches nothing promises nothing
+    if (a->plan.writes)
         store_elements(&a->elements, view_index(a->view, indices), (uint64_t)stride, count, element_lanes(a, which));
     else
         load_elements(&a->elements, view_index(a->view, indices), (uint64_t)stride, count, element_lanes(a, which));
 }
 
 static void touch(const Access *a, int64_t which, const int64_t *indices) {
-    if (!is_inside(a->view, indices, a->may_leave_row))
-        fault(a->m, "is out of bounds: it %s element %s of a memref with %s", a->writes ? "writes" : "reads",
+    if (!is_inside(a->view, indices, a->plan.may_leave_row))
+        fault(a->m, "is out of bounds: it %s element %s of a memref with %s", a->plan.writes ? "writes" : "reads",
               ints_text(a->m, (Ints){indices, (int)a->view->rank}), view_text(a->m, a->view));
     touch_run(a, which, indices, 0, 1);
 }
 
 static void leave_out(const Access *a, int64_t which) {
-    if (a->writes) return;
+    if (a->plan.writes) return;
     Lane *element = element_lanes(a, which);
     memcpy(element, a->fallback + (a->has_one_fallback ? 0 : which),
            (size_t)(element_lanes(a, which + 1) - element) * sizeof *element);
@@ -159,18 +183,18 @@ static Lane *both_masks(Machine *m, const Value *outer, const Value *own) {
 static void run_transfer(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
-    if (!a.writes) a.fallback = lanes_of(m, op_value(op, "padding"));
+    if (!a.plan.writes) a.fallback = lanes_of(m, op_value(op, "padding"));
 
     const AffineMap *map = transfer_map(op);
-    const Type *element = op_value(op, "base")->type->element;
-    if (is_vector(element) && vector_drop_front(m->ctx, a.value->type, map->results.count) != element)
+    const Type *element = a.plan.base->type->element;
+    if (is_vector(element) && vector_drop_front(m->ctx, a.plan.value->type, map->results.count) != element)
         refuse(m, "cannot run: its vector does not end in the memref's element, %s", type_text(m->ctx, element));
     const Value *own_mask = op_value(op, "mask");
     const Value *mask = enclosing_mask(op) ? op_operand(enclosing_mask(op), 0) : own_mask;
     Tile tile = {.shape.rank = map->results.count};
     if (mask) tile.mask.first = own_mask && own_mask != mask ? both_masks(m, mask, own_mask) : lanes_of(m, mask);
     for (int d = 0; d < tile.shape.rank; d++) {
-        tile.shape.sizes[d] = dim_size(m, a.value->type, d);
+        tile.shape.sizes[d] = dim_size(m, a.plan.value->type, d);
         tile.along[d] = affine_result_dim(map, d);
         if (!transfer_in_bounds(op, d)) tile.clipped |= 1ULL << d;
         if (mask && tile.along[d] >= 0) tile.mask.strides[d] = window_of(m, mask).strides[transfer_mask_dim(map, d)];
@@ -182,8 +206,8 @@ static void run_transfer(Machine *m, const Op *op) {
 static void run_vector_access(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
-    Tile tile = {shape_of(m, a.value->type)};
-    if (is_vector(op_value(op, "base")->type->element)) tile.shape.rank = 0;
+    Tile tile = {shape_of(m, a.plan.value->type)};
+    if (is_vector(a.plan.base->type->element)) tile.shape.rank = 0;
     for (int d = 0; d < tile.shape.rank; d++) {
         tile.along[d] = (int)a.view->rank - tile.shape.rank + d;
         if (tile.along[d] < 0 && tile.shape.sizes[d] > 1)
@@ -199,14 +223,16 @@ static void run_scattered_access(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
     if (!a.view->rank) refuse(m, "cannot run on a memref of rank 0");
-    if (!a.writes) a.fallback = lanes_of(m, op_value(op, "pass_thru"));
+    if (!a.plan.writes) a.fallback = lanes_of(m, op_value(op, "pass_thru"));
     const Value *offsets =
         op->kind == VECTOR_GATHER || op->kind == VECTOR_SCATTER ? op_value(op, "index_vector") : NULL;
     const Lane *mask = lanes_of(m, op_value(op, "mask"));
     const Lane *outer_mask = enclosing_mask(op) ? operand_lanes(m, enclosing_mask(op), 0) : mask;
 
-    int64_t *last = &a.start[a.view->rank - 1], first = *last, touched = 0;
-    for (int64_t i = 0, count = lane_count(m, a.value->type); i < count; i++) {
+    int64_t indices[MAX_RANK], *last = &indices[a.view->rank - 1], touched = 0;
+    memcpy(indices, a.start, (size_t)a.view->rank * sizeof *indices);
+    int64_t first = *last;
+    for (int64_t i = 0, count = lane_count(m, a.plan.value->type); i < count; i++) {
         if (!decisive_bits(m, outer_mask[i], "a lane of its mask") ||
             !decisive_bits(m, mask[i], "a lane of its mask")) {
             leave_out(&a, i);
@@ -216,33 +242,18 @@ static void run_scattered_access(Machine *m, const Op *op) {
         if (offsets)
             offset = sign_extend(decisive_bits(m, lanes_of(m, offsets)[i], "an index"), offsets->type->element->width);
         *last = moved_index(first, offset);
-        touch(&a, i, a.start);
+        if (offsets) a.start[a.view->rank - 1] = *last; // a gather promises its alignment of each lane
+        touch(&a, i, indices);
     }
 }
 
-typedef struct {
-    const View *from_view, *to_view;
-    Elements from, to;
-    Lane *element;
-} Copy;
-
-static void copy_element(void *user, const int64_t *indices) {
-    const Copy *copy = user;
-    load_element(&copy->from, view_index(copy->from_view, indices), copy->element);
-    store_element(&copy->to, view_index(copy->to_view, indices), copy->element);
-}
-
-static void run_copy(Machine *m, const Op *op) {
-    const View *from = view_of(m, op_operand(op, 0)), *to = view_of(m, op_operand(op, 1));
-    if (!same_sizes(from, to)) fault(m, "copies a memref with %s to one with %s", view_text(m, from), view_text(m, to));
-    const Type *element = operand_type(op, 0)->element;
-    Copy copy = {from, to, elements_at(m, from->address, element), elements_at(m, to->address, element),
-                 spare_lanes(m, lane_count(m, element))};
-    view_walk(m, from, copy_element, &copy);
+static Elements pointed_to(Machine *m, const Op *op, Lane address, const Type *type) {
+    require_aligned(m, address, op_int(op, "alignment"), "its address");
+    return elements_at(m, address, type);
 }
 
 static void run_pointer_load(Machine *m, const Op *op) {
-    Elements elements = elements_at(m, *operand_lanes(m, op, 0), result_type(op));
+    Elements elements = pointed_to(m, op, *operand_lanes(m, op, 0), result_type(op));
     load_element(&elements, 0, result_lanes(m, op));
 }
 
@@ -251,7 +262,7 @@ static void run_pointer_store(Machine *m, const Op *op) {
     const Type *type = operand_type(op, 0);
     Lane *lanes = spare_lanes(m, lane_count(m, type));
     for (int64_t i = lane_count(m, type); i--;) lanes[i] = exposed(scalar_of(type), operand_lanes(m, op, 0)[i]);
-    Elements elements = elements_at(m, *operand_lanes(m, op, 1), type);
+    Elements elements = pointed_to(m, op, *operand_lanes(m, op, 1), type);
     store_element(&elements, 0, lanes);
 }
 
@@ -275,7 +286,6 @@ Meaning *access_meaning(OpKind kind) {
     case VECTOR_SCATTER:
     case VECTOR_EXPANDLOAD:
     case VECTOR_COMPRESSSTORE: return run_scattered_access;
-    case MEMREF_COPY: return run_copy;
     case LLVM_LOAD: return run_pointer_load;
     case LLVM_STORE: return run_pointer_store;
     case MEMREF_PREFETCH:

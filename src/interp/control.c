@@ -51,13 +51,42 @@ static void branch(Machine *m, const Op *op, int successor) {
 static void run_br(Machine *m, const Op *op) { branch(m, op, 0); }
 static void run_cond_br(Machine *m, const Op *op) { branch(m, op, condition_holds(m, op) ? 0 : 1); }
 
-static void run_switch(Machine *m, const Op *op) {
-    uint64_t flag = decisive_bits(m, *operand_lanes(m, op, 0), "the flag of a branch");
-    const Attr *cases = op_attr(op, "case_values");
-    int chosen = 1;
-    while (chosen < op->successor_count && attr_lane(cases, chosen - 1) != flag) chosen++;
-    branch(m, op, chosen < op->successor_count ? chosen : 0);
+// A switch finds its case in a table, which is made when it first runs. Cases count from 1, and 0 is the default.
+typedef struct {
+    uint64_t flag;
+    int number;
+} Case;
+
+static bool has_flag(const void *item, const void *flag) {
+    return ((const Case *)item)->flag == *(const uint64_t *)flag;
 }
+
+static const Case *find_case(const Table *cases, uint64_t flag) {
+    return table_find(cases, hash_word(0, flag), has_flag, &flag);
+}
+
+static Table *table_of_cases(Machine *m, const Op *op) {
+    Arena *arena = &m->ctx->scratch;
+    Table *cases = NEW(arena, Table);
+    bool has_regions = op->kind == SCF_INDEX_SWITCH;
+    const Attr *flags = op_attr(op, has_regions ? "cases" : "case_values");
+    for (int i = 1; i < (has_regions ? op->region_count : op->successor_count); i++) {
+        Case each = {has_regions ? (uint64_t)flags->ints.at[i - 1] : attr_lane(flags, i - 1), i};
+        if (!find_case(cases, each.flag))
+            table_add(arena, cases, hash_word(0, each.flag), COPY_ARRAY(arena, Case, &each, 1));
+    }
+    return cases;
+}
+
+static int chosen_case(Machine *m, const Op *op) {
+    uint64_t flag = decisive_bits(m, *operand_lanes(m, op, 0), "the flag of a branch");
+    void **cases = &m->prepared.at[op->number];
+    if (!*cases) *cases = table_of_cases(m, op);
+    const Case *chosen = find_case(*cases, flag);
+    return chosen ? chosen->number : 0;
+}
+
+static void run_switch(Machine *m, const Op *op) { branch(m, op, chosen_case(m, op)); }
 
 static void run_assert(Machine *m, const Op *op) {
     if (!condition_holds(m, op)) fault(m, "fails: %.*s", TEXT_ARG(op_attr(op, "msg")->text));
@@ -88,14 +117,7 @@ static void run_affine_if(Machine *m, const Op *op) {
     enter_if_present(m, op, holds ? 0 : 1);
 }
 
-// The default is the first region.
-static void run_index_switch(Machine *m, const Op *op) {
-    int64_t flag = decisive_int(m, op_operand(op, 0), "the flag of a branch");
-    Ints cases = op_ints(op, "cases");
-    int chosen = 0;
-    while (chosen < cases.count && cases.at[chosen] != flag) chosen++;
-    enter_if_present(m, op, chosen < cases.count ? chosen + 1 : 0);
-}
+static void run_index_switch(Machine *m, const Op *op) { enter_if_present(m, op, chosen_case(m, op)); }
 
 // The op in a vector.mask has read the mask itself. Only the lanes that are passed through are left to do.
 static void run_mask_yield(Machine *m, const Op *op) {
@@ -114,7 +136,7 @@ static void run_mask_yield(Machine *m, const Op *op) {
     do {
         Lane active = *window_at(&mask, shape.rank, position);
         if (!active.bits) *result = *passed;
-        result->doubts |= active.doubts;
+        add_doubts(result, active.doubts);
         result++;
         passed++;
     } while (next_position(&shape, position));
@@ -240,7 +262,35 @@ static void run_yield(Machine *m, const Op *op) {
 
 // Calls
 
+// `llvm.align` speaks of a pointer, or of a memref's aligned pointer, which comes before its offset.
+static void require_aligned_value(Machine *m, const Value *value, const Attr *promise, const char *subject) {
+    if (promise && promise->kind == ATTR_INTEGER) require_aligned(m, *lanes_of(m, value), attr_int(promise), subject);
+}
+
+static bool is_address(const Value *value) {
+    return value->type->kind == TYPE_MEMREF || value->type->kind == TYPE_POINTER;
+}
+
+// A function and a call of it may each have attributes for the arguments.
+static void check_arguments(Machine *m, const Op *owner, Uses arguments) {
+    for (int i = 0; i < arguments.count; i++) {
+        const Value *argument = arguments.at[i].value;
+        if (!is_address(argument)) continue;
+        require_aligned_value(m, argument, function_argument_attr(owner, i, "llvm.align"), "an argument");
+        if (function_argument_attr(owner, i, "llvm.byval"))
+            refuse(m, "cannot run: the interpreter makes no copy for an argument that is llvm.byval");
+    }
+}
+
+static void require_aligned_results(Machine *m, const Op *promiser, Uses results) {
+    for (int i = 0; i < results.count; i++)
+        if (is_address(results.at[i].value))
+            require_aligned_value(m, results.at[i].value, function_result_attr(promiser, i, "llvm.align"), "a result");
+}
+
 static void call(Machine *m, const Op *op, const Op *function, Uses arguments) {
+    check_arguments(m, function, arguments);
+    check_arguments(m, op, arguments);
     const Lane *lanes = collect(m, arguments);
     if (!op_body(function, 0)) {
         call_external(m, function, lanes, op->result_count ? result_lanes(m, op) : NULL);
@@ -274,7 +324,9 @@ static void run_call_indirect(Machine *m, const Op *op) {
 
 static void run_return(Machine *m, const Op *op) {
     const Op *caller = m->frame->call;
+    require_aligned_results(m, op_parent(op), op_all_operands(op));
     if (!caller) return;
+    require_aligned_results(m, caller, op_all_operands(op));
     const Lane *lanes = collect(m, op_all_operands(op));
     leave_scope(m, op_parent(op));
     pop_frame(m);

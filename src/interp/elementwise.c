@@ -1,22 +1,33 @@
 // Ops whose every lane is worked out by itself: constants, arithmetic, selection and affine maps.
 #include "interp/scalar.h"
 
-// The integers of an llvm.mlir.constant may be written at another width than its result's.
-static void run_constant(Machine *m, const Op *op) {
+bool is_readable_constant(const Op *op) {
+    if (op->kind != ARITH_CONSTANT && op->kind != LLVM_CONSTANT) return false;
     const Attr *value = op_attr(op, "value");
-    if (value->kind == ATTR_OPAQUE || scalar_of(value->type)->width > 64)
-        refuse(m, "cannot run: the interpreter reads only numbers and dense<...> constants of up to 64 bits");
+    return value->kind != ATTR_OPAQUE && scalar_of(value->type)->width <= 64;
+}
+
+// The integers of an llvm.mlir.constant may be written at another width than its result's.
+void read_constant(const Machine *m, const Op *op, Lane *lanes) {
+    const Attr *value = op_attr(op, "value");
     const Type *written = scalar_of(value->type);
     bool is_signed = written->signedness != UNSIGNED && written->width > 1;
-    Lane *result = result_lanes(m, op);
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
         uint64_t bits = attr_lane(value, i);
         if (is_signed) bits = (uint64_t)sign_extend(bits, written->width);
-        result[i] = (Lane){zero_extend(bits, scalar_of(result_type(op))->width)};
+        lanes[i] = (Lane){zero_extend(bits, scalar_of(result_type(op))->width)};
     }
 }
 
+static void run_constant(Machine *m, const Op *op) {
+    if (is_shared(op_result(op, 0))) return;
+    if (!is_readable_constant(op))
+        refuse(m, "cannot run: the interpreter reads only numbers and dense<...> constants of up to 64 bits");
+    read_constant(m, op, result_lanes(m, op));
+}
+
 static void run_poison(Machine *m, const Op *op) { fill_result(m, op, POISON_LANE); }
+static void run_undef(Machine *m, const Op *op) { fill_result(m, op, (Lane){.doubts = UNDEFINED}); }
 static void run_zero(Machine *m, const Op *op) { fill_result(m, op, (Lane){0}); }
 static void run_vscale(Machine *m, const Op *op) { fill_result(m, op, (Lane){(uint64_t)m->vscale}); }
 
@@ -42,13 +53,13 @@ static void run_select(Machine *m, const Op *op) {
     Lane *result = result_lanes(m, op);
     if (type->kind == TYPE_MEMREF) {
         copy_value(m, result, choices[condition->bits], type);
-        result->doubts |= condition->doubts;
+        add_doubts(result, condition->doubts);
         return;
     }
     for (int64_t i = lane_count(m, type); i--;) {
         Lane chooser = condition[is_vector(operand_type(op, 0)) ? i : 0];
         result[i] = choices[chooser.bits][i];
-        result[i].doubts |= chooser.doubts;
+        add_doubts(&result[i], chooser.doubts);
     }
 }
 
@@ -99,8 +110,8 @@ Meaning *elementwise_meaning(OpKind kind) {
     case ARITH_CONSTANT:
     case LLVM_CONSTANT: return run_constant;
     case UB_POISON:
-    case LLVM_POISON:
-    case LLVM_UNDEF: return run_poison;
+    case LLVM_POISON: return run_poison;
+    case LLVM_UNDEF: return run_undef;
     case LLVM_ZERO: return run_zero;
     case VECTOR_VSCALE: return run_vscale;
     case VECTOR_STEP:

@@ -16,8 +16,9 @@ Machine *machine_create(Context *ctx, Symbols *symbols, int vscale) {
 }
 
 static Meaning *meaning_of_kind(OpKind kind) {
-    static Meaning *(*const files[])(OpKind) = {access_meaning, arm_meaning,    control_meaning, elementwise_meaning,
-                                                lanes_meaning,  memref_meaning, print_meaning,   reduce_meaning};
+    static Meaning *(*const files[])(OpKind) = {access_meaning, arm_meaning,         control_meaning,
+                                                copy_meaning,   elementwise_meaning, lanes_meaning,
+                                                memref_meaning, print_meaning,       reduce_meaning};
     Meaning *meaning = NULL;
     for (int i = 0; i < COUNT_OF(files) && !meaning; i++) meaning = files[i](kind);
     return meaning;
@@ -34,9 +35,10 @@ void start_function(Machine *m, const Op *function) {
     m->next = op_body(function, 0)->first;
 }
 
-// An insert seldom copies its result.
+// An insert seldom copies its result, and a shared constant is there already.
 static int64_t steps_of(const Machine *m, const Op *op) {
-    if (!op->result_count || op->kind == VECTOR_INSERT || op->kind == VECTOR_INSERT_STRIDED_SLICE) return 1;
+    if (!op->result_count || !is_vector(result_type(op))) return 1;
+    if (insert_destination(op) || is_shared(op_result(op, 0))) return 1;
     return 1 + lane_count(m, result_type(op)) / 8;
 }
 

@@ -1,6 +1,6 @@
 // The state of a running program, and what the meanings of all ops share.
-// Every value is a run of lanes in the frame of its function. No meaning calls another: control flow only sets
-// `next`, so neither a program's recursion nor its nesting uses the C stack.
+// Every value but a large constant is a run of lanes in the frame of its function. No meaning calls another: control
+// flow only sets `next`, so neither a program's recursion nor its nesting uses the C stack.
 #pragma once
 
 #include "dialect/kinds.h"
@@ -17,15 +17,24 @@ enum {
 // Doubts spread from the operands of a lane to the lane.
 enum {
     POISON = 1,
-    LOOSE = 2, // a right compiler may give other bits, as for a rounded sum whose order is free
+    LOOSE = 2,     // a right compiler may give other bits, as for a rounded sum whose order is free
+    UNDEFINED = 4, // some or all of its bits come from memory that was never written (interp/undefined.h)
+    UNUSABLE = POISON | UNDEFINED, // as a whole number
 };
 
 typedef struct {
     uint64_t bits; // zero above the type's width
     unsigned doubts;
+    uint32_t mask_number; // if it is UNDEFINED: which bits are defined all the same
 } Lane;
 
 #define POISON_LANE ((Lane){.doubts = POISON})
+
+// Gives a lane the doubts of the condition or index that it was chosen by.
+static inline void add_doubts(Lane *lane, unsigned doubts) {
+    lane->doubts |= doubts;
+    if (doubts & UNDEFINED) lane->mask_number = 0;
+}
 
 typedef struct Frame {
     struct Frame *caller;
@@ -58,15 +67,19 @@ struct Machine {
     bool went_wrong; // it stopped for a fault of the program, not at a limit of ours
     char message[1024];
     bool strayed; // a loose lane has chosen a path or a place, so all that follows is loose
+    bool forgives_misalignment, has_forgiven_misalignment;
 
     const Op *op, *next;
     Frame *frame;
     int depth;
     int64_t frame_lanes;
-    Table frame_sizes;                 // of each function that has been called
-    Array(Calculation *) calculations; // by the `number` of an elementwise op, from when it first runs
+    Table frame_sizes;      // of each function that has been called
+    Array(void *) prepared; // by an op's `number`: what its meaning has worked out when it first ran
+    Array(Lane) constants;  // the large ones, which all frames share
     Array(Lane) spare;
     Meaning *meanings[OP_KIND_COUNT];
+    Array(uint64_t) masks; // of defined bits, by their number less one
+    Table mask_numbers;
 
     void *pool[64]; // blocks that were given back, by the logarithm of their size
     Table allocations, global_views;
@@ -107,6 +120,7 @@ Meaning *meaning_of(const Op *op);
 Meaning *access_meaning(OpKind kind);
 Meaning *arm_meaning(OpKind kind);
 Meaning *control_meaning(OpKind kind);
+Meaning *copy_meaning(OpKind kind);
 Meaning *elementwise_meaning(OpKind kind);
 Meaning *lanes_meaning(OpKind kind);
 Meaning *memref_meaning(OpKind kind);
@@ -134,7 +148,14 @@ static inline int64_t lane_count(const Machine *m, const Type *type) {
     return count;
 }
 
-static inline Lane *lanes_of(const Machine *m, const Value *value) { return &m->frame->lanes[value->number]; }
+// A value's `number` is its first lane in the frame, or else tells its place among the shared constants.
+enum { UNPLACED = -1, FIRST_SHARED = -2 };
+static inline bool is_shared(const Value *value) { return value->number <= FIRST_SHARED; }
+
+static inline Lane *lanes_of(const Machine *m, const Value *value) {
+    if (__builtin_expect(is_shared(value), false)) return &m->constants.at[FIRST_SHARED - value->number];
+    return &m->frame->lanes[value->number];
+}
 static inline Lane *operand_lanes(const Machine *m, const Op *op, int index) {
     return lanes_of(m, op_operand(op, index));
 }
@@ -151,12 +172,29 @@ static inline void fill_result(const Machine *m, const Op *op, Lane lane) {
     for (int64_t i = lane_count(m, result_type(op)); i--;) result[i] = lane;
 }
 
+// The vector that an insert changes a part of; NULL for any other op.
+static inline Value *insert_destination(const Op *op) {
+    switch (op->kind) {
+    case VECTOR_INSERT:
+    case VECTOR_INSERT_STRIDED_SLICE:
+    case VECTOR_SCALABLE_INSERT: return op_operand(op, 1);
+    case LLVM_INSERTELEMENT: return op_operand(op, 0);
+    default: return NULL;
+    }
+}
+
 // A function value is the address of its op.
 static inline const Op *function_in(Lane lane) { return (const Op *)(uintptr_t)lane.bits; }
 
-// The bits of a lane that chooses a path or a place. `role` names it in the error if it is poison.
+// `role` names the lane in the error.
+static inline void require_usable(Machine *m, Lane lane, const char *role) {
+    if (lane.doubts & UNUSABLE)
+        fault(m, "has poison as %s%s", role, lane.doubts & POISON ? "" : ": some of its bits were never written");
+}
+
+// The bits of a lane that chooses a path or a place.
 static inline uint64_t decisive_bits(Machine *m, Lane lane, const char *role) {
-    if (lane.doubts & POISON) fault(m, "has poison as %s", role);
+    require_usable(m, lane, role);
     m->strayed |= lane.doubts & LOOSE;
     return lane.bits;
 }
@@ -164,6 +202,10 @@ static inline uint64_t decisive_bits(Machine *m, Lane lane, const char *role) {
 static inline int64_t decisive_int(Machine *m, const Value *value, const char *role) {
     return sign_extend(decisive_bits(m, *lanes_of(m, value), role), value->type->width);
 }
+
+// Whether the op is a constant that the interpreter can read, and its lanes if so.
+bool is_readable_constant(const Op *op);
+void read_constant(const Machine *m, const Op *op, Lane *lanes);
 
 // One result of an affine map.
 Lane evaluate_affine(Machine *m, const AffineMap *map, int result, Uses operands);

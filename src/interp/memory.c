@@ -101,8 +101,7 @@ Lane address_plus(Lane address, uint64_t bytes) {
 // Alignment
 
 int64_t guaranteed_alignment(const Op *op, const Type *element, Storage storage) {
-    int64_t size = size_in_memory(element->scalable ? element->element : element);
-    int64_t natural = (int64_t)next_power_of_two((uint64_t)size);
+    int64_t natural = buffer_alignment(element->scalable ? element->element : element);
     int64_t usual = storage == GLOBAL ? 1 : USUAL_ALIGNMENT;
     return max64(op_int(op, "alignment"), max64(natural, usual));
 }

@@ -59,6 +59,7 @@ static void check_format(VrwCompiler *c, const Request *request) { usable_format
 static void emit(VrwCompiler *c, const Request *request) {
     const Format *format = usable_format(c, request->name);
     double start = stats_start(c);
+    c->ctx.diag.wants_remarks = c->options.remarks;
     format->emit(c, require_module(c), require_output(c));
     stats_finish(c, "emitting", start);
 }

@@ -1,6 +1,8 @@
 // The walk over a block's ops, and the values that they have become.
 #include "lower/lowering.h"
 
+#include <stdio.h>
+
 #include "dialect/llvm.h"
 #include "lower/attributes.h"
 #include "text/spelling.h"
@@ -35,6 +37,22 @@ void require_compilable(Lowering *l, const Type *type) {
 
 void require_gpu(Lowering *l) {
     if (!l->target->is_gpu) lower_fail(l, "cannot be compiled for %s: it needs a GPU, and --emit=ptx", l->target->name);
+}
+
+void lower_remark(Lowering *l, const char *format, ...) {
+    if (!l->ctx->diag.wants_remarks) return;
+    char message[512];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+
+    Text placed = arena_printf(l->arena, "%u %s", l->op->loc, message);
+    if (table_find_named(&l->remarks, hash_text(placed), placed)) return;
+    Text *kept = NEW(&l->ctx->arena, Text);
+    *kept = arena_text(&l->ctx->arena, placed);
+    table_add(&l->ctx->arena, &l->remarks, hash_text(placed), kept);
+    diag_report(&l->ctx->diag, SEVERITY_REMARK, l->op->loc, "'%.*s' %s", TEXT_ARG(op_name(l->op)), message);
 }
 
 void bind_value(Lowering *l, Value *value, Val val) {

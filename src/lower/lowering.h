@@ -66,6 +66,7 @@ typedef struct {
     // function that stands beside a gpu.module.
     Array(const Op *) wanted;
     bool has_gpu_module;
+    Table remarks; // those that have been given
 
     // Of the function at hand
     Arena *arena;
@@ -84,6 +85,10 @@ typedef struct {
 // lowering.c
 
 #define lower_fail(l, ...) op_fail((l)->ctx, (l)->op, __VA_ARGS__)
+
+// Under --remarks, says at the op at hand which slow way it takes, and what avoids that. The text follows the op's
+// name, as in "'math.exp' calls expf for each lane; ...". An op that is lowered several times says each thing once.
+void lower_remark(Lowering *l, const char *format, ...) PRINTF_LIKE(2);
 
 // Fails if values of this type cannot be compiled.
 void require_compilable(Lowering *l, const Type *type);

@@ -26,6 +26,7 @@ typedef struct Diag {
     void (*handler)(void *user, Severity severity, Position position, const char *message);
     void *user;
     int error_count;
+    bool wants_remarks; // about the code that is generated
     jmp_buf *exit;
     struct Arena *arena; // for `line_ends`
     struct {

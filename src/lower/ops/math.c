@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "dialect/llvm.h"
-#include "lower/memory/access.h"
 #include "lower/flow/call.h"
+#include "lower/memory/access.h"
 #include "lower/values/compute.h"
 
 // clang-format off
@@ -61,6 +61,7 @@ static Val transcendental(Lowering *l, int kind) {
     Vals operands = {wide, l->op->operand_count};
     if (!l->target->is_gpu) {
         const char *name = arena_printf(l->arena, "%s%s", libm_name(kind), working == FLOAT_F32 ? "f" : "").at;
+        if (is_vector(wide[0].type)) lower_remark(l, "calls %s for each lane", name);
         return to_format(l, lane_by_lane(l, wide[0].type, operands, call_libm, name), format);
     }
     if (kind == ARITH_REMF) return to_format(l, lane_by_lane(l, wide[0].type, operands, exact_remainder, NULL), format);

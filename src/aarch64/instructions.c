@@ -13,7 +13,21 @@ static LirOpInfo op_info(int op) {
 }
 
 LirTarget a64_target(unsigned features) {
-    return (LirTarget){"AArch64", 16, features, .has_scalable = true, .has = a64_has, .op_info = op_info};
+    return (LirTarget){
+        "AArch64",
+        16,
+        features,
+        .has_libc = true,
+        .has_all_calls = true,
+        .has_arm_ops = true,
+        .has_scalable = true,
+        .has_integer_vectors = true,
+        .has_indexed_addresses = true,
+        .has_condition_flags = true,
+        .minds_signalling_nans = true,
+        .has = a64_has,
+        .op_info = op_info,
+    };
 }
 
 static Constraint constraint(const LirInst *inst) {

@@ -4,9 +4,8 @@
 #include "aarch64/aarch64.h"
 #include "aarch64/emit/function.h"
 #include "aarch64/emit/names.h"
-#include "aarch64/select/select.h"
 #include "aarch64/emit/symbols.h"
-#include "lir/passes/passes.h"
+#include "aarch64/select/select.h"
 #include "lower/lower.h"
 
 typedef struct {
@@ -63,20 +62,25 @@ static const LirTarget *target_of(void *user, const Op *function) {
     return COPY_ARRAY(&m->ctx->arena, LirTarget, &target, 1);
 }
 
-static void define(void *user, LirFunction *neutral) {
+static LirFunction *select_instructions(void *user, const LirFunction *fn) {
+    (void)user;
+    return a64_select(fn);
+}
+
+static const Machine *machine_for(void *user, const LirFunction *fn) {
+    const Module *m = user;
+    (void)fn;
+    return a64_machine(m->options->checks_allocator);
+}
+
+static void write_function(void *user, const LirFunction *fn, const Allocation *allocation) {
     Module *m = user;
-    const Machine *machine = a64_machine(m->options->checks_allocator);
-    LirFunction *fn = a64_select(neutral);
-    lir_finish_step(fn, "selection", m->options->trace, m->options->checks_allocator);
-    Allocation allocation = lir_allocate(fn, machine);
-    lir_finish_step(fn, "scheduling", m->options->trace, m->options->checks_allocator);
-    if (m->options->checks_allocator) lir_check_allocation(fn, machine, &allocation);
-    if (m->options->stats) count_steps(m, &allocation);
+    if (m->options->stats) count_steps(m, allocation);
 
     put_section(m->out, fn->symbol);
     if (fn->target->features != m->declared_features) put_architecture(m, fn->target->features);
     put_definition(m->out, fn->symbol);
-    put_function(m->out, fn, &allocation, m->function_count++, m->options->debug_lines);
+    put_function(m->out, fn, allocation, m->function_count++, m->options->debug_lines);
 }
 
 // A linker keeps a protection only if every object claims it. Each function has a landing pad (BTI), signs a return
@@ -102,11 +106,8 @@ void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buf
         .target_of = target_of,
         .bare_pointers = options->bare_pointers,
         .symbol_suffix = options->symbol_suffix,
-        .trace = options->trace,
-        .verifies = options->checks_allocator,
+        .pipeline = {select_instructions, machine_for, write_function, &m, options->trace, options->checks_allocator},
         .declare = declare,
-        .define = define,
-        .user = &m,
     };
     lower_module(ctx, module, &lowering);
     put_string(out, notes);

@@ -28,8 +28,8 @@ static void check_ptx_options(VrwCompiler *c) {
 static void emit_ptx(VrwCompiler *c, Op *module, Buffer *out) {
     LowerOptions lowering = {.bare_pointers = c->options.bare_pointers,
                              .symbol_suffix = c->options.symbol_suffix,
-                             .trace = log_if(c, c->options.print_after_all),
-                             .verifies = c->options.check_allocator};
+                             .pipeline.trace = log_if(c, c->options.print_after_all),
+                             .pipeline.verifies = c->options.check_allocator};
     ptx_emit_module(&c->ctx, module, chosen_gpu(c), lowering, c->options.debug_lines, out);
 }
 

@@ -122,6 +122,17 @@ static LirValue place(LirBuilder *b, LirInst *inst, int block) {
     return value;
 }
 
+// A constant comes second where that is allowed, so that rules need look for it only there.
+static LirValue fold(LirBuilder *b, LirInst *inst) {
+    const LirOpRow *row = &lir_neutral_ops[inst->op];
+    LirValue first = inst->args[0];
+    if (row->flags & LIR_COMMUTES && lir_inst(b->fn, first)->op == LIR_CONST) {
+        inst->args[0] = inst->args[1];
+        inst->args[1] = first;
+    }
+    return row->fold ? row->fold(b, inst) : 0;
+}
+
 LirValue lir_emit(LirBuilder *b, LirInst inst) {
     int flags = lir_op_info(b->fn, inst.op).flags;
     if (flags & (LIR_READS | LIR_WRITES | LIR_FENCE | LIR_PINNED)) return place(b, &inst, b->block);
@@ -130,7 +141,7 @@ LirValue lir_emit(LirBuilder *b, LirInst inst) {
     if (inst.op < LIR_FIRST_TARGET_OP && inst.op != LIR_LANES && inst.count && inst.count <= MAX_FOLDED_ARGS) {
         for (int i = 0; i < inst.count; i++) args[i] = inst.args[i];
         inst.args = args;
-        LirValue folded = lir_fold(b, &inst);
+        LirValue folded = fold(b, &inst);
         if (folded) return folded;
     }
 

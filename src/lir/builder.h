@@ -5,13 +5,13 @@
 #include "lir/lir.h"
 #include "support/table.h"
 
-typedef struct {
+struct LirBuilder {
     LirFunction *fn;
     int block; // that instructions go to
     Loc loc;   // that they get
     Table shared;
     bool knows_flow; // so it shares and hoists across blocks
-} LirBuilder;
+};
 
 LirFunction *lir_new_function(Arena *arena, const LirTarget *target, const LirSymbol *symbol);
 int lir_new_block(LirFunction *fn);
@@ -38,8 +38,9 @@ void lir_exit(LirBuilder *b, LirInst inst);
 LirValue lir_constant(LirBuilder *b, LirType type, uint64_t bits);
 LirValue lir_undefined(LirBuilder *b, LirType type);
 
-// What a neutral instruction comes to without being made, or 0. It may put `inst` in a simpler form instead.
-LirValue lir_fold(LirBuilder *b, LirInst *inst);
+static inline LirValue lir_binary(LirBuilder *b, LirOp op, LirType type, LirValue left, LirValue right) {
+    return lir_emit(b, (LirInst){op, type, LIR_ARGS(left, right)});
+}
 
 int lir_pick_count(const LirFunction *fn, const LirInst *inst);
 

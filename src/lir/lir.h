@@ -36,16 +36,34 @@ static inline int lane_bits(LirLane lane) {
     static const uint8_t bits[] = {8, 16, 32, 64, 16, 16, 32, 64};
     return bits[lane];
 }
+static inline int lane_bytes(LirLane lane) { return lane_bits(lane) / 8; }
 static inline LirLane int_lane(int bits) { return (LirLane)(log2_floor((uint64_t)bits) - 3); }
 static inline bool lir_same_type(LirType a, LirType b) { return a.form == b.form && a.lane == b.lane; }
 static inline bool lir_is_int_scalar(LirType type) { return type.form == FORM_SCALAR && !lane_is_float(type.lane); }
-static inline bool lir_is_mmla(int op) { return op >= LIR_SMMLA && op <= LIR_BFMMLA; }
+
+// The type of a condition that compares or selects values of this type.
+static inline LirType lir_condition_type(LirType type) {
+    if (type.form == FORM_SCALAR) return LIR_I32;
+    return LIR_TYPE(type.form == FORM_VECTOR ? FORM_VECTOR : FORM_PREDICATE, int_lane(lane_bits(type.lane)));
+}
 
 typedef int32_t LirValue;
 typedef Span(const LirValue) LirValues;
 #define LIR_VALUES(...) SPAN_OF(LirValues, const LirValue, __VA_ARGS__)
 
 enum { MAX_VECTOR_BYTES = 16, PICK_UNDEFINED = 0xff };
+
+// A bit for each byte of a register. In a scalable one, each stands for that byte of every sixteen.
+typedef uint16_t ByteSet;
+enum { ALL_BYTES = 0xffff };
+
+// All bytes of the lanes that these are part of.
+static inline ByteSet whole_lanes(ByteSet bytes, int lane_size) {
+    for (unsigned lane = (1U << lane_size) - 1; bytes != ALL_BYTES && lane < ALL_BYTES; lane <<= lane_size)
+        if (bytes & lane) bytes |= lane;
+    return bytes;
+}
+
 typedef struct {
     uint8_t source, at; // `source` is an operand's position, or PICK_UNDEFINED
 } LirPick;
@@ -149,6 +167,17 @@ typedef enum {
     LIR_HAS_PICKS = 64, // what the union holds
     LIR_HAS_SYMBOL = 128,
     LIR_STAYS_LAST = 256, // in its block, as the exit reads more of it than its value
+
+    // Only neutral opcodes have these.
+    LIR_ARITHMETIC = 1 << 16,  // its operands have the type of its result
+    LIR_BITWISE = 1 << 17,     // each bit of its result needs only the same bit of each operand
+    LIR_READS_SIGN = 1 << 18,  // a lane that does not fill its container must be extended with its sign
+    LIR_READS_ZEROS = 1 << 19, // or with zeros
+    LIR_OPTIONAL = 1 << 20,    // a target may lack it even for scalars
+    LIR_QUIETS = 1 << 21,      // its result is never a signalling NaN
+    LIR_FUSES = 1 << 22,       // it may be half of a fused multiply-add
+    LIR_ACCUMULATES = 1 << 23, // it adds to its first operand some integers that do not depend on it
+    LIR_MAKES_TILE = 1 << 24,  // its result is a 2x2 matrix in each 16 bytes
 } LirOpFlags;
 
 typedef struct {
@@ -162,9 +191,21 @@ struct LirTarget {
     const char *name;  // for messages
     int vector_bytes;  // a lane as large as this is always a scalar
     unsigned features; // the target's own bits, for the instructions that this function may use
-    bool has_scalable;
-    bool is_gpu; // it has kernels and no libc, holds integers and floats in the same registers, and traps on an access
-                 // that is not aligned to its size
+
+    bool has_libc;
+    bool has_all_calls;         // indirect, variadic and tail calls, beside plain ones
+    bool has_kernels;           // which a host starts, with a grid of threads
+    bool has_memory_spaces;     // else an address means the same in all of them
+    bool has_arm_ops;           // those of the dialects arm_neon and arm_sve
+    bool has_scalable;          // vectors and predicates
+    bool has_integer_vectors;   // one instruction computes, widens or compares all the integers in a register
+    bool has_one_register_file; // for integers and floats alike
+    bool has_indexed_addresses; // an access can add a scaled register to its base
+    bool has_condition_flags;   // which a subtraction sets at no cost, so loops count down
+    bool has_slow_stack;        // it is as far away as any memory
+    bool needs_alignment;       // an access traps unless it is aligned to its size
+    bool minds_signalling_nans; // LIR_FMINNUM and LIR_FMAXNUM give a NaN for one
+
     // `detail` is the `from` lane, where the opcode has one; for a field, its width.
     bool (*has)(const LirTarget *target, LirOp op, LirType type, int detail);
     LirOpInfo (*op_info)(int op); // of its own opcodes
@@ -184,11 +225,30 @@ typedef struct {
 static inline LirInst *lir_inst(const LirFunction *fn, LirValue value) { return &fn->insts.at[value]; }
 static inline LirType lir_type(const LirFunction *fn, LirValue value) { return fn->insts.at[value].type; }
 
+typedef struct LirBuilder LirBuilder;
+
+// What an instruction comes to without being made, or 0. It may put `inst` in a simpler form instead.
+typedef LirValue LirFold(LirBuilder *b, LirInst *inst);
+
+// Narrows the bytes that are needed of each operand, which start as all of them.
+typedef void LirNeeds(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands);
+
+// The same value from other opcodes.
+typedef LirValue LirExpand(LirBuilder *b, const LirInst *inst);
+
 typedef struct {
-    char name[14];
-    uint8_t flags;
-} LirNeutralOp;
-extern const LirNeutralOp lir_neutral_ops[LIR_FIRST_TARGET_OP];
+    const char *name;
+    int flags;
+    LirFold *fold;     // without it, the instruction is always made
+    LirNeeds *needs;   // without it, all bytes are needed, or whole lanes if it goes LIR_BY_LANE
+    LirExpand *expand; // without it, a target that lacks it for vectors computes one lane at a time
+} LirOpRow;
+extern const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP];
+
+// Whether it is a neutral opcode with any of these flags.
+static inline bool lir_op_is(int op, int flags) {
+    return op < LIR_FIRST_TARGET_OP && lir_neutral_ops[op].flags & flags;
+}
 
 static inline LirOpInfo lir_op_info(const LirFunction *fn, int op) {
     if (op >= LIR_FIRST_TARGET_OP) return fn->target->op_info(op);

@@ -16,7 +16,7 @@ static void verify_use(const Verifier *v, LirValue value) {
 
 // Arithmetic reads registers of the file that it writes.
 static void verify_files(const Verifier *v, const LirInst *inst) {
-    if (inst->op < LIR_ADD || inst->op >= LIR_COMPARE) return;
+    if (!lir_op_is(inst->op, LIR_ARITHMETIC)) return;
     for (int i = 0; i < inst->count; i++)
         assert(lir_same_file(v->fn->target, lir_type(v->fn, inst->args[i]), inst->type));
 }

@@ -2,23 +2,20 @@
 #pragma once
 
 #include "ir/op.h"
-#include "lir/lir.h"
+#include "lir/pipeline.h"
 
 typedef struct {
     const LirTarget *target;
     bool bare_pointers;
     const char *symbol_suffix; // or NULL
-    Buffer *trace;             // takes the low IR after each step, unless it is NULL
-    bool verifies;             // the low IR after each step
+    LirPipeline pipeline;      // whose `user` the callbacks here get too
 
     // What one function may use, if that is not always `target`. The answer lasts until lowering ends.
     const LirTarget *(*target_of)(void *user, const Op *function);
 
-    // `declare` sees each symbol once, before any function that refers to it or is it goes to `define`.
-    // A function, and all that is taken from its arena, lasts until `define` returns; symbols, until lowering ends.
+    // `declare` sees each symbol once, before any function that refers to it or is it goes down the pipeline.
+    // A function, and all that is taken from its arena, lasts until it is written; symbols, until lowering ends.
     void (*declare)(void *user, const LirSymbol *symbol);
-    void (*define)(void *user, LirFunction *fn);
-    void *user;
 } LowerOptions;
 
 // What cannot be compiled leaves through the context's diagnostics. For a GPU, a module that has gpu.modules is

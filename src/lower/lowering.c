@@ -36,7 +36,8 @@ void require_compilable(Lowering *l, const Type *type) {
 }
 
 void require_gpu(Lowering *l) {
-    if (!l->target->is_gpu) lower_fail(l, "cannot be compiled for %s: it needs a GPU, and --emit=ptx", l->target->name);
+    if (!l->target->has_kernels)
+        lower_fail(l, "cannot be compiled for %s: it needs a GPU, and --emit=ptx", l->target->name);
 }
 
 void lower_remark(Lowering *l, const char *format, ...) {

@@ -1,6 +1,5 @@
 // Lowering a module: each function is lowered, optimised and handed to the target, and its memory is then used again.
 #include "dialect/function.h"
-#include "lir/passes/passes.h"
 #include "lower/attributes.h"
 #include "lower/flow/control.h"
 #include "lower/memory/memref.h"
@@ -29,7 +28,7 @@ static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     ArenaMark mark = arena_mark(l->arena);
     Signature signature = {function_signature(op), op, is_c_interface}, other = {signature.type, op, !is_c_interface};
     l->function = l->op = op;
-    if (l->options->target_of) l->target = l->options->target_of(l->options->user, op);
+    if (l->options->target_of) l->target = l->options->target_of(l->options->pipeline.user, op);
     l->builder = (LirBuilder){lir_new_function(l->arena, l->target, symbol_of_function(l, signature))};
     memset(&l->values, 0, sizeof l->values);
     memset(&l->temporaries, 0, sizeof l->temporaries);
@@ -42,7 +41,7 @@ static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
         return_values(l, call_function(l, symbol_of_function(l, other), 0, other, arguments));
     else
         lower_region(l, &op_regions(op)[0], with_attributions(l, op, arguments), NULL);
-    l->options->define(l->options->user, lir_optimize(l->builder.fn, l->options->trace, l->options->verifies));
+    lir_run_pipeline(&l->options->pipeline, l->builder.fn);
     arena_release(l->arena, mark);
 }
 
@@ -72,7 +71,7 @@ static void lower_symbols(Lowering *l, const Op *module) {
             lower_fail(l, "cannot be compiled outside a function");
         } else if (function_is_defined(op)) {
             define_function(l, op, false);
-            if (function_has_c_interface(op) && !l->target->is_gpu) define_function(l, op, true);
+            if (function_has_c_interface(op) && !l->target->has_kernels) define_function(l, op, true);
         }
     }
 }
@@ -86,7 +85,7 @@ void lower_module(Context *ctx, Op *module, const LowerOptions *options) {
                   .i1 = integer_type(ctx, 1),
                   .symbols = {&ctx->arena},
                   .arena = &ctx->scratch};
-    l.has_gpu_module = l.target->is_gpu && holds_gpu_module(module);
+    l.has_gpu_module = l.target->has_kernels && holds_gpu_module(module);
     lower_symbols(&l, module);
     for (int i = 0; i < l.wanted.count; i++) define_function(&l, l.wanted.at[i], false);
     arena_release(&ctx->scratch, mark);

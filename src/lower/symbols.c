@@ -25,7 +25,7 @@ static const LirSymbol *declare(Lowering *l, LirSymbol symbol) {
                 symbol.name.at);
     LirSymbol *kept = COPY_ARRAY(&l->ctx->arena, LirSymbol, &symbol, 1);
     if (claims_name) table_add(&l->ctx->arena, &l->symbol_by_name, hash_text(kept->name), kept);
-    l->options->declare(l->options->user, kept);
+    l->options->declare(l->options->pipeline.user, kept);
     return kept;
 }
 
@@ -76,7 +76,7 @@ const LirSymbol *symbol_of_function(Lowering *l, Signature signature) {
     LirSymbol symbol = {.loc = op->loc,
                         .op = op,
                         .is_defined = function_is_defined(op) || is_wrapper,
-                        .is_kernel = function_is_kernel(op) && l->target->is_gpu};
+                        .is_kernel = function_is_kernel(op) && l->target->has_kernels};
     bool is_public_twin = signature.is_c_interface && symbol_is_public(op);
     symbol.is_public = !is_wrapper && (function_is_public(op) || symbol.is_kernel || is_public_twin);
     symbol.name = output_name(l, signature.is_c_interface ? "_mlir_ciface_" : "", &symbol);
@@ -121,7 +121,7 @@ const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
     const Attr *value = op_attr(global, "initial_value");
     check_attributes(l, global);
     LirSymbol symbol = data_symbol(l, type, wanted_alignment(l, op_attr(global, "alignment")));
-    if (l->target->is_gpu && address_space(type) == SPACE_LOCAL)
+    if (l->target->has_memory_spaces && address_space(type) == SPACE_LOCAL)
         lower_fail(l, "cannot be compiled: a global cannot lie in a thread's private memory");
     if (symbol.space == SPACE_SHARED && value && value->kind != ATTR_UNIT)
         lower_fail(l, "cannot be compiled: workgroup memory cannot have an initial value");

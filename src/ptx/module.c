@@ -1,7 +1,6 @@
 // A module as PTX: its header, its symbols, and each function from lowering through selection to text.
 #include <inttypes.h>
 
-#include "lir/passes/passes.h"
 #include "ptx/emit/launch.h"
 #include "ptx/emit/print.h"
 #include "ptx/ptx.h"
@@ -176,11 +175,14 @@ static void check_limits(const Emitter *e, const LirFunction *fn) {
     check_size(e, symbol, "workgroup memory", shared_bytes(fn), MAX_SHARED);
 }
 
-static void define(void *user, LirFunction *neutral) {
+static LirFunction *select_instructions(void *user, const LirFunction *fn) {
+    check_limits(user, fn);
+    return ptx_select(fn);
+}
+
+static void write_function(void *user, const LirFunction *fn, const struct Allocation *allocation) {
     Emitter *e = user;
-    check_limits(e, neutral);
-    LirFunction *fn = ptx_select(neutral);
-    lir_finish_step(fn, "selection", e->lowering->trace, e->lowering->verifies);
+    (void)allocation;
     ptx_print_signature(e->out, fn->symbol);
     if (fn->symbol->is_kernel) ptx_print_launch_directives(e->ctx, e->out, fn);
     ptx_print_body(e->out, fn, e->debug_lines ? e->diag : NULL);
@@ -201,7 +203,8 @@ void ptx_emit_module(Context *ctx, Op *module, const PtxGpu *gpu, LowerOptions l
     Emitter emitter = {ctx, &ctx->diag, &ctx->arena, out, &lowering, debug_lines};
     lowering.target = &target.lir;
     lowering.declare = declare;
-    lowering.define = define;
-    lowering.user = &emitter;
+    lowering.pipeline.select = select_instructions;
+    lowering.pipeline.write = write_function;
+    lowering.pipeline.user = &emitter;
     lower_module(ctx, module, &lowering);
 }

@@ -165,5 +165,16 @@ static bool has(const LirTarget *target, LirOp op, LirType type, int detail) {
 }
 
 PtxTarget ptx_target(int generation) {
-    return (PtxTarget){{"PTX", .vector_bytes = 4, .is_gpu = true, .has = has, .op_info = op_info}, generation};
+    LirTarget target = {
+        "PTX",
+        .vector_bytes = 4,
+        .has_kernels = true,
+        .has_memory_spaces = true,
+        .has_one_register_file = true,
+        .has_slow_stack = true,
+        .needs_alignment = true,
+        .has = has,
+        .op_info = op_info,
+    };
+    return (PtxTarget){target, generation};
 }

@@ -6,7 +6,10 @@
 #include "unit.h"
 
 static void count_malloc(void *count, const LirSymbol *symbol) { *(int *)count += text_is(symbol->name, "malloc"); }
-static void ignore_function(void *user, LirFunction *fn) { (void)user, (void)fn; }
+static LirFunction *select_nothing(void *user, const LirFunction *fn) { return (void)user, (LirFunction *)fn; }
+static void write_nothing(void *user, const LirFunction *fn, const struct Allocation *allocation) {
+    (void)user, (void)fn, (void)allocation;
+}
 
 TEST(the_target_hears_of_a_libc_function_once_beside_its_declaration) {
     Context ctx;
@@ -23,10 +26,10 @@ TEST(the_target_hears_of_a_libc_function_once_beside_its_declaration) {
                     1);
     Op *module = parse_module(&ctx);
     assert_true(verify_op(&ctx, module));
-    A64Target target = a64_target(0);
+    LirTarget target = a64_target(0);
     int count = 0;
-    lower_module(&ctx, module,
-                 &(LowerOptions){&target.lir, .declare = count_malloc, .define = ignore_function, .user = &count});
+    LirPipeline pipeline = {select_nothing, .write = write_nothing, .user = &count};
+    lower_module(&ctx, module, &(LowerOptions){&target, .pipeline = pipeline, .declare = count_malloc});
     assert_int_equal(count, 2);
     context_destroy(&ctx);
 }

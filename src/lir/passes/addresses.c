@@ -175,7 +175,7 @@ static LirValue row_address(LirRebuild *r, CountedLoop *loop, Stream *stream, Li
 static bool can_index(LirRebuild *r, const LirInst *inst, Sum sum, bool has_one_access) {
     bool has_offset = inst->imm || sum.offset || inst->access.scaled_offset || sum.variant;
     bool is_narrow = inst->type.form == FORM_SCALABLE || (inst->type.form == FORM_SCALAR && has_one_access);
-    return !r->old->target->is_gpu && !has_offset && is_narrow && sum.scale == word(r, inst->access.size);
+    return r->old->target->has_indexed_addresses && !has_offset && is_narrow && sum.scale == word(r, inst->access.size);
 }
 
 static LirValue reduced_address(LirRebuild *r, const LirInst *inst, uint64_t *offset) {

@@ -59,9 +59,7 @@ static bool collect(Tree *t, LirValue value, int depth) {
     return true;
 }
 
-static bool accumulates(const LirInst *inst) {
-    return inst->op == LIR_ADD || inst->op == LIR_SUB || (inst->op >= LIR_SADD_PAIRS && inst->op <= LIR_USDOT);
-}
+static bool accumulates(const LirInst *inst) { return lir_op_is(inst->op, LIR_ACCUMULATES); }
 
 // total + part. A part is mostly a chain of accumulations that starts from zero, and can start from the total instead.
 static LirValue added_to(Tree *t, LirValue total, LirValue part) {
@@ -150,6 +148,6 @@ static void carry_sums_of_loop(LirFunction *fn, const LirUses **uses, int header
 
 void lir_carry_sums(LirFunction *fn) {
     const LirUses *uses = NULL; // until a loop needs them
-    for (int b = 0; b < fn->blocks.count && !fn->target->is_gpu; b++)
+    for (int b = 0; b < fn->blocks.count && fn->target->has_integer_vectors; b++)
         if (fn->blocks.at[b].loop == b) carry_sums_of_loop(fn, &uses, b);
 }

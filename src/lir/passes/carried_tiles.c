@@ -33,7 +33,7 @@ typedef struct {
 
 static bool is_tile(const Carry *c, LirValue value, LirForm form) {
     const LirInst *inst = lir_inst(c->builder.fn, value);
-    bool is_product = lir_is_mmla(inst->op);
+    bool is_product = lir_op_is(inst->op, LIR_MAKES_TILE);
     return inst->type.form == form && (is_product || (inst->op == LIR_PARAM && value >= c->first_new_value));
 }
 

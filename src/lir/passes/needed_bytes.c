@@ -1,9 +1,11 @@
-// Which bytes of each value anything needs. Padding, and the half of a tile that a vector times a matrix ignores, then
-// cost no instructions.
+// Finds the bytes of each value that anything needs, and drops the rest.
+//
+//   %wide = lanes %a, %zeros [a0 .. a7 b8 .. b15]     Only the low half is stored, so %wide is just %a.
+//   store %p, %wide size 8
+//
+// Padding, and the half of a tile that a vector times a matrix ignores, then cost no instructions.
 #include "lir/builder.h"
 #include "lir/passes/passes.h"
-
-enum { ALL_BYTES = 0xffff };
 
 typedef struct {
     const LirFunction *fn;
@@ -11,110 +13,113 @@ typedef struct {
     int *position; // of a parameter in its block
     LirList pending;
     bool *is_pending;
-} Needs;
+} NeedSearch;
 
-static void visit_later(Needs *n, LirValue value) {
-    if (!n->is_pending[value]) n->pending.at[n->pending.count++] = value;
-    n->is_pending[value] = true;
+static void visit_later(NeedSearch *search, LirValue value) {
+    if (!search->is_pending[value]) search->pending.at[search->pending.count++] = value;
+    search->is_pending[value] = true;
 }
 
-static void need(Needs *n, LirValue value, unsigned bytes) {
-    if (bytes & ~n->needed[value]) visit_later(n, value);
-    n->needed[value] |= (ByteSet)bytes;
+static void need(NeedSearch *search, LirValue value, ByteSet bytes) {
+    if (bytes & ~search->needed[value]) visit_later(search, value);
+    search->needed[value] |= bytes;
 }
 
-static unsigned whole_lanes(unsigned bytes, int size) {
-    for (unsigned lane = (1U << size) - 1; bytes != ALL_BYTES && lane < ALL_BYTES; lane <<= size)
-        if (bytes & lane) bytes |= lane;
-    return bytes;
+static void need_arguments(NeedSearch *search, LirValue param) {
+    const LirFunction *fn = search->fn;
+    int block = lir_inst(fn, param)->block;
+    for (int i = 0; i < fn->blocks.at[block].predecessors.count; i++)
+        need(search, lir_incoming_edge(fn, block, i)->args.at[search->position[param]], search->needed[param]);
 }
 
-static unsigned alternate_lanes(const LirInst *inst, int parity) {
-    int size = lane_bits(inst->type.lane) / 8;
-    return ALL_BYTES / ((1U << size) + 1) << parity * size;
+// Asks the opcode's rule, and gives false if it has none.
+static bool ask_rule(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands) {
+    LirNeeds *rule = lir_neutral_ops[inst->op].needs;
+    if (!rule) return false;
+    for (int i = 0; i < inst->count; i++) operands[i] = ALL_BYTES;
+    rule(fn, inst, result, operands);
+    return true;
 }
 
-// Lane (r, c) of a tile comes from half r of the first factor and half c of the second.
-static void need_tile_operands(Needs *n, const LirInst *inst, unsigned bytes) {
-    need(n, inst->args[0], whole_lanes(bytes, 4));
-    need(n, inst->args[1], whole_lanes(bytes, 8));
-    need(n, inst->args[2], (bytes & 0x0f0f ? 0x00ff : 0) | (bytes & 0xf0f0 ? 0xff00 : 0));
+static void need_operands(NeedSearch *search, LirValue value) {
+    const LirInst *inst = lir_inst(search->fn, value);
+    ByteSet result = search->needed[value];
+    ByteSet operands[MAX_VECTOR_BYTES];
+    if (ask_rule(search->fn, inst, result, operands)) {
+        for (int i = 0; i < inst->count; i++) need(search, inst->args[i], operands[i]);
+        return;
+    }
+    bool goes_by_lane = inst->type.form == FORM_VECTOR && lir_op_is(inst->op, LIR_BY_LANE);
+    ByteSet each = goes_by_lane ? whole_lanes(result, lane_bytes(inst->type.lane)) : ALL_BYTES;
+    for (int i = 0; i < inst->count; i++) need(search, inst->args[i], each);
 }
 
-static void need_operands(Needs *n, LirValue value) {
-    const LirFunction *fn = n->fn;
-    const LirInst *inst = lir_inst(fn, value);
-    unsigned bytes = n->needed[value];
-    bool is_vector = inst->type.form == FORM_VECTOR;
-    if (inst->op == LIR_PARAM) {
-        for (int i = 0; i < fn->blocks.at[inst->block].predecessors.count; i++)
-            need(n, lir_incoming_edge(fn, inst->block, i)->args.at[n->position[value]], bytes);
-    } else if (inst->op == LIR_LANES) {
-        ByteSet picked[MAX_VECTOR_BYTES] = {0};
-        for (int i = 0, size = lir_pick_count(fn, inst); i < size; i++)
-            if (bytes >> i & 1 && inst->picks[i].source != PICK_UNDEFINED)
-                picked[inst->picks[i].source] |= 1U << inst->picks[i].at;
-        for (int i = 0; i < inst->count; i++) need(n, inst->args[i], picked[i]);
-    } else if (inst->type.form == FORM_SCALABLE && inst->op == LIR_UNZIP) {
-        for (int i = 0; i < 2; i++) need(n, inst->args[i], alternate_lanes(inst, (int)inst->imm));
-    } else if (inst->type.form == FORM_SCALABLE && inst->op == LIR_ZIP) {
-        for (int i = 0; i < 2; i++) need(n, inst->args[i], bytes & alternate_lanes(inst, i) ? ALL_BYTES : 0);
-    } else if (lir_is_mmla(inst->op)) {
-        need_tile_operands(n, inst, bytes);
-    } else if (is_vector && inst->op == LIR_STORE) {
-        need(n, inst->args[0], ALL_BYTES);
-        need(n, inst->args[1], (unsigned)low_mask(inst->access.size));
-    } else {
-        bool by_lane = is_vector && lir_op_info(fn, inst->op).flags & LIR_BY_LANE;
-        bytes = by_lane ? whole_lanes(bytes, lane_bits(inst->type.lane) / 8) : ALL_BYTES;
-        for (int i = 0; i < inst->count; i++) need(n, inst->args[i], bytes);
+// All values are visited from the last to the first, so that only a loop makes one come up twice.
+static void start_from_effects(NeedSearch *search) {
+    const LirFunction *fn = search->fn;
+    for (const LirBlock *block = fn->blocks.at; block < fn->blocks.at + fn->blocks.count; block++) {
+        for (int i = 0; i < block->params.count; i++) {
+            search->position[block->params.at[i]] = i;
+            visit_later(search, block->params.at[i]);
+        }
+        for (int i = 0; i < block->insts.count; i++) {
+            LirValue value = block->insts.at[i];
+            visit_later(search, value);
+            if (lir_has_effect(fn, lir_inst(fn, value))) search->needed[value] = ALL_BYTES;
+        }
+        need(search, block->exit, ALL_BYTES);
     }
 }
 
 ByteSet *lir_needed_bytes(const LirFunction *fn) {
-    Needs n = {fn, NEW_ARRAY(fn->arena, ByteSet, fn->insts.count)};
+    NeedSearch search = {fn, NEW_ARRAY(fn->arena, ByteSet, fn->insts.count)};
     ArenaMark mark = arena_mark(fn->arena);
-    n.position = NEW_ARRAY(fn->arena, int, fn->insts.count);
-    n.is_pending = NEW_ARRAY(fn->arena, bool, fn->insts.count);
-    array_reserve(fn->arena, &n.pending, fn->insts.count);
-    // All are visited from the last to the first, so that only a loop makes one come up twice.
-    for (const LirBlock *block = fn->blocks.at; block < fn->blocks.at + fn->blocks.count; block++) {
-        for (int i = 0; i < block->params.count; i++) {
-            n.position[block->params.at[i]] = i;
-            visit_later(&n, block->params.at[i]);
-        }
-        for (int i = 0; i < block->insts.count; i++) {
-            visit_later(&n, block->insts.at[i]);
-            if (lir_has_effect(fn, lir_inst(fn, block->insts.at[i]))) n.needed[block->insts.at[i]] = ALL_BYTES;
-        }
-        need(&n, block->exit, ALL_BYTES);
-    }
-    while (n.pending.count) {
-        LirValue value = array_pop(&n.pending);
-        n.is_pending[value] = false;
-        if (n.needed[value]) need_operands(&n, value);
+    search.position = NEW_ARRAY(fn->arena, int, fn->insts.count);
+    search.is_pending = NEW_ARRAY(fn->arena, bool, fn->insts.count);
+    array_reserve(fn->arena, &search.pending, fn->insts.count);
+
+    start_from_effects(&search);
+    while (search.pending.count) {
+        LirValue value = array_pop(&search.pending);
+        search.is_pending[value] = false;
+        if (!search.needed[value]) continue;
+        if (lir_inst(fn, value)->op == LIR_PARAM)
+            need_arguments(&search, value);
+        else
+            need_operands(&search, value);
     }
     arena_release(fn->arena, mark);
-    return n.needed;
+    return search.needed;
+}
+
+static LirValue copy_needed_lanes(LirRebuild *r, const LirInst *inst, ByteSet needed) {
+    LirValue args[MAX_VECTOR_BYTES];
+    for (int i = 0; i < inst->count; i++) args[i] = lir_mapped(r, inst->args[i]);
+    LirByte bytes[MAX_VECTOR_BYTES] = {0};
+    for (int byte = 0, count = lir_pick_count(r->old, inst); byte < count; byte++) {
+        LirPick pick = inst->picks[byte];
+        if (needed >> byte & 1 && pick.source != PICK_UNDEFINED) bytes[byte] = (LirByte){args[pick.source], pick.at};
+    }
+    return lir_lanes(&r->builder, inst->type, bytes);
+}
+
+// A zip whose odd lanes are not needed can then cancel against half an unzip.
+static LirValue copy_needed_zip(LirRebuild *r, LirValue old, ByteSet needed) {
+    const LirInst *inst = lir_inst(r->old, old);
+    ByteSet operands[2];
+    if (!ask_rule(r->old, inst, needed, operands) || operands[1]) return lir_copy(r, old);
+    LirValue even = lir_mapped(r, inst->args[0]);
+    LirValue odd = lir_undefined(&r->builder, inst->type);
+    return lir_emit(&r->builder, (LirInst){LIR_ZIP, inst->type, LIR_ARGS(even, odd), .imm = inst->imm});
 }
 
 static LirValue copy_needed(LirRebuild *r, LirValue old) {
     const LirInst *inst = lir_inst(r->old, old);
-    unsigned needed = ((const ByteSet *)r->user)[old];
+    ByteSet needed = ((const ByteSet *)r->user)[old];
     if (!needed && inst->block != NO_BLOCK) return lir_undefined(&r->builder, inst->type);
-    if (inst->op == LIR_ZIP && inst->type.form == FORM_SCALABLE && !(needed & alternate_lanes(inst, 1))) {
-        LirValue even = lir_mapped(r, inst->args[0]), odd = lir_undefined(&r->builder, inst->type);
-        return lir_emit(&r->builder, (LirInst){LIR_ZIP, inst->type, LIR_ARGS(even, odd), .imm = inst->imm});
-    }
-    if (inst->op != LIR_LANES) return lir_copy(r, old);
-    LirByte bytes[MAX_VECTOR_BYTES] = {0};
-    LirValue args[MAX_VECTOR_BYTES];
-    for (int i = 0; i < inst->count; i++) args[i] = lir_mapped(r, inst->args[i]);
-    for (int i = 0, size = lir_pick_count(r->old, inst); i < size; i++) {
-        LirPick pick = inst->picks[i];
-        if (needed >> i & 1 && pick.source != PICK_UNDEFINED) bytes[i] = (LirByte){args[pick.source], pick.at};
-    }
-    return lir_lanes(&r->builder, inst->type, bytes);
+    if (inst->op == LIR_LANES) return copy_needed_lanes(r, inst, needed);
+    if (inst->op == LIR_ZIP) return copy_needed_zip(r, old, needed);
+    return lir_copy(r, old);
 }
 
 LirFunction *lir_keep_needed(const LirFunction *fn, ByteSet *needed) { return lir_rebuild(fn, copy_needed, needed); }

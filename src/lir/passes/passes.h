@@ -3,18 +3,10 @@
 
 #include "lir/lir.h"
 
-// Prints the function to `trace`, unless that is NULL, and verifies it if that is wanted.
-void lir_finish_step(const LirFunction *fn, const char *step, Buffer *trace, bool verifies);
-
-// All the steps, in order.
-LirFunction *lir_optimize(LirFunction *fn, Buffer *trace, bool verifies);
-
 // Makes each loop that takes stack give it back, unless the next trip may need it.
 void lir_release_stack(LirFunction *fn);
 
-// For each value, a bit for each of its bytes that anything needs. In a scalable register, each stands for that byte
-// of every sixteen.
-typedef uint16_t ByteSet;
+// For each value, the bytes that anything needs.
 ByteSet *lir_needed_bytes(const LirFunction *fn);
 
 // Rebuilds the function with no more than those.

@@ -33,7 +33,7 @@ typedef struct {
     StepRange edges[2];
 } BlockSteps;
 
-typedef struct {
+typedef struct Allocation {
     Array(Step) steps;
     BlockSteps *blocks;
     Place *homes;         // for a parameter, where it lies as its block starts; NOWHERE if it is not used

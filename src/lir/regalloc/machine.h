@@ -27,7 +27,7 @@ typedef struct {
 // Apart from calls, an instruction reads this many registers at most, and reads them all before it writes its result.
 enum { MAX_REGISTER_OPERANDS = 4 };
 
-typedef struct {
+typedef struct Machine {
     RegisterFile files[CLASS_COUNT];
     Constraint (*constraint)(const LirInst *inst);
 } Machine;

@@ -147,8 +147,8 @@ void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, V
 // A CPU counts down: one instruction then subtracts and compares, and the index dies if addresses do without it.
 Vals end_loop(Lowering *l, Loop *loop, Vals next) {
     LirValue index = word_add(l, loop->index, loop->step), left = word_sub(l, loop->left, loop->step);
-    LirValue goes_on = l->target->is_gpu ? word_compare(l, loop->is_below, index, loop->upper)
-                                         : word_compare(l, LIR_UGT, loop->left, loop->step);
+    LirValue goes_on = !l->target->has_condition_flags ? word_compare(l, loop->is_below, index, loop->upper)
+                                                       : word_compare(l, LIR_UGT, loop->left, loop->step);
     branch(l, goes_on, &loop->header, with_counters(l, index, left, next), &loop->exit, next);
     return enter_loop(l, &loop->exit); // values leave as parameters, so that none is spilled inside for use outside
 }

@@ -2,10 +2,10 @@
 
 #include "dialect/function.h"
 #include "lower/attributes.h"
-#include "lower/values/compute.h"
 #include "lower/flow/convention.h"
 #include "lower/memory/memref.h"
 #include "lower/symbols.h"
+#include "lower/values/compute.h"
 #include "text/spelling.h"
 
 // In a C interface a memref is always its descriptor, and an argument's is behind a pointer.
@@ -69,7 +69,7 @@ void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
     for (int i = 0; i < results.count; i++) require_compilable(l, results.at[i]);
     for (int i = result_pointer_count(l, signature); i > 0; i--) array_push(&l->ctx->arena, &parameters, one_word);
     if (!parameters.count && results.count) symbol->result = parameter_type(l, results.at[0]);
-    if (is_main_without_result(signature) && !l->target->is_gpu) symbol->result = LIR_I32;
+    if (is_main_without_result(signature) && l->target->has_libc) symbol->result = LIR_I32;
     for (const Type *const *type = inputs.at; type < inputs.at + inputs.count; type++) {
         require_compilable(l, *type);
         bool is_pointer = is_behind_pointer(l, signature, *type);
@@ -229,7 +229,7 @@ static void make_tail_call(Lowering *l, LirValue call) {
     const Op *next = l->op->next;
     bool returns_result = op_meaning(next) == FUNC_RETURN && next->operand_count == l->op->result_count &&
                           (!next->operand_count || op_operand(next, 0)->op == l->op);
-    if (l->target->is_gpu) lower_fail(l, "cannot be compiled: %s has no tail calls", l->target->name);
+    if (!l->target->has_all_calls) lower_fail(l, "cannot be compiled: %s has no tail calls", l->target->name);
     if (!returns_result || !lir_same_type(lir_inst(fn, call)->symbol->result, fn->symbol->result))
         lower_fail(l, "cannot be compiled: a musttail call must be followed by a return of its result");
     if (l->temporaries_taken)
@@ -284,7 +284,7 @@ Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, Signa
 }
 
 LirValue call_libc(Lowering *l, const char *name, LirType result, LirValues arguments) {
-    if (l->target->is_gpu)
+    if (!l->target->has_libc)
         lower_fail(l, "cannot be compiled: it needs %s, and %s has no C library", name, l->target->name);
     return emit_call(l, symbol_of_libc(l, name), result,
                      (LirList){COPY_ARRAY(l->arena, LirValue, arguments.at, arguments.count), arguments.count});

@@ -93,7 +93,7 @@ typedef struct {
 // The largest access that may start a run of this many bytes.
 static int piece_size(const Lowering *l, Address address, int element, int left) {
     int size = (int)min64(1 << log2_floor((uint64_t)left), max64(l->target->vector_bytes, element));
-    return l->target->is_gpu ? (int)min64(size, max64(address.alignment, element)) : size;
+    return l->target->needs_alignment ? (int)min64(size, max64(address.alignment, element)) : size;
 }
 
 static void move_fixed_run(Lowering *l, const Trip *trip, Address start, int first) {
@@ -101,11 +101,11 @@ static void move_fixed_run(Lowering *l, const Trip *trip, Address start, int fir
     int size = width_of(element) / 8;
     for (int done = 0, count; done < trip->run; done += count) {
         Address address = offset_by(start, (int64_t)done * size);
-        address.alignment = (int)max64(address.alignment, l->target->is_gpu ? size : 1);
+        address.alignment = (int)max64(address.alignment, l->target->needs_alignment ? size : 1);
         count = piece_size(l, address, size, (trip->run - done) * size) / size;
         Val part = {count > 1 ? flat_type(l, count, false, element) : element, .lanes = trip->val.lanes + first + done};
         // A lone lane of a vector stays among the vectors, where it will be used.
-        Layout layout = tightest_layout(l, count > 1 || !l->target->is_gpu ? trip->val.type : element);
+        Layout layout = tightest_layout(l, count > 1 || !l->target->has_one_register_file ? trip->val.type : element);
         LirValue stored = trip->is_store ? *registers_of(l, part, layout, EXTEND_NONE) : 0;
         LirValue loaded = transfer(l, (Piece){layout.type, address, count * size, .continues = done > 0}, stored);
         for (int i = 0; i < count && !trip->is_store; i++)
@@ -142,7 +142,8 @@ static void move_runs(Lowering *l, const Trip *trip, Address address, int dim, i
     if (dim == trip->outer_rank) {
         if (trip->val.type->scalable)
             move_scalable_run(l, trip, address, *first);
-        else if (l->target->is_gpu && address.may_be_misaligned && 8 * address.alignment < width_of(trip->val.type))
+        else if (l->target->needs_alignment && address.may_be_misaligned &&
+                 8 * address.alignment < width_of(trip->val.type))
             move_misaligned_run(l, trip, address, *first);
         else
             move_fixed_run(l, trip, address, *first);

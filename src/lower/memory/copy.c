@@ -66,7 +66,7 @@ void copy_memref(Lowering *l, Val from, Val to) {
     from = ranked_as(l, from, rank);
     to = ranked_as(l, to, rank);
     LirValue count = contiguous_elements(l, from), indices[MAX_RANK];
-    if (l->target->is_gpu || !count || !contiguous_elements(l, to)) {
+    if (!l->target->has_libc || !count || !contiguous_elements(l, to)) {
         copy_dims(l, from, to, indices, 0);
         return;
     }

@@ -19,7 +19,7 @@ int64_t wanted_alignment(Lowering *l, const Attr *alignment) {
 
 int space_of(Lowering *l, const Type *type) {
     int64_t space = address_space(type);
-    if (!l->target->is_gpu || space == SPACE_LOCAL) return SPACE_GENERIC;
+    if (!l->target->has_memory_spaces || space == SPACE_LOCAL) return SPACE_GENERIC;
     if (space != SPACE_GENERIC && space != SPACE_GLOBAL && space != SPACE_SHARED && space != SPACE_CONSTANT)
         lower_fail(l, "cannot be compiled: %s has no memory space for %s", l->target->name, type_text(l->ctx, type));
     return (int)space;

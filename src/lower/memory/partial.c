@@ -63,7 +63,7 @@ void store_if(Lowering *l, LirValue condition, Val scalar, Address address) {
 // Reads if `val` is the fallback, or writes it. A way that is rarely taken is kept small.
 static Val walk_tile(Lowering *l, const Tile *tile, Val val, bool is_store, bool is_rare) {
     Walk walk = begin_walk(tile->type);
-    walk.is_unrolled &= !is_rare || l->target->is_gpu;
+    walk.is_unrolled &= !is_rare || l->target->has_slow_stack;
     Staged given = stage(l, &walk, val), result = is_store ? given : stage_empty(l, &walk, tile->type);
     Staged mask = stage(l, &walk, tile->mask.type ? tile->mask : constant_val(l, l->i1, 1));
     uint64_t bounded = bounded_dims(l, tile);
@@ -134,7 +134,7 @@ static LirValue has_every_lane(Lowering *l, const Tile *tile, const Type *part) 
         has_all = both(l, has_all, word_compare(l, LIR_SGE, tile->bounds[d], word(l, part->shape[d])));
     if (!tile->mask.type) return has_all;
     // Where lanes move one at a time anyway, the test would gain nothing.
-    if (lane_count(part) == 1 || (l->target->is_gpu && tile->start.alignment <= width_of(part) / 8))
+    if (lane_count(part) == 1 || (l->target->needs_alignment && tile->start.alignment <= width_of(part) / 8))
         return truth(l, false);
     Val mask = leading_part(l, tile->mask, part);
     mask = retyped(l, mask, flat_type(l, lane_count(part), false, l->i1));

@@ -53,7 +53,7 @@ static Val multiply_long(Lowering *l, const Type *type) {
 
 bool lower_arm(Lowering *l, int kind) {
     if (kind < NEON_SMMLA || kind > SVE_MASKED_DIVF) return false;
-    if (l->target->is_gpu)
+    if (!l->target->has_arm_ops)
         lower_fail(l, "cannot be compiled: it is an instruction of Arm's, not of %s", l->target->name);
     if (kind >= SVE_MASKED_ADDI) return set_result(l, masked_arithmetic(l, opcodes[kind]));
     if (opcodes[kind]) return set_result(l, accumulate_products(l, opcodes[kind]));

@@ -2,8 +2,8 @@
 #include "dialect/function.h"
 #include "lower/attributes.h"
 #include "lower/flow/call.h"
-#include "lower/values/registers.h"
 #include "lower/symbols.h"
+#include "lower/values/registers.h"
 
 static Signature signature_of_call(Lowering *l, Vals arguments) {
     const Type **types = NEW_ARRAY(l->arena, const Type *, arguments.count + l->op->result_count);
@@ -25,9 +25,9 @@ static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
     // A declaration with a C interface is only a way to call that.
     bool is_c_interface = !op_body(callee, 0) && function_has_c_interface(callee);
     Signature signature = {function_signature(callee), callee, is_c_interface};
-    if (function_is_kernel(callee) && l->target->is_gpu)
+    if (function_is_kernel(callee) && l->target->has_kernels)
         lower_fail(l, "cannot be compiled: only a host can start a kernel");
-    if (l->target->is_gpu && (op_attr(l->op, "var_callee_type") || op_int(callee, "func.varargs")))
+    if (!l->target->has_all_calls && (op_attr(l->op, "var_callee_type") || op_int(callee, "func.varargs")))
         lower_fail(l, "cannot be compiled: %s has no variadic functions", l->target->name);
     const LirSymbol *symbol = symbol_of_function(l, signature);
     if (arguments.count > signature.type->inputs.count) symbol = with_all_parameters(l, symbol, arguments);
@@ -35,7 +35,7 @@ static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
 }
 
 static void require_indirect_calls(Lowering *l) {
-    if (l->target->is_gpu) lower_fail(l, "cannot be compiled: %s has no indirect calls", l->target->name);
+    if (!l->target->has_all_calls) lower_fail(l, "cannot be compiled: %s has no indirect calls", l->target->name);
 }
 
 static Vals call_indirectly(Lowering *l, Vals operands) {

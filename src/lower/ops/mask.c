@@ -14,7 +14,7 @@ static Val scalable_line_below(Lowering *l, const Type *type, LirValue bound) {
 
 // The lanes' numbers are as wide as one register allows, since wide lanes are what a mask mostly selects.
 static int counting_width(const Lowering *l, int lanes) {
-    if (lanes <= 4 || lanes > INT16_MAX || l->target->is_gpu) return 32;
+    if (lanes <= 4 || lanes > INT16_MAX || !l->target->has_integer_vectors) return 32;
     return lanes <= 8 || lanes > INT8_MAX ? 16 : 8;
 }
 

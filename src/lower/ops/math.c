@@ -59,7 +59,7 @@ static Val transcendental(Lowering *l, int kind) {
     Val wide[2] = {0};
     for (int i = 0; i < l->op->operand_count; i++) wide[i] = to_format(l, operand(l, i), working);
     Vals operands = {wide, l->op->operand_count};
-    if (!l->target->is_gpu) {
+    if (l->target->has_libc) {
         const char *name = arena_printf(l->arena, "%s%s", libm_name(kind), working == FLOAT_F32 ? "f" : "").at;
         if (is_vector(wide[0].type)) lower_remark(l, "calls %s for each lane", name);
         return to_format(l, lane_by_lane(l, wide[0].type, operands, call_libm, name), format);

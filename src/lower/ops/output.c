@@ -1,6 +1,6 @@
 // vector.print and cf.assert, as calls of libc.
-#include "lower/values/compute.h"
 #include "lower/symbols.h"
+#include "lower/values/compute.h"
 
 static LirValue text_address(Lowering *l, const char *text) {
     return address_of(l, symbol_of_string(l, text_of(text)));
@@ -64,7 +64,7 @@ static void print(Lowering *l) {
                                           [PUNCTUATION_COMMA] = ", ",
                                           [PUNCTUATION_OPEN] = "( ",
                                           [PUNCTUATION_CLOSE] = " )"};
-    if (l->target->is_gpu) lower_fail(l, "cannot be compiled: %s cannot print", l->target->name);
+    if (!l->target->has_libc) lower_fail(l, "cannot be compiled: %s cannot print", l->target->name);
     Val val = named_operand(l, "source");
     if (val.type && is_vector(val.type))
         print_vector(l, val);
@@ -80,7 +80,7 @@ static void check_assertion(Lowering *l) {
     Label holds = {0}, fails = {0};
     branch(l, condition_of(l, operand(l, 0)), &holds, (Vals){0}, &fails, (Vals){0});
     enter(l, &fails);
-    if (!l->target->is_gpu) {
+    if (l->target->has_libc) {
         call_libc(l, "fflush", LIR_VOID, LIR_VALUES(word(l, 0)));
         call_libc(l, "dprintf", LIR_VOID,
                   LIR_VALUES(word(l, 2), text_address(l, "%s\n"), text_address(l, op_attr(l->op, "msg")->text.at)));

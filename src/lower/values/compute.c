@@ -12,28 +12,24 @@
 enum { MAX_OPERANDS = 3 };
 
 Extension needed_extension(LirOp op) {
-    switch (op) {
-    case LIR_SDIV:
-    case LIR_ASHR:
-    case LIR_SMIN:
-    case LIR_SMAX:
-    case LIR_ABS: return EXTEND_SIGN;
-    case LIR_UDIV:
-    case LIR_SHL:
-    case LIR_LSHR:
-    case LIR_UMIN:
-    case LIR_UMAX:
-    case LIR_CLZ:
-    case LIR_POPCOUNT: return EXTEND_ZERO;
-    default: return EXTEND_NONE;
-    }
+    if (lir_op_is(op, LIR_READS_SIGN)) return EXTEND_SIGN;
+    return lir_op_is(op, LIR_READS_ZEROS) ? EXTEND_ZERO : EXTEND_NONE;
 }
 
 static bool is_half(const Type *type) { return has_floats(type) && width_of(type) == 16; }
 
 static bool has_for(const Lowering *l, LirOp op, Layout layout) {
     if (op == LIR_COMPARE) return target_has(l, op, condition_layout(layout).type, layout.type.lane);
-    return target_has(l, op, layout.type, 0);
+    if (target_has(l, op, layout.type, 0)) return true;
+    bool is_half_float = lane_is_float(layout.type.lane) && lane_bits(layout.type.lane) == 16;
+    return lir_neutral_ops[op].expand && !is_half_float && has_for(l, LIR_COMPARE, layout);
+}
+
+static LirValue emit_or_expand(Lowering *l, LirInst inst) {
+    LirExpand *expansion = lir_neutral_ops[inst.op].expand;
+    bool is_always_there = inst.type.form == FORM_SCALAR && !lir_op_is(inst.op, LIR_OPTIONAL);
+    if (!expansion || is_always_there || target_has(l, inst.op, inst.type, 0)) return emit(l, inst);
+    return expansion(&l->builder, &inst);
 }
 
 static bool find_layout(Lowering *l, LirOp op, const Type *type, Layout *layout) {
@@ -43,7 +39,7 @@ static bool find_layout(Lowering *l, LirOp op, const Type *type, Layout *layout)
         if (layout->type.form != FORM_SCALAR && has_for(l, op, *layout)) return true;
     }
     *layout = scalar_layout(type);
-    bool is_optional = is_half(type) || (op > LIR_ROUNDEVEN && op < LIR_COMPARE);
+    bool is_optional = is_half(type) || lir_op_is(op, LIR_OPTIONAL);
     return !type->scalable && (!is_optional || has_for(l, op, *layout));
 }
 
@@ -53,7 +49,7 @@ static LirValue *emit_each(Lowering *l, LirInst inst, const LirValue **operands,
     inst.count = (uint16_t)operand_count;
     for (int r = 0; r < count; r++) {
         for (int i = 0; i < operand_count; i++) args[i] = operands[i][r];
-        results[r] = emit(l, inst);
+        results[r] = emit_or_expand(l, inst);
     }
     return results;
 }
@@ -62,7 +58,7 @@ Val map_registers(Lowering *l, LirInst inst, Vals operands, Layout layout, Exten
                   Layout result_layout) {
     const LirValue *registers[MAX_OPERANDS];
     for (int i = 0; i < operands.count; i++) registers[i] = registers_of(l, operands.at[i], layout, wanted);
-    bool is_logic = inst.op >= LIR_AND && inst.op <= LIR_XOR;
+    bool is_logic = lir_op_is(inst.op, LIR_BITWISE);
     Extension known = inst.op == LIR_COMPARE ? condition_extension(layout) : is_logic ? wanted : EXTEND_NONE;
     LirValue *results = emit_each(l, inst, registers, operands.count, register_count(result, layout));
     return val_of_registers(l, result, result_layout, results, known);
@@ -74,7 +70,7 @@ static Val apply_to_masks(Lowering *l, LirOp op, Vals masks) {
     Layout layout = scalar_layout(type);
     if (type->scalable) {
         layout = own_layout(masks.at[masks.at[1].per_register < masks.at[0].per_register]);
-    } else if (!l->target->is_gpu) {
+    } else if (l->target->has_integer_vectors) {
         layout = layout_for(l, type, container_of((int)max64(masks.at[0].lanes->width, masks.at[1].lanes->width)));
         if (layout.type.form == FORM_SCALAR) layout = scalar_layout(type);
     }
@@ -110,22 +106,11 @@ static Val apply_to_halves(Lowering *l, LirOp op, Vals operands) {
     return to_format(l, apply(l, op, (Vals){wide, operands.count}), format);
 }
 
-static Val round_half_away(Lowering *l, Val x) {
-    Val whole = APPLY(l, LIR_TRUNC, x), rest = APPLY(l, LIR_FABS, APPLY(l, LIR_FSUB, x, whole));
-    Val further = APPLY(l, LIR_FADD, whole, with_sign_of(l, float_val(l, x.type, 1), x));
-    return chosen(l, compared(l, LIR_FGE, rest, float_val(l, x.type, 0.5)), further, whole);
-}
-
 static Val apply_to_lane(Lowering *l, Vals scalars, const void *op) { return apply(l, *(const LirOp *)op, scalars); }
 
 static Val expand(Lowering *l, LirOp op, Vals operands) {
-    Val a = operands.at[0], b = operands.at[operands.count - 1];
+    Val a = operands.at[0];
     if (is_half(a.type)) return apply_to_halves(l, op, operands);
-    if (op == LIR_ROUND) return round_half_away(l, a);
-    if (op == LIR_FMINIMUM || op == LIR_FMAXIMUM) {
-        Val of_numbers = APPLY(l, op == LIR_FMINIMUM ? LIR_FMINNUM : LIR_FMAXNUM, a, b), nan = APPLY(l, LIR_FADD, a, b);
-        return chosen(l, compared(l, LIR_FUNORDERED, a, b), nan, of_numbers);
-    }
     if (!a.type->scalable) lower_fail(l, "cannot be compiled: %s has no instruction for it", l->target->name);
     return lane_by_lane(l, a.type, operands, apply_to_lane, &op);
 }
@@ -136,9 +121,7 @@ static bool is_quiet(const Lowering *l, LirValue value, const Type *type) {
     uint64_t bits;
     if (lir_constant_lane(l->builder.fn, value, width_of(type), &bits))
         return !isnan(float_to_double(scalar_of(type)->format, bits));
-    bool is_arithmetic = inst->op >= LIR_FADD && inst->op <= LIR_ROUND && inst->op != LIR_FNEG && inst->op != LIR_FABS;
-    bool is_conversion = inst->op == LIR_SITOFP || inst->op == LIR_UITOFP;
-    return (is_arithmetic || is_conversion) && inst->type.lane == lane_of(type);
+    return lir_op_is(inst->op, LIR_QUIETS) && inst->type.lane == lane_of(type);
 }
 
 static bool is_all_quiet(const Lowering *l, Val val) {
@@ -152,7 +135,7 @@ static bool is_all_quiet(const Lowering *l, Val val) {
 
 // A CPU's minimum of a number and a signalling NaN is a NaN, as IEEE 754-2008 has it. MLIR's is the number.
 Val operand_for(Lowering *l, LirOp op, Val val) {
-    bool minds_signals = (op == LIR_FMINNUM || op == LIR_FMAXNUM) && !l->target->is_gpu;
+    bool minds_signals = (op == LIR_FMINNUM || op == LIR_FMAXNUM) && l->target->minds_signalling_nans;
     if (!minds_signals || op_fast_math(l->op) & FAST_NNAN || is_all_quiet(l, val)) return val;
     Layout layout;
     find_layout(l, op, val.type, &layout);
@@ -161,10 +144,10 @@ Val operand_for(Lowering *l, LirOp op, Val val) {
 
 Val apply(Lowering *l, LirOp op, Vals operands) {
     const Type *type = operands.at[0].type;
-    if (has_bools(type) && op >= LIR_AND && op <= LIR_XOR) return apply_to_masks(l, op, operands);
+    if (has_bools(type) && lir_op_is(op, LIR_BITWISE)) return apply_to_masks(l, op, operands);
     Layout layout;
     if (!find_layout(l, op, type, &layout)) return expand(l, op, operands);
-    LirInst inst = {op, layout.type, .may_fuse = l->may_fuse && op >= LIR_FADD && op <= LIR_FMUL};
+    LirInst inst = {op, layout.type, .may_fuse = l->may_fuse && lir_op_is(op, LIR_FUSES)};
     Val ready[MAX_OPERANDS] = {0};
     for (int i = 0; i < operands.count; i++) ready[i] = operand_for(l, op, operands.at[i]);
     Val result = map_registers(l, inst, (Vals){ready, operands.count}, layout, needed_extension(op), type, layout);

@@ -5,7 +5,7 @@
 
 // compute.c
 
-// An arithmetic opcode, from LIR_ADD to LIR_APPROX_TANH, on operands of one type.
+// An opcode that is LIR_ARITHMETIC, on operands of one type.
 Val apply(Lowering *l, LirOp op, Vals operands);
 #define APPLY(l, op, ...) apply(l, op, VALS(__VA_ARGS__))
 static inline Val apply_constant(Lowering *l, LirOp op, Val a, uint64_t bits) {

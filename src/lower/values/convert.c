@@ -58,7 +58,7 @@ static Val convert_directly(Lowering *l, LirOp op, Val val, const Type *type, Ex
         bool is_always = op == LIR_FCONVERT ? from.type.lane != LANE_BF16 && to.type.lane != LANE_BF16
                                             : lane_bits(from.type.lane) >= 32 && lane_bits(to.type.lane) >= 32;
         // A way round through whole vectors of f32 beats one instruction for each lane.
-        bool has_better_way = lane_count(type) > 1 && !l->target->is_gpu;
+        bool has_better_way = lane_count(type) > 1 && l->target->has_integer_vectors;
         if (!is_always && (has_better_way || !target_has(l, op, to.type, from.type.lane))) return NO_VAL;
     }
     return map_registers(l, (LirInst){op, to.type, from.type.lane}, VALS(val), from, extension, type, to);

@@ -113,7 +113,7 @@ static void extend_lanes(Lowering *l, Lanes lanes, int width, bool in_vectors) {
     while (first < lanes.count && !is_short(lanes.at[first], width)) first++;
     if (first == lanes.count) return;
 
-    in_vectors = in_vectors && !l->target->is_gpu;
+    in_vectors = in_vectors && l->target->has_integer_vectors;
     for (Lane *lane = lanes.at + first; lane < lanes.at + lanes.count; lane++) {
         if (!is_short(*lane, width)) continue;
         if (!lane->extension) lane->extension = EXTEND_ZERO;
@@ -177,7 +177,7 @@ Val resize_lanes(Lowering *l, Val val, const Type *type, Extension extension) {
 
 Val settled(Lowering *l, Val val) {
     int width = width_of(val.type);
-    if (val.type->scalable || width < 16 || l->target->is_gpu) return val;
+    if (val.type->scalable || width < 16 || !l->target->has_integer_vectors) return val;
     Lanes lanes = copy_lanes(l, val);
     extend_lanes(l, lanes, container_of(width) / 2, lanes.count > 1);
     return (Val){val.type, .lanes = lanes.at};

@@ -33,7 +33,8 @@ static Val low_bits(Lowering *l, const Value *value, int width, int depth) {
 
 Val narrow_sum(Lowering *l) {
     const Value *sum = op_result(l->op, 0);
-    if (is_sum_of_extension(l->op) && lane_count(sum->type) > 1 && !sum->type->scalable && !l->target->is_gpu) {
+    if (is_sum_of_extension(l->op) && lane_count(sum->type) > 1 && !sum->type->scalable &&
+        l->target->has_integer_vectors) {
         IntRange range = range_of(sum);
         for (int width = 8; width < width_of(sum->type); width *= 2)
             if (range_holds(signed_range(width), range))

@@ -1,0 +1,42 @@
+// The steps from a lowered function to its text, in order.
+#include "lir/pipeline.h"
+
+#include "lir/passes/passes.h"
+#include "lir/regalloc/allocation.h"
+
+static void after(const LirPipeline *pipeline, const LirFunction *fn, const char *step) {
+    if (pipeline->trace) {
+        put_format(pipeline->trace, "// -----// Low IR After %s //----- //\n", step);
+        lir_print(fn, pipeline->trace);
+    }
+    if (pipeline->verifies) lir_verify(fn);
+}
+
+void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
+    lir_analyze_flow(fn);
+    lir_release_stack(fn);
+    after(pipeline, fn, "lowering");
+
+    ByteSet *needed = lir_needed_bytes(fn);
+    if (lir_carry_tiles(fn, needed)) needed = lir_needed_bytes(fn);
+    fn = lir_keep_needed(fn, needed);
+    after(pipeline, fn, "carrying tiles, sharing and hoisting");
+
+    lir_carry_sums(fn);
+    fn = lir_reduce_addresses(fn);
+    after(pipeline, fn, "carrying sums and reducing addresses");
+
+    fn = pipeline->select(pipeline->user, fn);
+    after(pipeline, fn, "selection");
+    if (!pipeline->machine_for) {
+        pipeline->write(pipeline->user, fn, NULL);
+        return;
+    }
+
+    const Machine *machine = pipeline->machine_for(pipeline->user, fn);
+    Allocation allocation = lir_allocate(fn, machine);
+    after(pipeline, fn, "scheduling");
+    if (pipeline->verifies) lir_check_allocation(fn, machine, &allocation);
+
+    pipeline->write(pipeline->user, fn, &allocation);
+}

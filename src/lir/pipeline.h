@@ -1,0 +1,20 @@
+// All that happens to a function after lowering, and what a back end gives to that.
+#pragma once
+
+#include "lir/lir.h"
+
+struct Allocation;
+struct Machine;
+
+typedef struct {
+    LirFunction *(*select)(void *user, const LirFunction *fn);
+    // The registers and pipes that a function has. NULL if a later tool schedules and allocates, as ptxas does.
+    const struct Machine *(*machine_for)(void *user, const LirFunction *fn);
+    void (*write)(void *user, const LirFunction *fn, const struct Allocation *allocation);
+    void *user;
+
+    Buffer *trace; // takes the low IR after each step, unless it is NULL
+    bool verifies; // the low IR after each step, and the allocation
+} LirPipeline;
+
+void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn);

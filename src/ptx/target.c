@@ -1,4 +1,6 @@
-// The GPUs, the instructions, and what lowering may ask for.
+// The GPUs, the instructions, and what lowering may ask for. An instruction is one row:
+//
+//   [LIR_SMIN] = {"min.s$t", WORDS}        it is spelt `min.s32 d, a, b`, and lowering may use it for i32 and i64
 #include "ptx/target.h"
 #include "ptx/ptx.h"
 
@@ -27,12 +29,12 @@ typedef struct {
     const char *text;
     uint8_t lanes; // of the results for which lowering may use it
     uint8_t flags;
-} Instruction;
+} PtxInstruction;
 
 enum { ANY_EFFECT = LIR_READS | LIR_WRITES | LIR_FENCE };
 
 // Every float result names its rounding: ptxas is free to fuse a `mul` and an `add` that do not.
-static const Instruction instructions[PTX_OP_COUNT] = {
+static const PtxInstruction instructions[PTX_OP_COUNT] = {
     [LIR_SLOT] = {"cvta.local.u64 $d, $n"},
     [LIR_ADDRESS] = {"mov.u64 $d, $n", .flags = LIR_HAS_SYMBOL},
     [LIR_SFIELD] = {"bfe.s$t"},
@@ -136,27 +138,50 @@ static const Instruction instructions[PTX_OP_COUNT] = {
 
 const char *ptx_text(int op) { return instructions[op].text; }
 
+// An instruction that is printed by code has no text to be known by.
+static const char *name_of(int op) {
+    switch (op) {
+    case LIR_LOAD: return "ld";
+    case LIR_STORE: return "st";
+    case LIR_CALL: return "call";
+    case PTX_LOADED: return "loaded";
+    default: return instructions[op].text;
+    }
+}
+
 static LirOpInfo op_info(int opcode) {
     int op = opcode - LIR_FIRST_TARGET_OP;
-    const char *name = op == LIR_LOAD ? "ld" : op == LIR_STORE ? "st" : op == LIR_CALL ? "call" : "loaded";
-    return (LirOpInfo){instructions[op].text ? instructions[op].text : name, instructions[op].flags};
+    return (LirOpInfo){name_of(op), instructions[op].flags};
 }
 
 static bool is_among(LirLane lane, int lanes) { return lanes >> lane & 1; }
 
+// Only pairs of halves are compared as vectors.
+static bool can_compare(const LirTarget *target, bool is_scalar, LirLane lane) {
+    if (is_scalar) return is_among(lane, WORDS | FLOATS);
+    if (lane == LANE_BF16) return ptx_generation(target) >= FIRST_WITH_BF16_ARITHMETIC;
+    return lane == LANE_F16;
+}
+
+// A bf16 is widened by a shift, and is made only from an f32.
+static bool can_convert(LirLane from, LirLane to) {
+    if (to == LANE_BF16) return from == LANE_F32;
+    return from != LANE_BF16;
+}
+
 static bool has(const LirTarget *target, LirOp op, LirType type, int detail) {
     bool is_scalar = type.form == FORM_SCALAR;
-    if (is_scalar && is_among(type.lane, PACKED) && op != LIR_SELECT) return false;
+    bool is_narrow_integer = is_scalar && is_among(type.lane, PACKED);
+    if (is_narrow_integer && op != LIR_SELECT) return false;
     switch (op) {
     case LIR_SFIELD:
-    case LIR_UFIELD: return lane_is_float(type.lane) ? detail <= 32 : is_scalar;
-    case LIR_COMPARE:
-        if (is_scalar) return is_among((LirLane)detail, WORDS | FLOATS);
-        return is_among((LirLane)detail, ((const PtxTarget *)target)->generation >= 90 ? HALVES : F16);
+    case LIR_UFIELD:
+        if (lane_is_float(type.lane)) return detail <= 32;
+        return is_scalar;
+    case LIR_COMPARE: return can_compare(target, is_scalar, (LirLane)detail);
     case LIR_FPTOSI:
     case LIR_FPTOUI: return is_scalar && is_among((LirLane)detail, FLOATS);
-    case LIR_FCONVERT:
-        return is_scalar && type.lane == LANE_BF16 ? detail == LANE_F32 : is_scalar && detail != LANE_BF16;
+    case LIR_FCONVERT: return is_scalar && can_convert((LirLane)detail, type.lane);
     case LIR_SDOT:
     case LIR_UDOT:
     case LIR_USDOT: return type.lane == LANE_I32 && detail == LANE_I8;

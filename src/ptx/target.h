@@ -53,6 +53,10 @@ static inline int ptx_piece_count(const LirInst *access) { return 8 * access->ac
 #define PTX_F32 LIR_TYPE(FORM_SCALAR, LANE_F32)
 static inline bool is_half(LirLane lane) { return lane == LANE_F16 || lane == LANE_BF16; }
 static inline bool is_wide(LirType type) { return lane_bits(type.lane) == 64; }
+static inline LirType ptx_register_type(LirType type) { return is_wide(type) ? LIR_I64 : LIR_I32; }
+
+// A constant or an undefined value has no register. It is written out wherever it is used.
+static inline bool is_immediate(const LirInst *inst) { return inst->block == NO_BLOCK; }
 
 // An instruction's text, in which these stand for more:
 //   $d  the result                          $t  the result's type: a float's name, or an integer's bits
@@ -66,4 +70,8 @@ typedef struct {
     int generation;
 } PtxTarget;
 
+// Before it, bf16 has only `fma`, `min` and `max`.
+enum { FIRST_WITH_BF16_ARITHMETIC = 90 };
+
 PtxTarget ptx_target(int generation);
+static inline int ptx_generation(const LirTarget *target) { return ((const PtxTarget *)target)->generation; }

@@ -7,15 +7,15 @@
 #include <inttypes.h>
 
 // PTX allows one directive of each group.
-typedef enum { THREADS, BLOCKS_PER_SM, REGISTERS, CLUSTER, GROUP_COUNT } DirectiveGroup;
+typedef enum { THREADS, BLOCKS_PER_SM, REGISTERS, CLUSTER, GROUP_COUNT } PtxDirectiveGroup;
 
 typedef struct {
     const char *attr, *directive;
-    DirectiveGroup group;
-} Directive;
+    PtxDirectiveGroup group;
+} PtxDirective;
 
 // In each group, the first that the kernel has says the most.
-static const Directive directives[] = {
+static const PtxDirective directives[] = {
     {"nvvm.reqntid", ".reqntid", THREADS},
     {"nvvm.maxntid", ".maxntid", THREADS},
     {"known_block_size", ".maxntid", THREADS},
@@ -38,7 +38,7 @@ static const struct {
     [CLUSTER] = {3, INT32_MAX, .first_generation = 90},
 };
 
-static bool is_within_limits(Ints numbers, DirectiveGroup group) {
+static bool is_within_limits(Ints numbers, PtxDirectiveGroup group) {
     if (!numbers.count || numbers.count > groups[group].most_numbers) return false;
     int64_t product = 1;
     for (int i = 0; i < numbers.count; i++) {
@@ -48,23 +48,28 @@ static bool is_within_limits(Ints numbers, DirectiveGroup group) {
     return true;
 }
 
-void ptx_print_launch_directives(Context *ctx, Buffer *out, const LirFunction *kernel) {
+static void print_directive(Context *ctx, Buffer *out, const LirFunction *kernel, const PtxDirective *row) {
     const Op *op = kernel->symbol->op;
-    int generation = ((const PtxTarget *)kernel->target)->generation;
-    bool is_said[GROUP_COUNT] = {0};
-    for (const Directive *row = directives; row < directives + COUNT_OF(directives); row++) {
-        const Attr *attr = op_attr(op, row->attr);
-        if (!attr || is_said[row->group]) continue;
-        is_said[row->group] = true;
+    int first_generation = groups[row->group].first_generation;
+    if (ptx_generation(kernel->target) < first_generation)
+        op_fail(ctx, op, "cannot be compiled: %s needs --mcpu=sm_%d or later", row->attr, first_generation);
 
-        Ints numbers = attr->kind == ATTR_INTEGER ? INTS(attr_int(attr)) : attr_ints(attr);
-        if (generation < groups[row->group].first_generation)
-            op_fail(ctx, op, "cannot be compiled: %s needs --mcpu=sm_%d or later", row->attr,
-                    groups[row->group].first_generation);
-        if (!is_within_limits(numbers, row->group))
-            op_fail(ctx, op, "cannot be compiled: %s must come to between 1 and %d", row->attr,
-                    groups[row->group].most_in_all);
-        put_format(out, "\n%s", row->directive);
-        for (int i = 0; i < numbers.count; i++) put_format(out, "%s %" PRId64, i ? "," : "", numbers.at[i]);
+    const Attr *attr = op_attr(op, row->attr);
+    Ints numbers = attr->kind == ATTR_INTEGER ? INTS(attr_int(attr)) : attr_ints(attr);
+    if (!is_within_limits(numbers, row->group))
+        op_fail(ctx, op, "cannot be compiled: %s must come to between 1 and %d", row->attr,
+                groups[row->group].most_in_all);
+
+    put_format(out, "\n%s %" PRId64, row->directive, numbers.at[0]);
+    for (int i = 1; i < numbers.count; i++) put_format(out, ", %" PRId64, numbers.at[i]);
+}
+
+void ptx_print_launch_directives(Context *ctx, Buffer *out, const LirFunction *kernel) {
+    bool is_said[GROUP_COUNT] = {0};
+    for (int i = 0; i < COUNT_OF(directives); i++) {
+        const PtxDirective *row = &directives[i];
+        if (is_said[row->group] || !op_attr(kernel->symbol->op, row->attr)) continue;
+        is_said[row->group] = true;
+        print_directive(ctx, out, kernel, row);
     }
 }

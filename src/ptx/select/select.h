@@ -1,99 +1,148 @@
-// What the files of selection share. An `inst` or a value called `old` is the neutral function's; all other values
-// are the new one's. Selection makes whatever an instruction may be needed for, and leaves the unused to the sweep.
+// What the files of selection share.
+//
+// Selection makes a new function from the neutral one. An `inst`, or a value called `old`, belongs to the neutral
+// function; all other values belong to the new one. A file may make an instruction that turns out not to be needed:
+// the sweep at the end removes it.
 #pragma once
 
 #include "lir/builder.h"
 #include "ptx/target.h"
 #include "support/float.h"
 
-// A load or store, as one piece of an access that moves `count` registers.
+// What a generic address points into.
+typedef enum { FROM_GLOBAL, FROM_STACK, FROM_EITHER } PtxOrigin;
+
+// An old load or store, as one piece of an access that moves `count` registers.
 typedef struct {
     LirValue previous; // the piece before this one
     uint8_t position, count;
-} Piece;
+} PtxPiece;
 
 typedef struct {
     const LirFunction *old;
     LirRebuild *rebuild;
     LirUses *uses;
-    uint8_t *origins; // for each old value: what it points into, if it is a generic address
-    Piece *pieces;    // for each old load and store
-} Selector;
+    uint8_t *origins; // a PtxOrigin for each old value
+    PtxPiece *pieces; // for each old load and store
+} PtxSelector;
+
+// select.c
 
 LirFunction *ptx_select(const LirFunction *fn);
 
-static inline const LirInst *old_inst(const Selector *s, LirValue old) { return lir_inst(s->old, old); }
-static inline const LirInst *new_inst(const Selector *s, LirValue v) { return lir_inst(s->rebuild->builder.fn, v); }
-static inline LirValue ptx_operand(Selector *s, const LirInst *inst, int i) {
-    return lir_mapped(s->rebuild, inst->args[i]);
+static inline const LirInst *old_inst(const PtxSelector *s, LirValue old) { return lir_inst(s->old, old); }
+static inline const LirInst *new_inst(const PtxSelector *s, LirValue value) {
+    return lir_inst(s->rebuild->builder.fn, value);
+}
+
+// The new value for an operand of an old instruction.
+static inline LirValue ptx_operand(PtxSelector *s, const LirInst *inst, int index) {
+    return lir_mapped(s->rebuild, inst->args[index]);
 }
 
 // `inst.op` is a LirOp or a PtxOp. Constant operands are printed as lanes of `from`.
-LirValue ptx_emit(Selector *s, LirInst inst);
-LirValue ptx_word(Selector *s, uint32_t bits);
+LirValue ptx_emit(PtxSelector *s, LirInst inst);
+
+// An old instruction's operands and immediates under this opcode, with a result of this type.
+LirValue ptx_select_as(PtxSelector *s, const LirInst *inst, int op, LirType type);
+
+// Constants of 32 and 64 bits.
+LirValue ptx_word(PtxSelector *s, uint32_t bits);
+LirValue ptx_wide_word(PtxSelector *s, uint64_t bits);
 
 // `value` in a register, for the few operands that cannot be constants.
-LirValue ptx_register(Selector *s, LirValue value);
+LirValue ptx_register(PtxSelector *s, LirValue value);
+
+// The first operand of a new value, if an instruction with this opcode made it; else 0.
+LirValue ptx_operand_if(const PtxSelector *s, LirValue value, int op);
 
 // An operation on 32 bits.
-LirValue ptx_word_op_on(Selector *s, int op, const LirValue pair[2]);
+LirValue ptx_word_op_on(PtxSelector *s, int op, const LirValue pair[2]);
 #define ptx_word_op(s, op, a, b) ptx_word_op_on(s, op, (LirValue[]){a, b}) // braces fix the order of evaluation
-LirValue ptx_lop3(Selector *s, int table, LirValue a, LirValue b, LirValue c);
+LirValue ptx_word_op_with(PtxSelector *s, int op, LirValue a, uint32_t constant);
 
-// The truth tables of lop3's operands, which combine as the operands are to.
+// Any function of three words, bit by bit. Its table is the same function of LOP_A, LOP_B and LOP_C.
+LirValue ptx_lop3(PtxSelector *s, int table, LirValue a, LirValue b, LirValue c);
 enum { LOP_A = 0xf0, LOP_B = 0xcc, LOP_C = 0xaa, LOP_CHOICE = (LOP_A & LOP_B) | (~LOP_A & LOP_C) };
+
+// conditions.c
+
+// A new condition, which is 0 or 1, as a predicate.
+LirValue ptx_predicate(PtxSelector *s, LirValue condition);
+LirValue ptx_select_compare(PtxSelector *s, const LirInst *inst);
+LirValue ptx_select_logic(PtxSelector *s, const LirInst *inst);
+LirValue ptx_select_choice(PtxSelector *s, const LirInst *inst);
+
+// integers.c
+
+// An addition, subtraction, multiplication, shift or count of bits, on scalars.
+LirValue ptx_select_integer(PtxSelector *s, LirValue old);
 
 // permute.c
 
-// The low or high 32 bits of a value of either size.
-LirValue ptx_word_of(Selector *s, LirValue value, int index);
+// The low (0) or high (1) 32 bits of a value of either size.
+LirValue ptx_word_of(PtxSelector *s, LirValue value, int index);
 
 // A word of these bytes of other words. SIGN_OF added to a byte's number gives copies of its top bit.
 enum { SIGN_OF = 8 };
-LirValue ptx_permute(Selector *s, const LirByte wanted[4]);
-LirValue ptx_select_lanes(Selector *s, LirValue old);
+LirValue ptx_permute(PtxSelector *s, const LirByte wanted[4]);
+LirValue ptx_select_lanes(PtxSelector *s, LirValue old);
 
 // packed.c
 
-// `lane` in each lane of a word.
+// `lane` in each lane of a word: 0x0f0f0f0f for 0xf and 8 bits.
 static inline uint32_t in_each_lane(uint64_t lane, int bits) {
     return (uint32_t)(lane * (UINT32_MAX / low_mask(bits)));
 }
 
 // Extends the low `width` bits of each lane of `bits` bits.
-LirValue ptx_extend_lanes(Selector *s, LirValue word, int bits, int width, bool is_signed);
-LirValue ptx_select_packed(Selector *s, const LirInst *inst);
+LirValue ptx_extend_lanes(PtxSelector *s, LirValue word, int bits, int width, bool is_signed);
+LirValue ptx_select_packed(PtxSelector *s, const LirInst *inst);
 
 // fields.c
 
-LirValue ptx_select_field(Selector *s, const LirInst *inst);
+LirValue ptx_select_field(PtxSelector *s, const LirInst *inst);
 
 // A LIR_LANES of integers that were extended one by one, with all of them extended at once; or 0.
-LirValue ptx_extend_together(Selector *s, LirValue old);
+LirValue ptx_extend_together(PtxSelector *s, LirValue old);
 
 // dot.c
 
 // An integer sum with its small products as `dp4a`, if it has enough of them; or 0.
-LirValue ptx_select_dot(Selector *s, LirValue old);
+LirValue ptx_select_dot(PtxSelector *s, LirValue old);
 
 // dequantize.c
 
 // Fields with a float result. Or a LIR_FADD or LIR_FSUB, if it is a conversion or takes one's zero point; else 0.
-LirValue ptx_select_conversion(Selector *s, const LirInst *inst);
+LirValue ptx_select_conversion(PtxSelector *s, const LirInst *inst);
 
 // floats.c
 
-static inline FloatFormat lane_format(LirLane lane) { return (FloatFormat)(lane - LANE_F16); }
+static inline FloatFormat lane_format(LirLane lane) {
+    static const FloatFormat formats[] = {
+        [LANE_F16] = FLOAT_F16, [LANE_BF16] = FLOAT_BF16, [LANE_F32] = FLOAT_F32, [LANE_F64] = FLOAT_F64};
+    return formats[lane];
+}
 static inline int fraction_bits(LirLane lane) { return float_precision(lane_format(lane)) - 1; }
-LirValue ptx_float(Selector *s, LirType type, double value);
+LirValue ptx_float(PtxSelector *s, LirType type, double value);
 
 // An operation on floats of this type.
-LirValue ptx_float_op(Selector *s, int op, LirType type, LirValues operands);
-LirValue ptx_narrow_pair(Selector *s, LirLane lane, LirValue low, LirValue high);
-LirValue ptx_select_float(Selector *s, const LirInst *inst);
-LirValue ptx_select_fconvert(Selector *s, const LirInst *inst);
+LirValue ptx_float_op(PtxSelector *s, int op, LirType type, LirValues operands);
+
+// Two f32, rounded to a pair of f16 or bf16.
+LirValue ptx_narrow_pair(PtxSelector *s, LirLane lane, LirValue low, LirValue high);
+LirValue ptx_select_float(PtxSelector *s, const LirInst *inst);
+LirValue ptx_select_fconvert(PtxSelector *s, const LirInst *inst);
+
+// origins.c
+
+void ptx_find_origins(PtxSelector *s);
 
 // memory.c
 
-void ptx_plan_accesses(Selector *s);
-LirValue ptx_select_access(Selector *s, LirValue old);
+void ptx_plan_accesses(PtxSelector *s);
+LirValue ptx_select_access(PtxSelector *s, LirValue old);
+
+// warp.c
+
+LirValue ptx_select_warp_shuffle(PtxSelector *s, const LirInst *inst);

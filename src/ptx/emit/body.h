@@ -1,0 +1,33 @@
+// Printing a function's body, after selection.
+#pragma once
+
+#include "ptx/emit/names.h"
+
+// The braces and what is between them. `lines` is NULL unless `.loc` is wanted.
+void ptx_print_body(Buffer *out, const LirFunction *fn, Diag *lines);
+
+// The rest is what body.c, instructions.c and branches.c share.
+
+typedef enum { PREDICATE_FILE, WORD_FILE, WIDE_FILE, REGISTER_FILE_COUNT } PtxRegisterFile;
+
+typedef struct {
+    Buffer *out;
+    const LirFunction *fn;
+    int *registers;  // for each value, its first. A load has one for each piece, and a block's parameter a spare
+    int *used_until; // for each value: the block after the last that uses it, or 0
+    int register_counts[REGISTER_FILE_COUNT];
+    bool needs_half; // the register %half
+    Diag *lines;
+    Loc last_loc;
+} PtxPrinter;
+
+// The `index`-th of a value's registers.
+void ptx_print_register(const PtxPrinter *p, LirValue value, int index);
+
+// A register, or a constant as a lane of this type wants it. An undefined value is zero.
+void ptx_print_value(const PtxPrinter *p, LirValue value, LirLane lane);
+
+// Each of these prints whole lines.
+void ptx_print_instruction(const PtxPrinter *p, LirValue value);
+void ptx_print_return(const PtxPrinter *p, const LirInst *exit);
+void ptx_print_exit(const PtxPrinter *p, int block);

@@ -149,6 +149,8 @@ typedef enum {
     X(FNEG,         "fneg %d, %a", MERGES) \
     X(FABS,         "fabs %d, %a", MERGES) \
     X(FSQRT,        "fsqrt %d, %a", MERGES) \
+    X(FRSQRTE,      "frsqrte %d, %a") \
+    X(FRSQRTS,      "frsqrts %d, %a, %b") \
     X(FMINNM,       "fminnm %d, %a, %b", MERGES) \
     X(FMAXNM,       "fmaxnm %d, %a, %b", MERGES) \
     X(FMIN,         "fmin %d, %a, %b", MERGES) \

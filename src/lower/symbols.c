@@ -158,6 +158,20 @@ const LirSymbol *symbol_of_string(Lowering *l, Text text) {
     return remember(l, interned, declare_generated(l, "text", symbol));
 }
 
+const LirSymbol *symbol_of_table(Lowering *l, const uint64_t *numbers, int count, int size) {
+    Buffer bytes = {l->arena};
+    for (int i = 0; i < count; i++)
+        for (int byte = 0; byte < size; byte++) put_char(&bytes, (char)(numbers[i] >> 8 * byte));
+    Text contents = string_attr(l->ctx, buffer_text(&bytes))->text;
+    const LirSymbol *known = map_get(&l->symbol_by_owner, contents.at);
+    if (known) return known;
+
+    LirSymbol symbol = {.loc = l->op->loc, .is_constant = true, .alignment = size};
+    symbol.size = contents.count;
+    symbol.contents = contents;
+    return remember(l, contents.at, declare_generated(l, "table", symbol));
+}
+
 const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int64_t alignment) {
     if (space_of(l, memref) != SPACE_SHARED)
         lower_fail(l, "cannot be compiled: its workgroup memory %s needs the space #gpu.address_space<workgroup>",

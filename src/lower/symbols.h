@@ -10,6 +10,9 @@ const LirSymbol *symbol_of_libc(Lowering *l, const char *name);
 // Constant text, followed by a zero.
 const LirSymbol *symbol_of_string(Lowering *l, Text text);
 
+// Constant numbers of `size` bytes each. Equal tables share one symbol.
+const LirSymbol *symbol_of_table(Lowering *l, const uint64_t *numbers, int count, int size);
+
 // New memory that a GPU's workgroup shares.
 const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int64_t alignment);
 

@@ -79,8 +79,11 @@ static Val apply_to_masks(Lowering *l, LirOp op, Vals masks) {
 
 Val with_sign_of(Lowering *l, Val magnitude, Val sign) {
     uint64_t rest = low_mask(width_of(sign.type) - 1);
-    Val bits = APPLY(l, LIR_OR, apply_constant(l, LIR_AND, bits_of(l, magnitude), rest),
-                     apply_constant(l, LIR_AND, bits_of(l, sign), ~rest));
+    Val bits = bits_of(l, magnitude), sign_bits = bits_of(l, sign);
+    if (target_has(l, LIR_MERGE_BITS, tightest_layout(l, bits.type).type, 0))
+        bits = APPLY(l, LIR_MERGE_BITS, bits, sign_bits, constant_val(l, bits.type, ~rest));
+    else
+        bits = APPLY(l, LIR_OR, apply_constant(l, LIR_AND, bits, rest), apply_constant(l, LIR_AND, sign_bits, ~rest));
     return retyped(l, bits, magnitude.type);
 }
 

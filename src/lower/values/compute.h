@@ -53,11 +53,6 @@ Val to_format_rounded(Lowering *l, Val floats, FloatFormat format, Rounding roun
 Val ints_to_floats(Lowering *l, Val integers, FloatFormat format, Extension extension);
 Val floats_to_ints(Lowering *l, Val floats, const Type *type, Extension extension);
 
-// approximate.c
-
-// A transcendental op of math, on f32 or f64.
-Val approximated(Lowering *l, int kind, Vals operands);
-
 // narrow.c
 
 // The arith.addi or subi at hand.

@@ -1,0 +1,79 @@
+// Which ops call libm, what --remarks says of them, and that the calls give the interpreter's results in every shape.
+// REQUIRES: qemu
+// RUN: vrw-opt %s --emit=aarch64 --remarks --verify-diagnostics | FileCheck %s
+// RUN: same-as-interpreter --vscale 3 %s
+
+// CHECK-LABEL: {{^}}strict:
+// CHECK-COUNT-4: bl expf
+func.func @strict(%x: vector<4xf32>) -> vector<4xf32> {
+  // expected-remark @+1 {{'math.exp' calls expf for each lane; fastmath<afn> would make it inline vector code}}
+  %y = math.exp %x fastmath<nnan,ninf,contract> : vector<4xf32>
+  return %y : vector<4xf32>
+}
+
+// CHECK-LABEL: {{^}}doubles:
+// CHECK: bl log{{$}}
+func.func @doubles(%x: vector<[2]xf64>) -> vector<[2]xf64> {
+  // expected-remark @+1 {{calls log for each lane; in f32, fastmath<afn> would}}
+  %y = math.log %x fastmath<afn> : vector<[2]xf64>
+  return %y : vector<[2]xf64>
+}
+
+// CHECK-LABEL: {{^}}many:
+// CHECK-COUNT-2: bl powf
+// CHECK-NOT: bl powf
+func.func @many(%x: vector<3x6xf16>, %y: vector<3x6xf16>) -> vector<3x6xf16> {
+  // expected-remark @+1 {{calls powf for each lane}}
+  %z = math.powf %x, %y : vector<3x6xf16>
+  return %z : vector<3x6xf16>
+}
+
+// CHECK-LABEL: {{^}}small_exponents:
+// CHECK-NOT: bl
+// CHECK-COUNT-2: fmul
+// CHECK-NOT: fmul
+// CHECK: ret
+func.func @small_exponents(%x: vector<2xf64>) -> (vector<2xf64>, vector<2xf64>) {
+  %three = arith.constant dense<3.0> : vector<2xf64>
+  %minus_two = arith.constant dense<-2.0> : vector<2xf64>
+  %cube = math.powf %x, %three fastmath<afn> : vector<2xf64>
+  %inverse_square = math.powf %x, %minus_two fastmath<afn> : vector<2xf64>
+  return %cube, %inverse_square : vector<2xf64>, vector<2xf64>
+}
+
+// A promise of finite numbers leaves out the tests for zero, infinity and negative operands, but not for subnormals.
+// CHECK-LABEL: {{^}}finite_log:
+// CHECK: fcmgt
+// CHECK-NOT: fcm
+// CHECK: ret
+func.func @finite_log(%x: vector<4xf32>) -> vector<4xf32> {
+  %y = math.log2 %x fastmath<fast> : vector<4xf32>
+  return %y : vector<4xf32>
+}
+
+func.func @main() {
+  %four = arith.constant dense<[0x00000001, 0.5, 2.0, 64.0]> : vector<4xf32>
+  %powers = call @strict(%four) : (vector<4xf32>) -> vector<4xf32>
+  vector.print %powers : vector<4xf32>
+  %logs = call @finite_log(%four) : (vector<4xf32>) -> vector<4xf32>
+  vector.print %logs : vector<4xf32>
+
+  %steps = vector.step : vector<[2]xindex>
+  %whole = arith.index_cast %steps : vector<[2]xindex> to vector<[2]xi64>
+  %real = arith.sitofp %whole : vector<[2]xi64> to vector<[2]xf64>
+  %wide_logs = call @doubles(%real) : (vector<[2]xf64>) -> vector<[2]xf64>
+  vector.print %wide_logs : vector<[2]xf64>
+
+  %row = arith.constant dense<[0.5, 1.0, 1.5, 2.0, 3.0, -2.0]> : vector<6xf16>
+  %bases = vector.broadcast %row : vector<6xf16> to vector<3x6xf16>
+  %column = arith.constant dense<[[2.0], [-1.0], [3.0]]> : vector<3x1xf16>
+  %exponents = vector.broadcast %column : vector<3x1xf16> to vector<3x6xf16>
+  %table = call @many(%bases, %exponents) : (vector<3x6xf16>, vector<3x6xf16>) -> vector<3x6xf16>
+  vector.print %table : vector<3x6xf16>
+
+  %pair = arith.constant dense<[-0.0, -4.0]> : vector<2xf64>
+  %results:2 = call @small_exponents(%pair) : (vector<2xf64>) -> (vector<2xf64>, vector<2xf64>)
+  vector.print %results#0 : vector<2xf64>
+  vector.print %results#1 : vector<2xf64>
+  return
+}

@@ -1,17 +1,32 @@
 """How the benchmarks show their figures: tables in Markdown, and a chart in SVG."""
 
 import math
+import re
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 
 
-def print_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def markdown_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     """The first column is text, and the others are figures. None shows as a dash."""
     cells = [["-" if cell is None else str(cell) for cell in row] for row in [heading, *rows]]
     widths = [max(3, *map(len, column)) for column in zip(*cells)]
     cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
-    for name, *figures in cells:
-        print("|", " | ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]), "|")
+    lines = (" | ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]) for name, *figures in cells)
+    return "\n".join(f"| {line} |" for line in lines)
+
+
+def print_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    print(markdown_table(heading, rows))
+
+
+def publish(page: Path, name: str, text: str) -> None:
+    """Replaces what stands between `<!-- NAME -->` and `<!-- /NAME -->`."""
+    pattern = re.compile(rf"(?<=<!-- {name} -->).*?(?=<!-- /{name} -->)", re.DOTALL)
+    changed, count = pattern.subn(lambda _: text, page.read_text())
+    if count != 1:
+        raise ValueError(f"{page} should have one place for the figures '{name}'")
+    page.write_text(changed)
 
 
 def bar_chart(title: str, series: Sequence[str], rows: dict[str, Sequence[float | None]]) -> str:

@@ -2,6 +2,7 @@
 // A step of K needs 24 fmla by lane and 4 loads.
 // CPU: neoverse-n1
 // NEEDS: vector=128*24 load=128*4+24 store=24
+// LLVM: before=@contract_outerproduct passes=default<O3>,function(scalarizer<min-bits=128>),default<O3>
 
 #matmul_tn = {
   indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>],

@@ -3,7 +3,9 @@
 // A block needs 32 smmla, 4 shifts and 4 masks to unpack, and for each of 8 registers scvtf, fmul and fmla.
 // FLAGS: --enable-arm-i8mm
 // NEEDS: vector=32*52 shift=32*4 convert=32*8 load=32*23 store=8
-// LLVM: before=test-vector-transfer-flatten-patterns,@narrow_types after=@narrow_types
+// LLVM: before=test-vector-transfer-flatten-patterns,@narrow_types
+// LLVM: after=@narrow_types
+// LLVM: llvm=unroll-runtime,unroll-count=4
 
 #matmul_nt = {
   indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>],

@@ -2,6 +2,7 @@
 // A step needs 24 sdot by lane and 5 loads.
 // CPU: neoverse-n1
 // NEEDS: vector=128*24 load=128*5+24 store=24
+// LLVM: before=@contract_outerproduct passes=default<O3>,function(scalarizer<min-bits=128>),default<O3>
 
 #matmul_nt = {
   indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>],

@@ -2,6 +2,7 @@
 // Measured at K = 1024. A step needs 16 smmla and 8 loads.
 // FLAGS: --enable-arm-i8mm
 // NEEDS: vector=128*16 load=128*8+16 store=16
+// LLVM: before=@unit_dims,canonicalize,@to_contract,canonicalize,test-vector-transfer-flatten-patterns
 
 !panel = memref<1x?x8x8xi8>
 !tile = memref<1x1x8x8xi32>

@@ -1,6 +1,7 @@
 // Scales f32 to bytes, rounding to even and clamping, 32 at a time. Measured at 4096 elements.
 // A step needs 8 loads, 8 fmul, 8 fcvtns, 12 sqxtn, which take the pipes of shifts, and 2 stores.
 // NEEDS: vector=128*8 convert=128*8 shift=128*12 load=128*8 store=128*2
+// LLVM: llvm=unroll-runtime,unroll-count=4
 
 func.func @kernel(%x: memref<?xf32>, %scale: f32, %y: memref<?xi8>) {
   %c0 = arith.constant 0 : index

@@ -12,6 +12,10 @@ const EnumDef overflow_enum = {"arith.overflow", ENUM_ANGLED, "none nsw=1 nuw", 
 const EnumDef rounding_enum = {"arith.rounding", ENUM_I32,
                                "to_nearest_even downward upward toward_zero to_nearest_away"};
 
+const EnumDef atomic_kind_enum = {
+    "arith.atomic_kind", ENUM_I64,
+    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori"};
+
 const EnumDef combining_kind_enum = {"vector.kind", ENUM_ANGLED,
                                      "add mul minui minsi minnumf maxui maxsi maxnumf and or xor minimumf maximumf"};
 const EnumDef iterator_type_enum = {"vector.iterator_type", ENUM_ANGLED, "parallel reduction"};

@@ -35,3 +35,4 @@ typedef enum { GPU_SPACE_GLOBAL = 1, GPU_SPACE_WORKGROUP, GPU_SPACE_PRIVATE } Gp
 // Their spellings. The rounding mode's values are those of Rounding in support/float.h.
 extern const EnumDef int_predicate_enum, float_predicate_enum, fast_math_enum, overflow_enum, rounding_enum;
 extern const EnumDef combining_kind_enum, iterator_type_enum, punctuation_enum;
+extern const EnumDef atomic_kind_enum;

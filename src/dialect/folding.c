@@ -3,12 +3,7 @@
 
 #include <math.h>
 
-static bool holds_numbers(const Type *type) {
-    const Type *scalar = scalar_of(type);
-    if (type->lanes <= 0) return false;
-    if (scalar->kind == TYPE_FLOAT) return scalar->format != FLOAT_OTHER;
-    return (scalar->kind == TYPE_INTEGER || scalar->kind == TYPE_INDEX) && scalar->width >= 1 && scalar->width <= 64;
-}
+static bool holds_numbers(const Type *type) { return type->lanes > 0 && has_bits(scalar_of(type)); }
 
 // arith.constant has no scalars of type si8 or ui8.
 static bool can_be_constant(const Type *type) { return holds_numbers(type) && type->signedness == SIGNLESS; }

@@ -11,7 +11,9 @@ static inline bool is_function(const Op *op) {
 
 // Whether what memref.alloca takes in the op's body is freed at the end of that.
 static inline bool is_allocation_scope(const Op *op) {
-    return is_function(op) || op->kind == SCF_FOR || op->kind == SCF_PARALLEL || op->kind == AFFINE_FOR;
+    bool is_loop = op->kind == SCF_FOR || op->kind == SCF_PARALLEL || op->kind == SCF_FORALL ||
+                   op->kind == AFFINE_FOR || op->kind == AFFINE_PARALLEL;
+    return is_function(op) || is_loop || op->kind == MEMREF_ALLOCA_SCOPE || op->kind == GPU_LAUNCH;
 }
 
 // Read its `inputs` and `results`. The body of a gpu.func has more arguments: its workgroup memrefs, then its private.

@@ -1,12 +1,8 @@
 // What the llvm dialect's ops mean, and the rules that it and nvvm set for the attributes of any function.
 #pragma once
 
-#include "ir/op.h"
-
-// The kind of the arith, math, vector, ub, cf or func op that means the same as an llvm op, and has the same operands,
-// successors and `predicate`, `overflowFlags` or `callee`. Any other op gives its own kind.
-// Unlike its twin, llvm.icmp, llvm.select and llvm.bitcast also take pointers, and llvm.bitcast may change the lanes.
-int op_meaning(const Op *op);
+#include "dialect/twins.h"
+#include "ir/op_def.h"
 
 // The FAST_ flags of an op of any dialect; 0 if it has none.
 int64_t op_fast_math(const Op *op);
@@ -39,8 +35,17 @@ enum { CONVENTION_C, CONVENTION_FAST = 8, CONVENTION_COLD, CONVENTION_PTX_KERNEL
 bool is_llvm_type(const Type *type);
 bool is_llvm_function_type(const Type *type);
 
-// All operands and results have types of LLVM.
+// !llvm.array<4 x f32> is opaque, but has an `element` and `lanes` beside its spelling. It lies only in memory.
+const Type *llvm_array_type(Context *ctx, int64_t count, const Type *element);
+static inline bool is_llvm_array(const Type *type) { return type->kind == TYPE_OPAQUE && type->element; }
+
+// All operands and results have types of LLVM. A cast also keeps its operand's shape.
 bool check_llvm_types(Context *ctx, const Op *op);
+bool check_llvm_cast(Context *ctx, const Op *op);
+
+// What llvm.load and llvm.inttoptr may promise of the pointer that they give.
+void parse_dereferenceable(Parser *p);
+void print_dereferenceable(Printer *p, const Op *op);
 
 // An attribute of an argument or a result of a function.
 bool check_llvm_parameter_attr(Context *ctx, const Op *op, Text name, const Attr *value, const Type *type,

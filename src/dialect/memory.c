@@ -2,6 +2,7 @@
 #include "dialect/memory.h"
 
 #include "dialect/dialects.h"
+#include "dialect/llvm.h"
 #include "dialect/vector.h"
 
 static int64_t padded_bytes(int64_t bits) {
@@ -9,6 +10,7 @@ static int64_t padded_bytes(int64_t bits) {
 }
 
 int64_t size_in_memory(const Type *type) {
+    if (is_llvm_array(type)) return dynamic_multiply(type->lanes, size_in_memory(type->element));
     if (!is_vector(type)) return type->width ? padded_bytes(type->width) : DYNAMIC;
     if (!type->element->width) return DYNAMIC;
     int64_t size = padded_bytes(bits_in_last_dim(type));
@@ -18,6 +20,7 @@ int64_t size_in_memory(const Type *type) {
 
 int64_t buffer_alignment(const Type *element) {
     enum { HUGE_PAGE = 2 << 20 };
+    while (is_llvm_array(element)) element = element->element;
     return (int64_t)next_power_of_two((uint64_t)min64(max64(size_in_memory(element), 1), HUGE_PAGE));
 }
 
@@ -30,8 +33,6 @@ bool type_cast_keeps_layout(const Op *cast) {
     bool is_one_row = vectors->lanes == 1 && vector->lanes == row;
     return fills_bytes && (is_power_of_two((uint64_t)row) || is_one_row);
 }
-
-bool global_is_defined(const Op *global) { return op_attr(global, "initial_value") || !symbol_is_public(global); }
 
 int64_t address_space(const Type *type) {
     static const int gpu_spaces[] = {

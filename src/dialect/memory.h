@@ -17,9 +17,6 @@ bool type_cast_keeps_layout(const Op *cast);
 #define TYPE_CAST_ADVICE \
     "the vector and the memref pad their rows differently; use vector.transfer_read and transfer_write"
 
-// Whether this module provides a memref.global's memory. No other can, if it is private.
-bool global_is_defined(const Op *global);
-
 // As NVVM numbers them.
 enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4, SPACE_LOCAL = 5, SPACE_UNKNOWN = -1 };
 

@@ -46,6 +46,12 @@ bool check_strided(Context *ctx, const Op *op, const Type *memref);
 // The attribute `alignment`, if there is one, is a power of two.
 bool check_alignment(Context *ctx, const Op *op);
 
+// There are `dynamic_sizes` and `symbols` for all that the type of the first result leaves open.
+bool check_new_buffer(Context *ctx, const Op *op);
+
+// Two memrefs have one element type, and may have one shape.
+bool check_copy(Context *ctx, const Op *op, const Type *source, const Type *dest);
+
 // The attribute `branch_weights`, if there is one, has a weight for each successor.
 bool check_branch_weights(Context *ctx, const Op *op);
 

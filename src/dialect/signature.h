@@ -25,6 +25,10 @@ void print_optional_body(Printer *p, const Op *op);
 // " {attrs}" if entry `index` of an array of dictionaries has any.
 void print_entry_attrs(Printer *p, const Attr *dictionaries, int index);
 
+// The memory of a gpu.func or gpu.launch, which is its body's arguments from `first` on: workgroup(...) private(...)
+void print_attributions(Printer *p, const Op *op, int first);
+bool check_attributions(Context *ctx, const Op *op, int first);
+
 // private @name(%a: i32) -> i32 attributes {...} {...}
 void parse_function(Parser *p);
 void print_function(Printer *p, const Op *op);

@@ -22,20 +22,49 @@ void print_assignments(Printer *p, const Op *op, int first_argument) {
     print_string(p, ")");
 }
 
+void parse_carried(Parser *p, ArgumentList *arguments, const char *keyword) {
+    int first = arguments->count;
+    parse_assignments(p, arguments);
+    expect(p, "->");
+    Types types = parse_result_types(p);
+    if (types.count != arguments->count - first)
+        parse_error(p, parser_op_loc(p), "expected a type for each of %d %s, found %d", arguments->count - first,
+                    keyword, types.count);
+    for (int i = 0; i < types.count; i++) arguments->at[first + i].type = types.at[i];
+    set_types(p, "inits", types);
+    set_types(p, "results", types);
+}
+
 ArgumentList parse_iter_args(Parser *p, Operand counter) {
     ArgumentList arguments = {0};
     array_push(parser_arena(p), &arguments, (Argument){counter, index_type(parser_context(p))});
-    if (!accept(p, "iter_args")) return arguments;
-    parse_assignments(p, &arguments);
-    expect(p, "->");
-    Types types = parse_result_types(p);
-    if (types.count != arguments.count - 1)
-        parse_error(p, parser_op_loc(p), "expected a type for each of %d iter_args, found %d", arguments.count - 1,
-                    types.count);
-    for (int i = 0; i < types.count; i++) arguments.at[i + 1].type = types.at[i];
-    set_types(p, "inits", types);
-    set_types(p, "results", types);
+    if (accept(p, "iter_args")) parse_carried(p, &arguments, "iter_args");
     return arguments;
+}
+
+ArgumentList parse_counters(Parser *p) {
+    ArgumentList counters = {0};
+    expect(p, "(");
+    for (bool more = !next_is(p, ")"); more; more = accept(p, ","))
+        array_push(parser_arena(p), &counters, (Argument){parse_operand(p), index_type(parser_context(p))});
+    expect(p, ")");
+    return counters;
+}
+
+void print_counters(Printer *p, const Op *op, int count) {
+    print_string(p, " (");
+    for (int i = 0; i < count; i++) {
+        if (i) print_string(p, ", ");
+        print_value(p, op_body(op, 0)->arguments.at[i]);
+    }
+    print_string(p, ")");
+}
+
+bool check_counters(Context *ctx, const Op *op, int count) {
+    for (int i = 0; i < count; i++)
+        if (!check_type(ctx, op, "its induction variables", op_body(op, 0)->arguments.at[i]->type, index_type(ctx)))
+            return false;
+    return true;
 }
 
 void print_iter_args(Printer *p, const Op *op) {

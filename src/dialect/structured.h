@@ -8,6 +8,14 @@ typedef Array(Argument) ArgumentList;
 ArgumentList parse_iter_args(Parser *p, Operand counter);
 void print_iter_args(Printer *p, const Op *op);
 
+// What follows `iter_args` or another such keyword: `(%a = %init) -> (f32)`. It adds to the `arguments`.
+void parse_carried(Parser *p, ArgumentList *arguments, const char *keyword);
+
+// `(%i, %j)`: the first arguments of a body, which have type index.
+ArgumentList parse_counters(Parser *p);
+void print_counters(Printer *p, const Op *op, int count);
+bool check_counters(Context *ctx, const Op *op, int count);
+
 // `(%a = %init, ...)`: adds the names to `arguments`, without types, and the operands to the slot `inits`.
 void parse_assignments(Parser *p, ArgumentList *arguments);
 void print_assignments(Printer *p, const Op *op, int first_argument);

@@ -1,5 +1,6 @@
 // Whether a run after a rewrite refines the run before it: each bit is the same, or was poison or undefined.
 // All NaNs are alike.
+#include "dialect/global.h"
 #include "interp/print.h"
 #include "interp/scalar.h"
 #include "interp/trial.h"
@@ -139,7 +140,7 @@ static void compare_globals(Comparison *c, const Table by_location[2]) {
         const Op *old = before->globals.at[i], *new = find_counterpart(&by_location[AFTER], old);
         if (!new || op_attr(old, "constant")) continue;
         c->subject = arena_printf(&before->ctx->scratch, "@%.*s", TEXT_ARG(symbol_name(old))).at;
-        compare_memory(c, op_attr(old, "type")->type->element, global_view(before, old), global_view(after, new));
+        compare_memory(c, global_type(before->ctx, old)->element, global_view(before, old), global_view(after, new));
     }
 }
 

@@ -1,9 +1,11 @@
 // Branches, regions, loops and calls. Each op only passes values on and sets the machine's `next`.
 // A loop keeps its state in the arguments of its body, and the terminator of a region asks its parent what comes next.
 #include "dialect/function.h"
+#include "dialect/nest.h"
 #include "dialect/vector.h"
 #include "interp/memory.h"
 #include "interp/print.h"
+#include "interp/scalar.h"
 #include "interp/window.h"
 
 static Uses drop_front(Uses uses, int count) { return (Uses){uses.at + count, uses.count - count}; }
@@ -92,6 +94,10 @@ static void run_assert(Machine *m, const Op *op) {
     if (!condition_holds(m, op)) fault(m, "fails: %.*s", TEXT_ARG(op_attr(op, "msg")->text));
 }
 
+static void run_assume(Machine *m, const Op *op) {
+    if (!decisive_bits(m, *operand_lanes(m, op, 0), "its condition")) fault(m, "assumes what does not hold");
+}
+
 static void run_unreachable(Machine *m, const Op *op) {
     (void)op;
     fault(m, "is reached");
@@ -155,18 +161,31 @@ static __int128 bound(Machine *m, Lane lane, int width, bool is_unsigned) {
 
 static bool counts_unsigned(const Op *loop) { return loop->kind == SCF_FOR && op_attr(loop, "unsignedCmp"); }
 
-static Bounds bounds_of(Machine *m, const Op *loop, int dim) {
-    Lane lower, upper, step;
-    if (loop->kind == AFFINE_FOR) {
-        lower = evaluate_affine_extreme(m, op_attr(loop, "lowerBoundMap")->map, op_group(loop, "lower"), true);
-        upper = evaluate_affine_extreme(m, op_attr(loop, "upperBoundMap")->map, op_group(loop, "upper"), false);
-        step = (Lane){(uint64_t)op_int(loop, "step")};
-    } else {
-        int dim_count = loop->kind == SCF_FOR ? 1 : op_body(loop, 0)->arguments.count;
-        lower = *operand_lanes(m, loop, dim);
-        upper = *operand_lanes(m, loop, dim_count + dim);
-        step = *operand_lanes(m, loop, 2 * dim_count + dim);
+static Lane bound_lane(Machine *m, const Op *loop, LoopPart part, int dim) {
+    switch (loop->kind) {
+    case SCF_FOR: return *operand_lanes(m, loop, (int)part);
+    case SCF_PARALLEL: return *operand_lanes(m, loop, (int)part * op_body(loop, 0)->arguments.count + dim);
+    case SCF_FORALL: {
+        MixedList list = forall_list(loop, part);
+        const Value *given = mixed_operand(list, dim);
+        return given ? *lanes_of(m, given) : (Lane){(uint64_t)list.constants.at[dim]};
     }
+    case AFFINE_PARALLEL: {
+        if (part == STEP) return (Lane){(uint64_t)op_ints(loop, "steps").at[dim]};
+        AffineBound bound = parallel_bound(loop, part, dim);
+        return evaluate_affine_extreme(m, &bound.map, bound.operands, part == LOWER_BOUND);
+    }
+    default:
+        if (part == STEP) return (Lane){(uint64_t)op_int(loop, "step")};
+        if (part == UPPER_BOUND)
+            return evaluate_affine_extreme(m, op_attr(loop, "upperBoundMap")->map, op_group(loop, "upper"), false);
+        return evaluate_affine_extreme(m, op_attr(loop, "lowerBoundMap")->map, op_group(loop, "lower"), true);
+    }
+}
+
+static Bounds bounds_of(Machine *m, const Op *loop, int dim) {
+    Lane lower = bound_lane(m, loop, LOWER_BOUND, dim), upper = bound_lane(m, loop, UPPER_BOUND, dim);
+    Lane step = bound_lane(m, loop, STEP, dim);
     int width = op_body(loop, 0)->arguments.at[dim]->type->width;
     bool is_unsigned = counts_unsigned(loop);
     return (Bounds){bound(m, lower, width, is_unsigned), bound(m, upper, width, is_unsigned),
@@ -205,13 +224,53 @@ static void run_for(Machine *m, const Op *op) {
     iterate(m, op, start_counter(m, op, 0), collect(m, op_group(op, "inits")));
 }
 
-// scf.parallel runs in order, and its results hold the running reductions.
-static void run_parallel(Machine *m, const Op *op) {
+// Nests of parallel loops. Their trips run in order, and their results hold the running reductions.
+
+static void start_nest(Machine *m, const Op *op) {
     const Block *body = op_body(op, 0);
     bool any = true;
     for (int d = 0; d < body->arguments.count; d++) any &= start_counter(m, op, d);
+    m->next = any ? body->first : op->next;
+}
+
+static void end_trip_of_nest(Machine *m, const Op *loop) {
+    leave_scope(m, loop);
+    int d = op_body(loop, 0)->arguments.count - 1;
+    for (; d >= 0 && !advance_counter(m, loop, d); d--) start_counter(m, loop, d);
+    m->next = d >= 0 ? op_body(loop, 0)->first : loop->next;
+}
+
+static void run_in_parallel(Machine *m, const Op *op) {
+    if (op_body(op, 0)->first) refuse(m, "cannot run: the ops in it have no meaning in the interpreter");
+    end_trip_of_nest(m, op_parent(op));
+}
+
+static void run_affine_parallel(Machine *m, const Op *op) {
+    for (int i = 0; i < op->result_count; i++) {
+        Reduction reduction = parallel_reduction(op, i);
+        Lane *total = lanes_of(m, op_result(op, i));
+        for (int64_t lane = lane_count(m, op_result(op, i)->type); lane--;)
+            total[lane] = reduction.combiner ? (Lane){reduction.start} : POISON_LANE;
+    }
+    start_nest(m, op);
+}
+
+static void reduce_yielded(Machine *m, const Op *loop, const Lane *yielded) {
+    for (int i = 0; i < loop->result_count; i++) {
+        const Value *total = op_result(loop, i);
+        int combiner = parallel_reduction(loop, i).combiner;
+        if (!combiner) {
+            yielded = assign(m, total, yielded);
+            continue;
+        }
+        Calculation calculation = plain_calculation(m, (OpKind)combiner, total->type, total->type);
+        *lanes_of(m, total) = calculate(&calculation, *lanes_of(m, total), *yielded++);
+    }
+}
+
+static void run_parallel(Machine *m, const Op *op) {
     leave(m, op, collect(m, op_group(op, "inits")));
-    if (any) m->next = body->first;
+    start_nest(m, op);
 }
 
 // Starts one region of an scf.reduce, or after the last the next iteration.
@@ -222,10 +281,7 @@ static void reduce_from(Machine *m, const Op *reduce, int region) {
         enter(m, op_body(reduce, region), 0, collect(m, (Uses){pair, 2}));
         return;
     }
-    leave_scope(m, loop);
-    int d = op_body(loop, 0)->arguments.count - 1;
-    for (; d >= 0 && !advance_counter(m, loop, d); d--) start_counter(m, loop, d);
-    m->next = d >= 0 ? op_body(loop, 0)->first : loop->next;
+    end_trip_of_nest(m, loop);
 }
 
 static void run_reduce(Machine *m, const Op *op) { reduce_from(m, op, 0); }
@@ -255,7 +311,11 @@ static void run_yield(Machine *m, const Op *op) {
         iterate(m, parent, advance_counter(m, parent, 0), lanes);
     } else if (parent->kind == SCF_WHILE) {
         enter(m, op_body(parent, 0), 0, lanes);
+    } else if (parent->kind == AFFINE_PARALLEL) {
+        reduce_yielded(m, parent, lanes);
+        end_trip_of_nest(m, parent);
     } else {
+        if (parent->kind == MEMREF_ALLOCA_SCOPE) leave_scope(m, parent);
         leave(m, parent, lanes);
     }
 }
@@ -340,7 +400,9 @@ Meaning *control_meaning(OpKind kind) {
     case CF_SWITCH: return run_switch;
     case CF_ASSERT: return run_assert;
     case UB_UNREACHABLE: return run_unreachable;
+    case LLVM_ASSUME: return run_assume;
     case SCF_EXECUTE_REGION:
+    case MEMREF_ALLOCA_SCOPE:
     case VECTOR_MASK: return run_region;
     case VECTOR_YIELD: return run_mask_yield;
     case SCF_IF: return run_if;
@@ -349,11 +411,15 @@ Meaning *control_meaning(OpKind kind) {
     case SCF_FOR:
     case AFFINE_FOR: return run_for;
     case SCF_PARALLEL: return run_parallel;
+    case SCF_FORALL: return start_nest;
+    case SCF_IN_PARALLEL: return run_in_parallel;
+    case AFFINE_PARALLEL: return run_affine_parallel;
     case SCF_REDUCE: return run_reduce;
     case SCF_REDUCE_RETURN: return run_reduce_return;
     case SCF_WHILE: return run_while;
     case SCF_CONDITION: return run_condition;
     case SCF_YIELD:
+    case MEMREF_ALLOCA_SCOPE_RETURN:
     case AFFINE_YIELD: return run_yield;
     case FUNC_CALL: return run_call;
     case FUNC_CONSTANT: return run_function_constant;

@@ -1,15 +1,18 @@
 // Ops whose every lane is worked out by itself: constants, arithmetic, selection and affine maps.
+#include "dialect/twins.h"
 #include "interp/scalar.h"
+#include "ir/resource.h"
 
-bool is_readable_constant(const Op *op) {
-    if (op->kind != ARITH_CONSTANT && op->kind != LLVM_CONSTANT) return false;
-    const Attr *value = op_attr(op, "value");
-    return value->kind != ATTR_OPAQUE && scalar_of(value->type)->width <= 64;
+bool is_readable_constant(const Machine *m, const Op *op) {
+    if (op_meaning(op) != ARITH_CONSTANT && op->kind != LLVM_CONSTANT) return false;
+    const Attr *value = with_resource_read(m->ctx, op_attr(op, "value"));
+    if (value->kind == ATTR_OPAQUE || !has_bits(scalar_of(value->type))) return false;
+    return value->kind != ATTR_DENSE || value->splat || value->type->lanes == lane_count(m, result_type(op));
 }
 
 // The integers of an llvm.mlir.constant may be written at another width than its result's.
 void read_constant(const Machine *m, const Op *op, Lane *lanes) {
-    const Attr *value = op_attr(op, "value");
+    const Attr *value = with_resource_read(m->ctx, op_attr(op, "value"));
     const Type *written = scalar_of(value->type);
     bool is_signed = written->signedness != UNSIGNED && written->width > 1;
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
@@ -21,8 +24,7 @@ void read_constant(const Machine *m, const Op *op, Lane *lanes) {
 
 static void run_constant(Machine *m, const Op *op) {
     if (is_shared(op_result(op, 0))) return;
-    if (!is_readable_constant(op))
-        refuse(m, "cannot run: the interpreter reads only numbers and dense<...> constants of up to 64 bits");
+    if (!is_readable_constant(m, op)) refuse(m, "cannot run: its value is " UNREADABLE_VALUE);
     read_constant(m, op, result_lanes(m, op));
 }
 

@@ -12,16 +12,13 @@ enum { LEAST_SHARED_LANES = 16, MAX_SHARED_LANES = MAX_RUN_LANES };
 static bool is_runnable(const Type *type) {
     int64_t strides[MAX_RANK], offset;
     switch (type->kind) {
-    case TYPE_INTEGER: return type->width >= 1 && type->width <= 64;
-    case TYPE_FLOAT: return type->format != FLOAT_OTHER;
-    case TYPE_INDEX:
     case TYPE_POINTER:
     case TYPE_FUNCTION: return true;
     case TYPE_VECTOR: return is_runnable(type->element);
     case TYPE_MEMREF:
         return type->element->kind != TYPE_MEMREF && is_runnable(type->element) &&
                (type->rank == UNRANKED || memref_strides(type, strides, &offset));
-    default: return false;
+    default: return has_bits(type);
     }
 }
 
@@ -36,7 +33,7 @@ void require_runnable(Machine *m, const Type *type) {
 }
 
 static void share_if_large_constant(Machine *m, Op *op) {
-    if (!is_readable_constant(op)) return;
+    if (!is_readable_constant(m, op)) return;
     int64_t first = m->constants.count, count = lane_count(m, result_type(op));
     if (count < LEAST_SHARED_LANES || first + count > MAX_SHARED_LANES) return;
     spend(m, count / 8);

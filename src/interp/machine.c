@@ -16,9 +16,9 @@ Machine *machine_create(Context *ctx, Symbols *symbols, int vscale) {
 }
 
 static Meaning *meaning_of_kind(OpKind kind) {
-    static Meaning *(*const files[])(OpKind) = {access_meaning, arm_meaning,         control_meaning,
-                                                copy_meaning,   elementwise_meaning, lanes_meaning,
-                                                memref_meaning, print_meaning,       reduce_meaning};
+    static Meaning *(*const files[])(OpKind) = {access_meaning,      arm_meaning,     control_meaning, copy_meaning,
+                                                elementwise_meaning, lanes_meaning,   memref_meaning,  print_meaning,
+                                                reduce_meaning,      indices_meaning, pointer_meaning};
     Meaning *meaning = NULL;
     for (int i = 0; i < COUNT_OF(files) && !meaning; i++) meaning = files[i](kind);
     return meaning;

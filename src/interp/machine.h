@@ -122,8 +122,10 @@ Meaning *arm_meaning(OpKind kind);
 Meaning *control_meaning(OpKind kind);
 Meaning *copy_meaning(OpKind kind);
 Meaning *elementwise_meaning(OpKind kind);
+Meaning *indices_meaning(OpKind kind);
 Meaning *lanes_meaning(OpKind kind);
 Meaning *memref_meaning(OpKind kind);
+Meaning *pointer_meaning(OpKind kind);
 Meaning *reduce_meaning(OpKind kind);
 
 // Frames
@@ -204,7 +206,7 @@ static inline int64_t decisive_int(Machine *m, const Value *value, const char *r
 }
 
 // Whether the op is a constant that the interpreter can read, and its lanes if so.
-bool is_readable_constant(const Op *op);
+bool is_readable_constant(const Machine *m, const Op *op);
 void read_constant(const Machine *m, const Op *op, Lane *lanes);
 
 // One result of an affine map.

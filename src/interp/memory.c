@@ -2,9 +2,11 @@
 #include "interp/memory.h"
 
 #include "dialect/function.h"
+#include "dialect/global.h"
 #include "dialect/memory.h"
 #include "interp/undefined.h"
 #include "interp/window.h"
+#include "ir/resource.h"
 
 // Buffers
 
@@ -28,8 +30,11 @@ static Allocation *find_allocation(const Machine *m, uint32_t id) {
     return table_find(&m->allocations, hash_word(0, id), has_id, &id);
 }
 
+// What llvm.alloca takes outlasts any loop.
 static const Op *allocation_scope(const Op *op) {
-    while (!is_allocation_scope(op)) op = op_parent(op);
+    bool outlasts_loops = op->kind == LLVM_ALLOCA;
+    while (outlasts_loops ? !is_function(op) && op->kind != MEMREF_ALLOCA_SCOPE : !is_allocation_scope(op))
+        op = op_parent(op);
     return op;
 }
 
@@ -85,8 +90,13 @@ void deallocate(Machine *m, Lane address) {
     release(m, allocation);
 }
 
+static bool lies_within(const Op *op, const Op *around) {
+    while (op && op != around) op = op_parent(op);
+    return op;
+}
+
 void leave_scope(Machine *m, const Op *scope) {
-    for (Allocation *top; (top = m->newest_on_stack) && top->scope == scope && top->depth == m->depth;) {
+    for (Allocation *top; (top = m->newest_on_stack) && top->depth == m->depth && lies_within(top->scope, scope);) {
         m->newest_on_stack = top->older;
         release(m, top);
     }
@@ -100,10 +110,9 @@ Lane address_plus(Lane address, uint64_t bytes) {
 
 // Alignment
 
-int64_t guaranteed_alignment(const Op *op, const Type *element, Storage storage) {
+int64_t guaranteed_alignment(const Op *op, const Type *element) {
     int64_t natural = buffer_alignment(element->scalable ? element->element : element);
-    int64_t usual = storage == GLOBAL ? 1 : USUAL_ALIGNMENT;
-    return max64(op_int(op, "alignment"), max64(natural, usual));
+    return max64(op_int(op, "alignment"), max64(natural, USUAL_ALIGNMENT));
 }
 
 Lane address_as_number(Machine *m, Lane address) {
@@ -299,19 +308,18 @@ static void initialise_element(void *user, const int64_t *indices) {
 const View *global_view(Machine *m, const Op *global) {
     View *view = map_get(&m->global_views, global);
     if (view) return view;
-    const Type *type = op_attr(global, "type")->type;
-    const Attr *value = op_attr(global, "initial_value");
+    const Type *type = global_type(m->ctx, global);
+    Text name = symbol_name(global);
+    if (!type) refuse(m, "cannot run: @%.*s holds other things than numbers, vectors and arrays", TEXT_ARG(name));
     require_runnable(m, type);
-    if (!global_is_defined(global))
-        refuse(m, "cannot run: @%.*s is defined outside the module", TEXT_ARG(symbol_name(global)));
-    if (!value) value = unit_attr(m->ctx);
-    if (value->kind != ATTR_UNIT && (value->kind != ATTR_DENSE || is_vector(type->element)))
-        refuse(m, "cannot run: the value of @%.*s is no dense<...> of scalars", TEXT_ARG(symbol_name(global)));
+    if (!global_is_defined(global)) refuse(m, "cannot run: @%.*s is defined outside the module", TEXT_ARG(name));
+    const Attr *value = global_value(m->ctx, global);
+    if (!value) refuse(m, "cannot run: the value of @%.*s is " UNREADABLE_VALUE, TEXT_ARG(name));
 
     view = (View *)NEW_ARRAY(&m->ctx->scratch, Lane, lane_count(m, type));
     view->rank = type->rank;
     for (int d = 0; d < type->rank; d++) view->dims[d].size = type->shape[d];
-    allocate_view(m, view, type, (Ints){0}, 0, guaranteed_alignment(global, type->element, GLOBAL), GLOBAL);
+    allocate_view(m, view, type, (Ints){0}, 0, global_alignment(global), GLOBAL);
     Initialisation init = {view, elements_at(m, view->address, type->element), value};
     if (value->kind == ATTR_DENSE) view_walk(m, view, initialise_element, &init);
     if (op_attr(global, "constant")) init.elements.allocation->storage = CONSTANT_GLOBAL;

@@ -35,7 +35,7 @@ uint64_t allocate(Machine *m, int64_t size, int64_t alignment, Storage storage);
 void deallocate(Machine *m, Lane address);
 bool is_live(const Machine *m, Lane address);
 
-// Frees what lies on the stack for a function that returns, or a loop whose body ends.
+// Frees what lies on the stack for a function that returns, or a loop or alloca_scope whose body ends.
 void leave_scope(Machine *m, const Op *scope);
 
 // An address moved by some bytes; poison if that takes it gigabytes away from its buffer.
@@ -47,8 +47,8 @@ Lane address_as_number(Machine *m, Lane address);
 // Faults unless the address is sure to be a multiple of `promised`. `subject` says in the error what it is.
 void require_aligned(Machine *m, Lane address, int64_t promised, const char *subject);
 
-// That of a new buffer: the most of what the op asks for, what its elements need, and what its storage always has.
-int64_t guaranteed_alignment(const Op *op, const Type *element, Storage storage);
+// That of a new buffer: the most of what the op asks for, what its elements need, and what malloc and the stack give.
+int64_t guaranteed_alignment(const Op *op, const Type *element);
 
 // How a scalar or vector lies in memory. The lanes of a row are packed, even if they are narrower than bytes.
 typedef struct {
@@ -117,5 +117,5 @@ void view_walk(Machine *m, const View *view, void (*visit)(void *user, const int
 void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64_t gap, int64_t alignment,
                    Storage storage);
 
-// The view of a memref.global, which gets its buffer when it is first asked for.
+// The view of a global, which gets its buffer when it is first asked for.
 const View *global_view(Machine *m, const Op *global);

@@ -1,4 +1,4 @@
-// Ops that make buffers, views of them and pointers into them, and that ask about views.
+// Ops that make buffers and views of them, and that ask about views.
 #include "dialect/memory.h"
 #include "interp/memory.h"
 #include "interp/print.h"
@@ -67,7 +67,7 @@ static void run_alloc(Machine *m, const Op *op) {
     int count = (int)min64(operands.count, COUNT_OF(symbols));
     for (int i = 0; i < count; i++) symbols[i] = decisive_int(m, operands.at[i].value, "a stride or an offset");
     Storage storage = op->kind == MEMREF_ALLOC ? ON_HEAP : ON_STACK;
-    int64_t alignment = guaranteed_alignment(op, result_type(op)->element, storage);
+    int64_t alignment = guaranteed_alignment(op, result_type(op)->element);
     allocate_view(m, view, result_type(op), (Ints){symbols, count}, 0, alignment, storage);
 }
 
@@ -210,23 +210,6 @@ static void run_dim(Machine *m, const Op *op) {
     set_result(m, op, 0, view->dims[dim].size);
 }
 
-// The first index counts elements, and a second one the lanes of a vector.
-static void run_getelementptr(Machine *m, const Op *op) {
-    if (is_vector(result_type(op))) refuse(m, "cannot run on vectors of pointers");
-    MixedList indices = getelementptr_indices(op);
-    const Type *type = op_attr(op, "elem_type")->type;
-    Lane address = *operand_lanes(m, op, 0);
-    require_runnable(m, type);
-    for (int i = 0; i < indices.constants.count; i++, type = scalar_of(type)) {
-        const Value *operand = mixed_operand(indices, i);
-        int64_t index =
-            operand ? sign_extend(lanes_of(m, operand)->bits, operand->type->width) : indices.constants.at[i];
-        address = address_plus(address, (uint64_t)multiply_add(index, layout_of(m, type).size, 0));
-        if (operand) add_doubts(&address, lanes_of(m, operand)->doubts);
-    }
-    *result_lanes(m, op) = address;
-}
-
 Meaning *memref_meaning(OpKind kind) {
     switch (kind) {
     case MEMREF_ALLOC:
@@ -246,7 +229,6 @@ Meaning *memref_meaning(OpKind kind) {
     case MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX: return run_extract_pointer;
     case MEMREF_RANK: return run_rank;
     case MEMREF_DIM: return run_dim;
-    case LLVM_GETELEMENTPTR: return run_getelementptr;
     default: return NULL;
     }
 }

@@ -58,6 +58,16 @@ static uint64_t maxsi(Calculation *c) { return signed_a(c) > signed_b(c) ? c->a 
 static uint64_t minsi(Calculation *c) { return signed_a(c) < signed_b(c) ? c->a : c->b; }
 static uint64_t maxui(Calculation *c) { return c->a > c->b ? c->a : c->b; }
 static uint64_t minui(Calculation *c) { return c->a < c->b ? c->a : c->b; }
+static uint64_t clamped(Wide value, Wide lowest, Wide highest) {
+    return (uint64_t)(value < lowest ? lowest : value > highest ? highest : value);
+}
+static uint64_t saturated_signed(const Calculation *c, Wide value) {
+    return clamped(value, -(Wide)sign_bit(c->to), (Wide)sign_bit(c->to) - 1);
+}
+static uint64_t sadd_sat(Calculation *c) { return saturated_signed(c, (Wide)signed_a(c) + signed_b(c)); }
+static uint64_t ssub_sat(Calculation *c) { return saturated_signed(c, (Wide)signed_a(c) - signed_b(c)); }
+static uint64_t uadd_sat(Calculation *c) { return clamped((Wide)c->a + c->b, 0, low_mask(c->to->width)); }
+static uint64_t usub_sat(Calculation *c) { return clamped((Wide)c->a - c->b, 0, low_mask(c->to->width)); }
 static uint64_t absi(Calculation *c) { return signed_a(c) < 0 ? -c->a : c->a; }
 static uint64_t ctlz(Calculation *c) { return (uint64_t)(c->from->width - (c->a ? log2_floor(c->a) + 1 : 0)); }
 static uint64_t cttz(Calculation *c) { return (uint64_t)(c->a ? __builtin_ctzll(c->a) : c->from->width); }
@@ -331,6 +341,11 @@ static const Formula formulas[] = {
     [MATH_TAN] = {LIBM_UNARY(tan)},
     [MATH_TANH] = {LIBM_UNARY(tanh)},
     [MATH_TRUNC] = {UNARY(trunc)},
+
+    [LLVM_SADD_SAT] = {sadd_sat},
+    [LLVM_UADD_SAT] = {uadd_sat},
+    [LLVM_SSUB_SAT] = {ssub_sat},
+    [LLVM_USUB_SAT] = {usub_sat},
 };
 
 const Formula *formula_of(OpKind kind) {
@@ -360,7 +375,7 @@ static Calculation calculation_of(Machine *m, const Op *op, int result) {
         plain_calculation(m, op_meaning(op), scalar_of(operand_type(op, 0)), scalar_of(op_result(op, result)->type));
     if (result) c.formula = c.formula->second;
     c.promises = promises_of(op, c.formula->traits);
-    if (c.formula->traits & PREDICATE) c.mode = op_int(op, "predicate");
+    if (c.formula->traits & PREDICATE) c.mode = op_predicate(op);
     if (op->kind == ARITH_TRUNCF) c.mode = op_int(op, "roundingmode");
     if (op->kind == MATH_FPOWI) c.exponent_width = scalar_of(operand_type(op, 1))->width;
     return c;

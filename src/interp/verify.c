@@ -37,7 +37,7 @@ Op *find_counterpart(const Table *by_location, const Op *op) {
 
 static void index_op(void *user, Op *op) {
     Verifier *v = user;
-    if (!is_function(op) && op->kind != MEMREF_GLOBAL) return;
+    if (!is_function(op) && op->kind != MEMREF_GLOBAL && op->kind != LLVM_GLOBAL) return;
     table_add(&v->ctx->scratch, &v->by_location[v->side], hash_word(0, op->loc), op);
     if (v->side == BEFORE && is_function(op) && op_body(op, 0)) array_push(&v->ctx->scratch, &v->functions, op);
 }

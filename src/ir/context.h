@@ -8,6 +8,7 @@ typedef struct Attr Attr;
 typedef struct AffineMap AffineMap;
 typedef struct OpInfo OpInfo;
 typedef struct Dialects Dialects;
+typedef struct Resource Resource;
 
 // Regions, types, attributes and affine expressions nest at most this deep, which bounds all recursion.
 enum { MAX_NESTING = 512 };
@@ -23,7 +24,9 @@ typedef struct Context {
     Table op_infos, formats;     // rows and formats, compiled when they are first used
     const OpInfo **info_of_kind; // the same rows
     Array(Text) kept_aliases;    // the definitions of those that are not spelt out
-    Array(Text) resources;       // each {-# ... #-} of the file, as it is written
+    Array(Resource *) resources; // in the file's order
+    Table blobs;                 // those that a dense_resource may name
+    bool has_hidden_blob_uses;   // in text that is kept as it is written
 
     // Short cuts to what is interned most often, filled in on first use.
     const Type *integer_types[65];           // by width

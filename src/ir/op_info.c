@@ -41,6 +41,7 @@ static const Attr *compile_default(Context *ctx, const AttrRule *rule, RowText *
     }
     Text word = row_word(text);
     uint64_t value = text_is(word, "true") ? 1 : (uint64_t)strtoll(word.at, NULL, 10);
+    if (!rule->type && text_is(word, "false")) return bool_attr(ctx, false);
     if (rule->kind != RULE_ENUM) return constant_attr(ctx, rule->type, value);
     enum_value(rule->enumeration, word, &value);
     return enum_case_attr(ctx, rule->enumeration, value);

@@ -68,6 +68,11 @@ struct OpInfo {
 const OpInfo *info_of_kind(Context *ctx, int kind);
 const OpInfo *find_info(Context *ctx, Text name); // NULL if there is no such row
 
+// If not, the module has no op of this kind, and need not be searched for one.
+static inline bool kind_has_been_used(const Context *ctx, int kind) {
+    return ctx->info_of_kind && ctx->info_of_kind[kind];
+}
+
 // Such an op has any operands, results and regions, and its properties as its one attribute.
 const OpInfo *unregistered_info(Context *ctx, Text name);
 

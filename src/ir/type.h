@@ -88,6 +88,13 @@ static inline bool is_float(const Type *type, FloatFormat format) {
     return type->kind == TYPE_FLOAT && type->format == format;
 }
 
+// Whether it is a number that 1 to 64 bits hold. Only those are folded, rewritten, run and compiled: i0, wider integers
+// and the remaining floats are text only.
+static inline bool has_bits(const Type *type) {
+    if (type->kind == TYPE_FLOAT) return type->format != FLOAT_OTHER;
+    return (type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX) && type->width >= 1 && type->width <= 64;
+}
+
 // A ranked memref's strides and offset, in elements; each may be DYNAMIC. False if its layout is not strided.
 bool memref_strides(const Type *memref, int64_t *strides, int64_t *offset);
 

@@ -11,7 +11,7 @@
 static const char *obstacle(const Lowering *l, const Type *type) {
     int64_t strides[MAX_RANK], offset;
     switch (type->kind) {
-    case TYPE_INTEGER: return type->width < 1 || type->width > 64 ? "integers must have 1 to 64 bits" : NULL;
+    case TYPE_INTEGER: return has_bits(type) ? NULL : "integers must have 1 to 64 bits";
     case TYPE_FLOAT: return type->format == FLOAT_OTHER ? "floats must be f16, bf16, f32 or f64" : NULL;
     case TYPE_INDEX:
     case TYPE_POINTER:
@@ -91,9 +91,10 @@ void begin_op(Lowering *l, const Op *op) {
 }
 
 static void lower_op(Lowering *l, const Op *op) {
-    static LowerOp *const groups[] = {lower_move,   lower_elementwise, lower_arm,    lower_memory_op, lower_structured,
-                                      lower_view,   lower_affine,      lower_mask,   lower_reduction, lower_contraction,
-                                      lower_buffer, lower_call,        lower_output, lower_gpu,       lower_math};
+    static LowerOp *const groups[] = {
+        lower_move,   lower_elementwise, lower_arm,       lower_memory_op,   lower_structured, lower_view,
+        lower_affine, lower_mask,        lower_reduction, lower_contraction, lower_buffer,     lower_call,
+        lower_output, lower_gpu,         lower_math,      lower_pointer_op,  lower_intrinsic};
     op_prefetch_later(op);
     begin_op(l, op);
     if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");

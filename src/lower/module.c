@@ -1,8 +1,10 @@
 // Lowering a module: each function is lowered, optimised and handed to the target, and its memory is then used again.
 #include "dialect/function.h"
+#include "dialect/global.h"
 #include "lower/attributes.h"
 #include "lower/flow/control.h"
 #include "lower/memory/memref.h"
+#include "lower/ops/simpler.h"
 #include "lower/symbols.h"
 
 // A gpu.func's body also takes its workgroup's memory and its own.
@@ -67,6 +69,8 @@ static void lower_symbols(Lowering *l, const Op *module) {
             if (is_kernel) symbol_of_function(l, (Signature){function_signature(op), op});
         } else if (op->kind == MEMREF_GLOBAL) {
             if (op_attr(op, "initial_value")) symbol_of_global(l, op);
+        } else if (op->kind == LLVM_GLOBAL) {
+            if (global_is_defined(op) && function_is_public(op)) symbol_of_global(l, op);
         } else if (!is_function(op)) {
             lower_fail(l, "cannot be compiled outside a function");
         } else if (function_is_defined(op)) {
@@ -77,6 +81,7 @@ static void lower_symbols(Lowering *l, const Op *module) {
 }
 
 void lower_module(Context *ctx, Op *module, const LowerOptions *options) {
+    module = with_simpler_ops(ctx, module);
     ArenaMark mark = arena_mark(&ctx->scratch);
     Lowering l = {.ctx = ctx,
                   .options = options,

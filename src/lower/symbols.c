@@ -1,6 +1,8 @@
 #include "lower/symbols.h"
 
 #include "dialect/function.h"
+#include "dialect/global.h"
+#include "ir/resource.h"
 #include "lower/attributes.h"
 #include "lower/memory/memref.h"
 #include "text/spelling.h"
@@ -49,11 +51,11 @@ bool is_on_host(const Lowering *l, const Op *op) {
     return !op;
 }
 
-// What the linker is told of the function at hand, beyond its name.
+// What the linker is told of the function or global at hand, beyond its name.
 static void describe_linking(Lowering *l, LirSymbol *symbol) {
     Linkage linkage = function_linkage(l->op);
-    if (linkage == LINKAGE_APPENDING || linkage == LINKAGE_COMMON)
-        lower_fail(l, "cannot be compiled: a function cannot have appending or common linkage");
+    if (linkage == LINKAGE_APPENDING || (linkage == LINKAGE_COMMON && is_function(l->op)))
+        lower_fail(l, "cannot be compiled with appending or common linkage");
     symbol->is_weak =
         linkage != LINKAGE_EXTERNAL && linkage != LINKAGE_AVAILABLE_EXTERNALLY && function_is_public(l->op);
 
@@ -63,7 +65,7 @@ static void describe_linking(Lowering *l, LirSymbol *symbol) {
     if (section && section->kind != ATTR_STRING) lower_fail(l, "cannot be compiled: its section must be a string");
     if (visibility) symbol->visibility = (Visibility)visibility->bits;
     if (section) symbol->section = section->text;
-    symbol->alignment = wanted_alignment(l, function_attr(l->op, "alignment"));
+    symbol->alignment = max64(symbol->alignment, wanted_alignment(l, function_attr(l->op, "alignment")));
 }
 
 const LirSymbol *symbol_of_function(Lowering *l, Signature signature) {
@@ -102,9 +104,7 @@ static LirSymbol data_symbol(Lowering *l, const Type *type, int64_t alignment) {
 }
 
 static Text initial_bytes(Lowering *l, const Attr *value, const Type *type) {
-    if (value->kind == ATTR_UNIT || !type->lanes) return (Text){0};
-    if (value->kind != ATTR_DENSE || is_vector(type->element))
-        lower_fail(l, "cannot be compiled: its initial value is not written as dense numbers");
+    if (value->kind == ATTR_UNIT || !type->lanes || (value->splat && !attr_lane(value, 0))) return (Text){0};
     int64_t size = element_bytes(l, type->element), count = value->splat ? 1 : type->lanes;
     if (value->text.count == size * count) return value->text;
     char *bytes = arena_take(&l->ctx->arena, (size_t)(size * count));
@@ -112,26 +112,39 @@ static Text initial_bytes(Lowering *l, const Attr *value, const Type *type) {
     return (Text){bytes, (int)(size * count)};
 }
 
+static void describe_llvm_global(Lowering *l, LirSymbol *symbol) {
+    static const char *const unsupported[] = {"thread_local_", "section", "comdat", "target_specific_attrs"};
+    for (int i = 0; i < COUNT_OF(unsupported); i++)
+        if (op_attr(l->op, unsupported[i])) lower_fail(l, "cannot be compiled: %s is not supported", unsupported[i]);
+    describe_linking(l, symbol);
+    symbol->is_public = function_is_public(l->op);
+    if (op_attr(l->op, "externally_initialized")) symbol->is_constant = false;
+}
+
 const LirSymbol *symbol_of_global(Lowering *l, const Op *global) {
     const LirSymbol *known = map_get(&l->symbol_by_owner, global);
     if (known) return known;
     const Op *user = l->op;
     l->op = global;
-    const Type *type = op_attr(global, "type")->type;
-    const Attr *value = op_attr(global, "initial_value");
+    const Type *type = global_type(l->ctx, global);
+    if (!type) lower_fail(l, "cannot be compiled: it holds other things than numbers, vectors and arrays");
     check_attributes(l, global);
-    LirSymbol symbol = data_symbol(l, type, wanted_alignment(l, op_attr(global, "alignment")));
+    int64_t alignment = max64(wanted_alignment(l, op_attr(global, "alignment")), global_alignment(global));
+    LirSymbol symbol = data_symbol(l, type, alignment);
+    const Attr *value = global_value(l->ctx, global);
+    if (!value) lower_fail(l, "cannot be compiled: its value is " UNREADABLE_VALUE);
     if (l->target->has_memory_spaces && address_space(type) == SPACE_LOCAL)
         lower_fail(l, "cannot be compiled: a global cannot lie in a thread's private memory");
-    if (symbol.space == SPACE_SHARED && value && value->kind != ATTR_UNIT)
+    if (symbol.space == SPACE_SHARED && value->kind != ATTR_UNIT)
         lower_fail(l, "cannot be compiled: workgroup memory cannot have an initial value");
     symbol.op = global;
-    bool is_sized_by_launch = symbol.space == SPACE_SHARED && !symbol.size && !value;
+    bool is_sized_by_launch = symbol.space == SPACE_SHARED && !symbol.size && !op_attr(global, "initial_value");
     symbol.is_defined = global_is_defined(global) && !is_sized_by_launch;
     symbol.is_public = symbol_is_public(global) || !symbol.is_defined;
     symbol.is_constant = op_attr(global, "constant");
+    if (global->kind == LLVM_GLOBAL) describe_llvm_global(l, &symbol);
     symbol.name = output_name(l, "", &symbol);
-    if (value) symbol.contents = initial_bytes(l, value, type);
+    symbol.contents = initial_bytes(l, value, type);
     l->op = user;
     return remember(l, global, declare(l, symbol));
 }

@@ -19,6 +19,9 @@ const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int
 // Whether the op stands beside the gpu.modules rather than in one, and so is compiled only if a kernel needs it.
 bool is_on_host(const Lowering *l, const Op *op);
 
+// The op's result as the address of a function (calls.c).
+Val function_value(Lowering *l, const Op *function);
+
 static inline LirValue address_of(Lowering *l, const LirSymbol *symbol) {
     return emit(l, (LirInst){LIR_ADDRESS, LIR_I64, .symbol = symbol});
 }

@@ -46,6 +46,8 @@ static inline bool text_starts_with(Text text, const char *prefix) {
     return text.count >= (int)strlen(prefix) && !memcmp(text.at, prefix, strlen(prefix));
 }
 
+static inline int hex_value(int digit) { return digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10; }
+
 static inline bool ints_equal(Ints a, Ints b) {
     return a.count == b.count && (!a.count || !memcmp(a.at, b.at, (size_t)a.count * sizeof *a.at));
 }

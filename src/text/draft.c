@@ -19,6 +19,8 @@ void start_draft(Parser *p, const OpInfo *info) {
     draft->attrs = NEW_ARRAY(scratch(p), const Attr *, info->slots[SLOT_ATTR].count);
 }
 
+int parser_op_kind(Parser *p) { return p->draft->info->def->kind; }
+
 static const Slot *value_slot(Parser *p, const char *name) {
     const Slot *slot = slot_named(p->draft->info, SLOT_OPERAND, name);
     if (!slot) slot = slot_named(p->draft->info, SLOT_RESULT, name);

@@ -8,9 +8,10 @@ typedef struct {
 
 typedef struct {
     Parser *p;
-    Table inputs;
-    int counts[2];   // of dimensions and of symbols
-    bool has_values; // the inputs are values, which are declared by being used
+    Table inputs;     // of the expressions at hand
+    Table of_role[2]; // all values that have been dimensions, and symbols
+    int counts[2];    // of dimensions and of symbols
+    bool has_values;  // the inputs are values, which are declared by being used
     Items values[2];
     Array(const AffineExpr *) results;
 } AffineParser;
@@ -34,8 +35,16 @@ static const AffineExpr *parse_value_input(AffineParser *a, bool is_symbol) {
     Text name = text_since(a->p, start);
     const AffineExpr *known = find_input(a, name);
     if (known) return known;
+    uint64_t hash = hash_text(name);
+    Input *earlier = table_find_named(&a->of_role[is_symbol], hash, name);
+    if (earlier) {
+        table_add(scratch(a->p), &a->inputs, hash, earlier);
+        return earlier->expr;
+    }
     array_push(scratch(a->p), &a->values[is_symbol], (Item){operand});
-    return add_input(a, name, is_symbol);
+    const AffineExpr *expr = add_input(a, name, is_symbol);
+    table_add(scratch(a->p), &a->of_role[is_symbol], hash, table_find_named(&a->inputs, hash, name));
+    return expr;
 }
 
 static const AffineExpr *combine(Parser *p, Loc loc, AffineKind kind, const AffineExpr *left, const AffineExpr *right) {
@@ -162,6 +171,28 @@ const Attr *parse_integer_set(Parser *p) {
     }
     return intern_attr(p->ctx,
                        &(Attr){ATTR_INTEGER_SET, .map = finish_map(&a), .ints = {is_equality.at, is_equality.count}});
+}
+
+// A value has one role within an entry, but may have the other in the next.
+const AffineMap *parse_affine_groups(Parser *p, const char *slot, const char *keyword, Ints *sizes) {
+    AffineParser a = {p, .has_values = true};
+    Array(int64_t) counts = {0};
+    for (bool more = list_starts(p, '(', ')'); more; more = list_goes_on(p, ')')) {
+        int first = a.results.count;
+        a.inputs = (Table){0};
+        if (accept(p, keyword)) {
+            expect_char(p, '(');
+            do add_result(&a, parse_sum(&a));
+            while (list_goes_on(p, ')'));
+        } else {
+            add_result(&a, parse_sum(&a));
+        }
+        array_push(scratch(p), &counts, a.results.count - first);
+    }
+    for (int is_symbol = 0; is_symbol < 2; is_symbol++)
+        for (int i = 0; i < a.values[is_symbol].count; i++) add_operand(p, slot, a.values[is_symbol].at[i].name, NULL);
+    *sizes = (Ints){counts.at, counts.count};
+    return finish_map(&a);
 }
 
 const AffineMap *parse_affine_operands(Parser *p, Items *operands) {

@@ -57,6 +57,7 @@ static Text keep_definition(Parser *p, Alias *alias) {
     leave_nesting(p);
 
     Context *ctx = p->ctx;
+    if (strstr(meaning.at, "dense_resource")) ctx->has_hidden_blob_uses = true;
     bool is_printers_name = text_starts_with(alias->name, "#map") || text_starts_with(alias->name, "#set");
     alias->kept_name = arena_printf(&ctx->arena, "%.*s%s", TEXT_ARG(alias->name), is_printers_name ? "$kept" : "");
     Text definition = arena_printf(&ctx->arena, "%s = %.*s\n", alias->kept_name.at, TEXT_ARG(meaning));
@@ -107,7 +108,11 @@ static Text fit_to_print(Parser *p, Text text) {
     return buffer_text(&out);
 }
 
-Text kept_since(Parser *p, const char *start) { return fit_to_print(p, text_since(p, start)); }
+Text kept_since(Parser *p, const char *start) {
+    Text kept = fit_to_print(p, text_since(p, start));
+    if (strstr(kept.at, "dense_resource")) p->ctx->has_hidden_blob_uses = true;
+    return kept;
+}
 
 Text parse_angled_text(Parser *p) {
     const char *start = p->at;

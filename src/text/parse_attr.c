@@ -183,17 +183,24 @@ void skip_location(Parser *p) {
     expect_char(p, ')');
 }
 
-// Sparse and resource constants are kept as they are written.
+const Type *parse_elements_type(Parser *p) {
+    expect_char(p, ':');
+    Loc loc = here(p);
+    const Type *type = parse_type(p);
+    if (!is_vector(type) && type->kind != TYPE_TENSOR && type->kind != TYPE_MEMREF)
+        parse_error(p, loc, "elements need a type with a shape, not %s", type_text(p->ctx, type));
+    return type;
+}
+
+// Sparse constants are kept as they are written.
 const Attr *parse_elements(Parser *p, const Type *type) {
     const char *start = p->at;
     if (accept(p, "dense")) return parse_dense(p, type);
-    if (!accept(p, "sparse") && !accept(p, "dense_resource")) expected(p, "dense<...>");
+    if (accept(p, "dense_resource")) return parse_resource_attr(p, type);
+    if (!accept(p, "sparse")) expected(p, "dense<...>");
     skip_angled_text(p);
     Text spelling = kept_since(p, start);
-    if (!type) type = (expect_char(p, ':'), parse_type(p));
-    if (!type->element || type->kind == TYPE_COMPLEX)
-        parse_error(p, loc_at(p, start), "elements need a type with a shape, not %s", type_text(p->ctx, type));
-    return intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .type = type, .text = spelling});
+    return intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .type = type ? type : parse_elements_type(p), .text = spelling});
 }
 
 static const Attr *parse_kept_attr(Parser *p) {

@@ -31,13 +31,22 @@ Region *add_empty_region(Parser *p) {
     return region;
 }
 
+// It has an empty block for each region that it needs.
+static Op *implied_terminator(Parser *p, int kind) {
+    Slots regions = info_of_kind(p->ctx, kind)->slots[SLOT_REGION];
+    bool has_region = regions.count && regions.at[0].arity == ONE;
+    Op *op = op_create(p->ctx, &(OpSpec){kind, p->draft->loc, .region_count = has_region});
+    if (has_region) region_add_block(p->ctx, op_regions(op));
+    return op;
+}
+
 static void add_implied_parts(Parser *p, Region *region) {
     const OpDef *def = p->draft->info->def;
     bool needs_block = def->terminator || (def->traits & SINGLE_BLOCK && def->traits & NO_TERMINATOR);
     if (needs_block && !region->first) region_add_block(p->ctx, region);
     Block *block = region->last;
     if (def->terminator && !(block->last && op_has(block->last, TERMINATOR)))
-        block_insert(block, NULL, op_create(p->ctx, &(OpSpec){def->terminator, p->draft->loc}));
+        block_insert(block, NULL, implied_terminator(p, def->terminator));
 }
 
 static void parse_op(Parser *p, Block *block);
@@ -215,22 +224,6 @@ static void refuse_other_formats(Parser *p) {
         parse_error(p, 0, "this is UTF-16; save it as UTF-8");
 }
 
-// {-# dialect_resources: ... #-}
-static void keep_resources(Parser *p) {
-    const char *start = p->at;
-    while (!accept(p, "#-}")) {
-        if (p->at == p->end) expected(p, "'#-}'");
-        if (peek(p) == '"')
-            parse_string(p);
-        else
-            advance_to(p, p->at + 1);
-    }
-    char *kept = arena_take(&p->ctx->arena, (size_t)(p->previous_end - start)), *end = kept;
-    for (; start < p->previous_end; start++)
-        if (*start != '\r') *end++ = *start;
-    array_push(&p->ctx->arena, &p->ctx->resources, (Text){kept, (int)(end - kept)});
-}
-
 Op *parse_module(Context *ctx) {
     Text source = ctx->diag.source;
     Op *module = op_create(ctx, &(OpSpec){ctx->dialects->module_kind, .region_count = 1});
@@ -248,7 +241,7 @@ Op *parse_module(Context *ctx) {
         if (peek(p) == '#' || peek(p) == '!')
             parse_alias_definition(p);
         else if (next_is(p, "{-#"))
-            keep_resources(p);
+            parse_resources(p);
         else
             parse_op(p, body);
         arena_release(&ctx->scratch, mark);

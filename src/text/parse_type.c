@@ -173,6 +173,13 @@ static const Type *parse_dialect_type(Parser *p) {
     return type ? type : intern_type(p->ctx, &(Type){TYPE_OPAQUE, .spelling = parse_dialect_spelling(p, name)});
 }
 
+const Type *parse_nested(Parser *p, const Type *(*parse)(Parser *p)) {
+    enter_nesting(p);
+    const Type *type = parse(p);
+    leave_nesting(p);
+    return type;
+}
+
 Types parse_types(Parser *p) {
     Array(const Type *) types = {0};
     do {

@@ -72,7 +72,6 @@ struct Parser {
 static inline bool is_digit(int c) { return (unsigned)(c - '0') < 10; }
 static inline bool is_letter(int c) { return (unsigned)((c | 0x20) - 'a') < 26; }
 static inline bool is_hex_digit(int c) { return is_digit(c) || (unsigned)((c | 0x20) - 'a') < 6; }
-static inline int hex_value(int c) { return is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10; }
 static inline bool starts_keyword(int c) { return is_letter(c) || c == '_'; }
 
 // What a byte may be part of: a keyword (and so any name), or only a name after a sigil.
@@ -170,7 +169,12 @@ bool next_is_type(const Parser *p);
 const Type *parse_function_type(Parser *p);
 const Attr *parse_integer_set(Parser *p);
 const AffineMap *parse_affine_operands(Parser *p, Items *operands);
-uint64_t parse_enum_case(Parser *p, const EnumDef *enumeration);
+const Type *parse_elements_type(Parser *p); // `: tensor<2xf32>`
+
+// Resources (resources.c)
+
+const Attr *parse_resource_attr(Parser *p, const Type *type); // after `dense_resource`, as parse_dense
+void parse_resources(Parser *p);
 
 typedef struct {
     Text name;

@@ -116,6 +116,8 @@ static void print_strided(Buffer *out, const Attr *layout) {
     put_char(out, '>');
 }
 
+void print_enum_case(Printer *p, const EnumDef *enumeration, uint64_t value) { put_enum(p->out, enumeration, value); }
+
 static void print_enum(Buffer *out, const Attr *attr) {
     const EnumDef *enumeration = attr->enumeration;
     const char *dot = strchr(enumeration->name, '.');
@@ -215,7 +217,10 @@ void print_attr_without_type(Printer *p, const Attr *attr) {
     case ATTR_INTEGER_SET: print_map_or_set(p, attr); break;
     case ATTR_STRIDED: print_strided(p->out, attr); break;
     case ATTR_ENUM: print_enum(p->out, attr); break;
-    case ATTR_OPAQUE: put_text(p->out, attr->text); break;
+    case ATTR_OPAQUE:
+        put_text(p->out, attr->text);
+        note_resource_use(p, attr);
+        break;
     }
 }
 

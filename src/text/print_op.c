@@ -298,9 +298,6 @@ void print_module(Context *ctx, Op *module, Buffer *out, bool generic) {
     print_alias_definitions(&p);
     print_op_inline(&p, module);
     put_string(out, "\n\n");
-    for (int i = 0; i < ctx->resources.count; i++) {
-        put_text(out, ctx->resources.at[i]);
-        put_string(out, "\n\n");
-    }
+    print_resources(&p);
     arena_release(&ctx->scratch, mark);
 }

@@ -24,7 +24,10 @@ struct Printer {
     Aliases aliases[2];
     Table alias_numbers;
 
-    Namer *namer;
+    Array(const Resource *) resources; // to be printed at the end
+    Table printed_resources;
+
+    Namer *namer;      // NULL unless a module is printed
     Array(Text) names; // of the values that are not just numbered
 };
 
@@ -41,9 +44,10 @@ void print_named_attr(Printer *p, Text name, const Attr *attr);
 void print_alias_definitions(Printer *p);
 void print_array_elements(Printer *p, const Attr *dense_array); // 1, 2
 
-// With `operands`, they stand for the dimensions and symbols.
-void print_affine_results(Printer *p, const AffineMap *map, const Use *operands);
 void print_integer_set(Printer *p, const Attr *set);
+
+void note_resource_use(Printer *p, const Attr *attr);
+void print_resources(Printer *p);
 
 void print_op_type(Printer *p, const Op *op, Uses operands, Range results);
 void print_types_of_results(Printer *p, const Op *op, Range results);

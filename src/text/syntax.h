@@ -11,6 +11,7 @@ Context *parser_context(Parser *p);
 Arena *parser_arena(Parser *p); // for lists that are needed until the op is made
 Loc parser_loc(Parser *p);      // of the next token
 Loc parser_op_loc(Parser *p);   // of the op that is being read
+int parser_op_kind(Parser *p);
 _Noreturn void parse_error(Parser *p, Loc loc, const char *format, ...) PRINTF_LIKE(3);
 _Noreturn void expected(Parser *p, const char *what); // "expected WHAT, found ..."
 
@@ -29,12 +30,17 @@ const Type *parse_type(Parser *p);
 const Type *parse_pointer(Parser *p); // what follows !llvm.ptr
 Types parse_types(Parser *p);         // one or more, with commas between
 Types parse_result_types(Parser *p);  // as after `->`: one, or any number in parentheses
+const Type *parse_nested(Parser *p, const Type *(*parse)(Parser *p)); // counts towards the limit of nesting
+uint64_t parse_enum_case(Parser *p, const EnumDef *enumeration);
 const Attr *parse_attr(Parser *p);
 const Attr *parse_number_attr(Parser *p, const Type *type); // with `: type` after it if that is NULL
 const Attr *parse_dictionary(Parser *p);
 const Attr *parse_elements(Parser *p, const Type *type); // dense<...> without its type
 const AffineMap *parse_affine_map(Parser *p);            // (d0, d1) -> (d1, d0)
 Text parse_angled_text(Parser *p);                       // <...> as it is written, for an opaque attribute
+
+// (0, max(%i, symbol(%n))), as one map whose operands are added to the slot. `sizes` gets each entry's results.
+const AffineMap *parse_affine_groups(Parser *p, const char *slot, const char *keyword, Ints *sizes);
 
 // A value's name, which has not been looked up yet.
 typedef struct {
@@ -88,6 +94,8 @@ void print_type(Printer *p, const Type *type);
 void print_attr(Printer *p, const Attr *attr); // also a dictionary
 void print_attr_without_type(Printer *p, const Attr *attr);
 void print_affine_map(Printer *p, const AffineMap *map); // (d0, d1) -> (d1, d0), never an alias
+void print_affine_results(Printer *p, const AffineMap *map, const Use *operands); // in terms of these, unless NULL
+void print_enum_case(Printer *p, const EnumDef *enumeration, uint64_t value);
 void print_value(Printer *p, const Value *value);
 void print_values(Printer *p, Uses values);
 void print_value_types(Printer *p, Uses values);

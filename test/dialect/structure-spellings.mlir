@@ -38,3 +38,24 @@ llvm.func external ccc @llvm_defaults(%n: i32) -> !llvm.void {
   llvm.call ccc @llvm_defaults(%n) : (i32) -> ()
   llvm.return
 }
+
+// -----
+
+// Blobs print in the order of their first use, and only if they are used.
+memref.global @second : memref<2xi8> = dense_resource<b>
+memref.global @first : memref<1xi8> = dense_resource<"a b">
+memref.global @gone : memref<1xi8> = dense_resource<__elided__>
+{-# dialect_resources: {builtin: {"a b": "0x01000000ff", unused: "0x0100000001", b: "0x01000000aB02"}} #-}
+
+// -----
+
+llvm.mlir.global @text("ab")
+llvm.func @f(%n: i64) {
+  %0 = llvm.alloca %n x !llvm.array< 2 x !llvm.array<3 x ptr> > {alignment = 0} : (i64) -> !llvm.ptr
+  llvm.return
+}
+func.func @g(%n: index) {
+  affine.parallel (%i, %j) = (%n, symbol(%n)) to (min(%n), %n + 1) step (1, 1) {}
+  scf.forall (%i) = (0) to (%n) step (1) {}
+  return
+}

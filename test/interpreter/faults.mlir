@@ -434,3 +434,33 @@ llvm.func @main() {
   llvm.call @change(%p, %size) : (!llvm.ptr, i64) -> ()
   llvm.return
 }
+
+// -----
+
+func.func @main() {
+  %false = arith.constant false
+  // expected-error @+1 {{assumes what does not hold}}
+  llvm.intr.assume %false : i1
+  return
+}
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca_scope -> (memref<i32>) {
+    %inner = memref.alloca() : memref<i32>
+    memref.alloca_scope.return %inner : memref<i32>
+  }
+  // expected-error @+1 {{after the end of its alloca's scope}}
+  %x = memref.load %m[] : memref<i32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %zero = index.constant 0
+  // expected-error @+1 {{has the size 0, which is not positive}}
+  %r:2 = affine.delinearize_index %zero into (%zero) : index, index
+  return
+}

@@ -11,7 +11,7 @@ static void parse_switch(Parser *p) {
     Array(uint64_t) values = {0};
     Array(int64_t) operand_counts = {0};
     const Type *type = slot_type(p, "flag");
-    if (type->kind != TYPE_INTEGER || type->width < 1 || type->width > 64)
+    if (type->kind != TYPE_INTEGER || !has_bits(type))
         parse_error(p, parser_op_loc(p), "expected an integer of 1 to 64 bits, found %s", type_text(ctx, type));
     parse_format(p, "[default: ^default");
     while (accept(p, ",")) {

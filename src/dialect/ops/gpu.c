@@ -44,18 +44,22 @@ static void print_memories(Printer *p, const char *keyword, Values memories, con
     if (memories.count) print_string(p, ")");
 }
 
+void print_attributions(Printer *p, const Op *op, int first) {
+    const Block *body = op_body(op, 0);
+    int shared = (int)op_int(op, "workgroup_attributions"), own = body->arguments.count - first - shared;
+    if (!shared && !own) return;
+    Value *const *memories = body->arguments.at + first;
+    print_memories(p, " workgroup(", (Values){memories, shared}, op_attr(op, "workgroup_attrib_attrs"));
+    print_memories(p, " private(", (Values){memories + shared, own}, op_attr(op, "private_attrib_attrs"));
+}
+
 static void print_func(Printer *p, const Op *op) {
     const Type *type = function_signature(op);
     const Block *body = op_body(op, 0);
     print_string(p, " ");
     print_attr(p, intern_attr(printer_context(p), &(Attr){ATTR_SYMBOL, .text = symbol_name(op)}));
     print_signature(p, op, body, type->inputs, type->results, false);
-    int first = type->inputs.count, shared = function_workgroup_count(op), own = body->arguments.count - first - shared;
-    if (shared || own) {
-        Value *const *memories = body->arguments.at + first;
-        print_memories(p, " workgroup(", (Values){memories, shared}, op_attr(op, "workgroup_attrib_attrs"));
-        print_memories(p, " private(", (Values){memories + shared, own}, op_attr(op, "private_attrib_attrs"));
-    }
+    print_attributions(p, op, type->inputs.count);
     if (function_is_kernel(op)) print_string(p, " kernel");
     print_attrs_with_keyword(p, op,
                              "sym_name function_type arg_attrs res_attrs gpu.kernel workgroup_attributions "
@@ -71,6 +75,17 @@ static bool check_memory(Context *ctx, const Op *op, const Type *type, GpuAddres
                     wanted == GPU_SPACE_WORKGROUP ? "workgroup" : "private", type_text(ctx, type));
 }
 
+bool check_attributions(Context *ctx, const Op *op, int first) {
+    const Block *body = op_body(op, 0);
+    int64_t shared = op_int(op, "workgroup_attributions"), extra = body->arguments.count - first;
+    if (shared < 0 || shared > extra) return check_count(ctx, op, "workgroup memories", extra, shared);
+    for (int i = 0; i < extra; i++)
+        if (!check_memory(ctx, op, body->arguments.at[first + i]->type,
+                          i < shared ? GPU_SPACE_WORKGROUP : GPU_SPACE_PRIVATE))
+            return false;
+    return true;
+}
+
 static bool verify_func(Context *ctx, const Op *op) {
     static const char *const sizes[] = {"known_block_size", "known_grid_size", "known_cluster_size"};
     for (int i = 0; i < COUNT_OF(sizes); i++)
@@ -82,13 +97,7 @@ static bool verify_func(Context *ctx, const Op *op) {
     const Type *type = function_signature(op);
     if (function_is_kernel(op) && type->results.count)
         return op_error(ctx, op, "is a kernel, so it cannot have results");
-    int64_t shared = op_int(op, "workgroup_attributions"), extra = body->arguments.count - type->inputs.count;
-    if (shared < 0 || shared > extra) return check_count(ctx, op, "workgroup memories", extra, shared);
-    for (int i = 0; i < extra; i++)
-        if (!check_memory(ctx, op, body->arguments.at[type->inputs.count + i]->type,
-                          i < shared ? GPU_SPACE_WORKGROUP : GPU_SPACE_PRIVATE))
-            return false;
-    return true;
+    return check_attributions(ctx, op, type->inputs.count);
 }
 
 // %thread_id_x

@@ -9,6 +9,7 @@
 #include "dialect/folding.h"
 #include "dialect/memory.h"
 #include "dialect/rules.h"
+#include "ir/resource.h"
 
 // clang-format off
 const EnumDef llvm_fastmath = {"llvm.fastmath", ENUM_ANGLED, "none fast=127 nnan=2 ninf nsz arcp contract afn reassoc=1", ", "};
@@ -17,26 +18,7 @@ const EnumDef llvm_no_wrap = {"llvm.no_wrap", ENUM_I32, "none inbounds=3 inbound
 const EnumDef llvm_icmp = {"llvm.icmp", ENUM_I64, "eq ne slt sle sgt sge ult ule ugt uge"};
 const EnumDef llvm_fcmp = {"llvm.fcmp", ENUM_I64, "_false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno _true"};
 const EnumDef llvm_ordering = {"llvm.ordering", ENUM_I64, "not_atomic unordered monotonic acquire=4 release acq_rel seq_cst"};
-
-static const uint16_t twins[OP_KIND_COUNT] = {
-    [LLVM_ADD] = ARITH_ADDI, [LLVM_SUB] = ARITH_SUBI, [LLVM_MUL] = ARITH_MULI, [LLVM_SDIV] = ARITH_DIVSI,
-    [LLVM_UDIV] = ARITH_DIVUI, [LLVM_SREM] = ARITH_REMSI, [LLVM_UREM] = ARITH_REMUI, [LLVM_AND] = ARITH_ANDI,
-    [LLVM_OR] = ARITH_ORI, [LLVM_XOR] = ARITH_XORI, [LLVM_SHL] = ARITH_SHLI, [LLVM_LSHR] = ARITH_SHRUI,
-    [LLVM_ASHR] = ARITH_SHRSI, [LLVM_ICMP] = ARITH_CMPI, [LLVM_FCMP] = ARITH_CMPF, [LLVM_SELECT] = ARITH_SELECT,
-    [LLVM_FADD] = ARITH_ADDF, [LLVM_FSUB] = ARITH_SUBF, [LLVM_FMUL] = ARITH_MULF, [LLVM_FDIV] = ARITH_DIVF,
-    [LLVM_FNEG] = ARITH_NEGF, [LLVM_FMA] = MATH_FMA, [LLVM_SEXT] = ARITH_EXTSI, [LLVM_ZEXT] = ARITH_EXTUI,
-    [LLVM_TRUNC] = ARITH_TRUNCI, [LLVM_FPEXT] = ARITH_EXTF, [LLVM_FPTRUNC] = ARITH_TRUNCF,
-    [LLVM_SITOFP] = ARITH_SITOFP, [LLVM_UITOFP] = ARITH_UITOFP, [LLVM_FPTOSI] = ARITH_FPTOSI,
-    [LLVM_FPTOUI] = ARITH_FPTOUI, [LLVM_BITCAST] = ARITH_BITCAST, [LLVM_POISON] = UB_POISON,
-    [LLVM_STEPVECTOR] = VECTOR_STEP, [LLVM_BR] = CF_BR, [LLVM_COND_BR] = CF_COND_BR, [LLVM_CALL] = FUNC_CALL,
-    [LLVM_RETURN] = FUNC_RETURN,
-};
 // clang-format on
-
-int op_meaning(const Op *op) {
-    bool is_indirect = op->kind == LLVM_CALL && !op_attr(op, "callee");
-    return twins[op->kind] && !is_indirect ? twins[op->kind] : op->kind;
-}
 
 int64_t op_fast_math(const Op *op) {
     const Attr *flags = op_attr(op, op->kind >= LLVM_FUNC ? "fastmathFlags" : "fastmath");
@@ -96,11 +78,10 @@ static uint64_t converted_lane(const Attr *value, int64_t lane, const Type *elem
 }
 
 const Attr *llvm_constant_value(Context *ctx, const Op *op) {
-    const Attr *value = op_attr(op, "value");
+    const Attr *value = with_resource_read(ctx, op_attr(op, "value"));
     const Type *type = op_result(op, 0)->type, *element = scalar_of(type);
-    if (type->kind == TYPE_OPAQUE || value->kind == ATTR_OPAQUE || !element->width || element->width > 64 ||
-        scalar_of(value->type)->width > 64)
-        return NULL;
+    if (!has_bits(element) || value->kind == ATTR_OPAQUE || !has_bits(scalar_of(value->type))) return NULL;
+    if (value->kind == ATTR_DENSE && !value->splat && value->type->lanes != type->lanes) return NULL;
     if (value->type == type) return value;
     if (value->kind != ATTR_DENSE || value->splat) return constant_attr(ctx, type, converted_lane(value, 0, element));
     uint64_t *lanes = NEW_ARRAY(&ctx->arena, uint64_t, type->lanes);
@@ -119,7 +100,7 @@ static bool same_lanes(const Type *a, const Type *b) {
     return is_vector(a) == is_vector(b) && a->lanes == b->lanes && a->scalable == b->scalable;
 }
 
-static bool verify_cast(Context *ctx, const Op *op) {
+bool check_llvm_cast(Context *ctx, const Op *op) {
     if (!check_llvm_types(ctx, op)) return false;
     return same_lanes(op_operand(op, 0)->type, op_result(op, 0)->type) ||
            refuse_cast(ctx, op, "a result with its operand's shape");
@@ -130,11 +111,11 @@ static int added_bits(const Op *op) {
 }
 
 static bool verify_extension(Context *ctx, const Op *op) {
-    return verify_cast(ctx, op) && (added_bits(op) > 0 || refuse_cast(ctx, op, "a result with wider elements"));
+    return check_llvm_cast(ctx, op) && (added_bits(op) > 0 || refuse_cast(ctx, op, "a result with wider elements"));
 }
 
 static bool verify_truncation(Context *ctx, const Op *op) {
-    return verify_cast(ctx, op) && (added_bits(op) < 0 || refuse_cast(ctx, op, "a result with narrower elements"));
+    return check_llvm_cast(ctx, op) && (added_bits(op) < 0 || refuse_cast(ctx, op, "a result with narrower elements"));
 }
 
 static bool verify_bitcast(Context *ctx, const Op *op) {
@@ -211,6 +192,16 @@ static bool verify_access(Context *ctx, const Op *op) {
     return op_attr(op, "alignment") || op_error(ctx, op, "is atomic, so it needs an alignment");
 }
 
+static void parse_load(Parser *p) {
+    parse_dereferenceable(p);
+    parse_format(p, "{attrs} : type(base) -> type(result)");
+}
+
+static void print_load(Printer *p, const Op *op) {
+    print_dereferenceable(p, op);
+    print_format(p, op, " {attrs dereferenceable} : type(base) -> type(result)");
+}
+
 enum { MAX_CONSTANT_INDEX = 1 << 28 }; // MLIR folds no larger one into the op
 
 static void parse_getelementptr(Parser *p) {
@@ -261,11 +252,13 @@ static bool check_pointer_result(Context *ctx, const Op *op) {
 static bool verify_getelementptr(Context *ctx, const Op *op) {
     MixedList indices = getelementptr_indices(op);
     const Type *element = op_attr(op, "elem_type")->type;
-    int dynamic = 0, most = is_vector(element) ? 2 : 1;
+    const Type *innermost = element;
+    int dynamic = 0, most = 1;
+    for (; innermost->element; innermost = innermost->element) most++;
     for (int i = 0; i < indices.constants.count; i++) dynamic += indices.constants.at[i] == indices.dynamic;
     if (!is_llvm_type(element))
         return op_error(ctx, op, "expects an element type that LLVM has, but found %s", type_text(ctx, element));
-    if (!indices.constants.count || (element->kind != TYPE_OPAQUE && indices.constants.count > most))
+    if (!indices.constants.count || (innermost->kind != TYPE_OPAQUE && indices.constants.count > most))
         return op_error(ctx, op, "cannot index %s with %d indices", type_text(ctx, element), indices.constants.count);
     return check_count(ctx, op, "operands for its dynamic indices", indices.operands.count, dynamic) &&
            check_llvm_types(ctx, op) && check_pointer_result(ctx, op);
@@ -370,10 +363,10 @@ const OpDef llvm_ops[] = {
      "%source {overflow<#overflowFlags>} {attrs} : type(source) to type(result)", .verify = verify_truncation},
     {"llvm.fpext", LLVM_FPEXT, PURE, CAST(FLOATS, FLOATS), .verify = verify_extension},
     {"llvm.fptrunc", LLVM_FPTRUNC, PURE, CAST(FLOATS, FLOATS), .verify = verify_truncation},
-    {"llvm.sitofp", LLVM_SITOFP, PURE, CAST(INTEGERS, FLOATS), .verify = verify_cast},
-    {"llvm.uitofp", LLVM_UITOFP, PURE, UNSIGNED_CAST(FLOATS), .verify = verify_cast},
-    {"llvm.fptosi", LLVM_FPTOSI, PURE, CAST(FLOATS, INTEGERS), .verify = verify_cast},
-    {"llvm.fptoui", LLVM_FPTOUI, PURE, CAST(FLOATS, INTEGERS), .verify = verify_cast},
+    {"llvm.sitofp", LLVM_SITOFP, PURE, CAST(INTEGERS, FLOATS), .verify = check_llvm_cast},
+    {"llvm.uitofp", LLVM_UITOFP, PURE, UNSIGNED_CAST(FLOATS), .verify = check_llvm_cast},
+    {"llvm.fptosi", LLVM_FPTOSI, PURE, CAST(FLOATS, INTEGERS), .verify = check_llvm_cast},
+    {"llvm.fptoui", LLVM_FPTOUI, PURE, CAST(FLOATS, INTEGERS), .verify = check_llvm_cast},
     {"llvm.bitcast", LLVM_BITCAST, PURE, CAST("int|float|ptr|vector", "int|float|ptr|vector"),
      .verify = verify_bitcast, .fold = fold_bitcast},
 
@@ -394,8 +387,8 @@ const OpDef llvm_ops[] = {
 
     {"llvm.load", LLVM_LOAD, READS,
      "%base: ptr, " MEMORY_ATTRS ", #invariant?: unit, #dereferenceable?: any -> %result",
-     "{volatile #volatile_} %base " ATOMIC " {invariant #invariant} {invariant_group #invariantGroup} {attrs}"
-     " : type(base) -> type(result)", .verify = verify_access},
+     "{volatile #volatile_} %base " ATOMIC " {invariant #invariant} {invariant_group #invariantGroup}",
+     .parse = parse_load, .print = print_load, .verify = verify_access},
     {"llvm.store", LLVM_STORE, WRITES,
      "%value, %base: ptr, " MEMORY_ATTRS,
      "{volatile #volatile_} %value, %base " ATOMIC " {invariant_group #invariantGroup} {attrs}"

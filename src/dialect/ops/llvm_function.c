@@ -1,5 +1,5 @@
-// The llvm dialect's functions, calls and branches, and the type of its functions.
-// That type is opaque, but has `inputs` and `results` beside its spelling; void is no result.
+// The llvm dialect's functions, calls and branches, and the types of its functions and arrays.
+// A function's type is opaque, but has `inputs` and `results` beside its spelling; void is no result.
 #include <stdlib.h>
 
 #include "dialect/dialects.h"
@@ -22,7 +22,7 @@ const EnumDef llvm_convention = {"llvm.cconv", ENUM_ANGLED,
     "aarch64_vectorcallcc aarch64_sve_vectorcallcc wasm_emscripten_invokecc amdgpu_gfxcc m68k_intrcc"};
 // clang-format on
 
-// The type
+// The types
 
 bool is_llvm_function_type(const Type *type) {
     return type->kind == TYPE_OPAQUE && text_starts_with(type->spelling, "!llvm.func<");
@@ -32,29 +32,55 @@ static bool is_variadic(const Type *function) {
     return !memcmp(function->spelling.at + function->spelling.count - strlen("...)>"), "...", strlen("..."));
 }
 
-// Within a type of this dialect, those of its other types that parse_nested_type knows go without their prefix.
+// Within a type of this dialect, its other types go without their prefix.
 static void put_nested_type(Context *ctx, Buffer *out, const Type *type) {
-    static const char *const known[] = {"ptr", "ptr<", "struct<", "array<", "target<", "void", "token", "metadata"};
-    const char *text = type_text(ctx, type), *shown = text;
-    if (text_starts_with(text_of(text), "!llvm.")) {
-        const char *name = text + strlen("!llvm."), *bracket = strchr(name, '<');
-        Text head = bracket ? (Text){name, (int)(bracket + 1 - name)} : text_of(name);
-        for (int i = 0; i < COUNT_OF(known); i++)
-            if (text_is(head, known[i])) shown = name;
-    }
-    put_string(out, shown);
+    const char *text = type_text(ctx, type);
+    put_string(out, text_starts_with(text_of(text), "!llvm.") ? text + strlen("!llvm.") : text);
 }
 
+static bool is_opaque_name(Parser *p) {
+    static const char *const names[] = {"struct",   "target", "func",      "void",   "token",
+                                        "metadata", "label",  "ppc_fp128", "x86_amx"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (next_is(p, names[i])) return true;
+    return false;
+}
+
+static const Type *parse_array_type(Parser *p);
+
 static const Type *parse_nested_type(Parser *p) {
-    Context *ctx = parser_context(p);
     if (accept(p, "ptr")) return parse_pointer(p);
-    bool has_parameters = next_is(p, "struct") || next_is(p, "array") || next_is(p, "target");
-    if (!has_parameters && !next_is(p, "void") && !next_is(p, "token") && !next_is(p, "metadata")) return parse_type(p);
+    if (accept(p, "array")) return parse_nested(p, parse_array_type);
+    if (!is_opaque_name(p)) return parse_type(p);
     Buffer text = {parser_arena(p)};
     put_string(&text, "!llvm.");
     put_text(&text, parse_keyword(p));
-    if (has_parameters) put_text(&text, parse_angled_text(p));
-    return intern_type(ctx, &(Type){TYPE_OPAQUE, .spelling = buffer_text(&text)});
+    if (next_is(p, "<")) put_text(&text, parse_angled_text(p));
+    return intern_type(parser_context(p), &(Type){TYPE_OPAQUE, .spelling = buffer_text(&text)});
+}
+
+const Type *llvm_array_type(Context *ctx, int64_t count, const Type *element) {
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    Buffer text = {&ctx->scratch};
+    put_format(&text, "!llvm.array<%lld x ", (long long)count);
+    put_nested_type(ctx, &text, element);
+    put_char(&text, '>');
+    Type key = {TYPE_OPAQUE, .element = element, .rank = 1, .shape = &count, .spelling = buffer_text(&text)};
+    const Type *type = intern_type(ctx, &key);
+    arena_release(&ctx->scratch, mark);
+    return type;
+}
+
+// <4 x f32>
+static const Type *parse_array_type(Parser *p) {
+    expect(p, "<");
+    Loc loc = parser_loc(p);
+    int64_t count = parse_int(p);
+    if (count < 0) parse_error(p, loc, "expected the size of an array");
+    expect(p, "x");
+    const Type *element = parse_nested_type(p);
+    expect(p, ">");
+    return llvm_array_type(parser_context(p), count, element);
 }
 
 static bool is_void(const Type *type) { return type->kind == TYPE_OPAQUE && text_is(type->spelling, "!llvm.void"); }
@@ -81,6 +107,7 @@ static const Type *llvm_function_type(Parser *p, Loc loc, Signature signature) {
 
 // !llvm.func<void (ptr<1>, i32, ...)>
 const Type *parse_llvm_type(Parser *p, Text name) {
+    if (text_is(name, "llvm.array")) return parse_array_type(p);
     if (!text_is(name, "llvm.func")) return NULL;
     Loc loc = parser_loc(p);
     expect(p, "<");
@@ -193,7 +220,7 @@ bool check_llvm_parameter_attr(Context *ctx, const Op *op, Text name, const Attr
 }
 
 static bool verify_llvm_return(Context *ctx, const Op *op) {
-    return check_llvm_types(ctx, op) && verify_return(ctx, op);
+    return check_llvm_types(ctx, op) && (op_parent(op)->kind == LLVM_GLOBAL || verify_return(ctx, op));
 }
 
 static bool verify_cond_br(Context *ctx, const Op *op) {

@@ -2,7 +2,7 @@
 #include "dialect/dialects.h"
 #include "dialect/function.h"
 #include "dialect/memory.h"
-#include "dialect/rules.h"
+#include "dialect/structured.h"
 #include "dialect/vector.h"
 
 static int layout_symbol_count(const Attr *layout) {
@@ -11,14 +11,15 @@ static int layout_symbol_count(const Attr *layout) {
     return layout->map ? layout->map->symbol_count : 0;
 }
 
-static bool verify_alloc(Context *ctx, const Op *op) {
+bool check_new_buffer(Context *ctx, const Op *op) {
     const Type *type = op_result(op, 0)->type;
-    return check_alignment(ctx, op) &&
-           check_count(ctx, op, "dynamic sizes", op_group(op, "dynamic_sizes").count,
+    return check_count(ctx, op, "dynamic sizes", op_group(op, "dynamic_sizes").count,
                        count_dynamic(type_shape(type))) &&
            check_count(ctx, op, "symbols for its layout", op_group(op, "symbols").count,
                        layout_symbol_count(type->layout));
 }
+
+static bool verify_alloc(Context *ctx, const Op *op) { return check_alignment(ctx, op) && check_new_buffer(ctx, op); }
 
 static bool verify_alloca(Context *ctx, const Op *op) {
     for (const Op *owner = op_parent(op); owner; owner = op_parent(owner))
@@ -26,13 +27,33 @@ static bool verify_alloca(Context *ctx, const Op *op) {
     return op_error(ctx, op, "must stand in a function or a loop, whose end frees its memory");
 }
 
+static void parse_scope(Parser *p) {
+    if (accept(p, "->")) set_types(p, "results", parse_result_types(p));
+    parse_format(p, "$body {attrs}");
+}
+
+static void print_scope(Printer *p, const Op *op) {
+    print_format(p, op, "` ` {-> (type(results))}");
+    print_body(p, op, 0);
+    print_attrs(p, op, "");
+}
+
+static bool verify_scope_return(Context *ctx, const Op *op) {
+    const Op *scope = op_parent(op);
+    return !scope->kind || check_types(ctx, op, "its operands", types_of_uses(ctx, op_all_operands(op)),
+                                       "the scope's results", types_of_results(ctx, scope));
+}
+
 static bool verify_access(Context *ctx, const Op *op) { return check_indices(ctx, op) && check_alignment(ctx, op); }
 
-static bool verify_copy(Context *ctx, const Op *op) {
-    const Type *source = op_operand(op, 0)->type, *dest = op_operand(op, 1)->type;
+bool check_copy(Context *ctx, const Op *op, const Type *source, const Type *dest) {
     if (source->element == dest->element && shapes_may_agree(source, dest)) return true;
     return op_error(ctx, op, "expects one shape and element type, but found %s and %s", type_text(ctx, source),
                     type_text(ctx, dest));
+}
+
+static bool verify_copy(Context *ctx, const Op *op) {
+    return check_copy(ctx, op, op_operand(op, 0)->type, op_operand(op, 1)->type);
 }
 
 // Casts may hide sizes that differ. Such a copy must not run, but without its casts it would not even be valid.
@@ -177,6 +198,12 @@ const OpDef memref_ops[] = {
     {"memref.alloca", MEMREF_ALLOCA, ALLOCATES | NAMED_RESULTS,
      ALLOC_SLOTS " -> %alloca: memref",
      "(%dynamic_sizes){[%symbols]} {attrs} : type(alloca)", .verify = verify_alloca},
+    {"memref.alloca_scope", MEMREF_ALLOCA_SCOPE, RECURSIVE_EFFECTS | SINGLE_BLOCK,
+     "$body -> %results*",
+     .terminator = MEMREF_ALLOCA_SCOPE_RETURN, .parse = parse_scope, .print = print_scope, .verify = check_no_arguments},
+    {"memref.alloca_scope.return", MEMREF_ALLOCA_SCOPE_RETURN, PURE | TERMINATOR,
+     "%operands*",
+     "{attrs} {%operands : type(operands)}", .parents = {MEMREF_ALLOCA_SCOPE}, .verify = verify_scope_return},
     {"memref.dealloc", MEMREF_DEALLOC, WRITES,
      "%base: memref|unranked",
      "%base {attrs} : type(base)", .fold = fold_memref_casts},

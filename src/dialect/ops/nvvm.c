@@ -28,7 +28,7 @@ static void parse_register(Parser *p) {
     if (accept(p, "range")) {
         expect(p, "<");
         const Type *type = parse_type(p);
-        if (type->kind != TYPE_INTEGER || type->width < 1 || type->width > 64)
+        if (type->kind != TYPE_INTEGER || !has_bits(type))
             parse_error(p, parser_op_loc(p), "expected a range of integers, found %s", type_text(ctx, type));
         expect(p, ",");
         int64_t lower = sign_extend((uint64_t)parse_int(p), type->width);

@@ -186,11 +186,8 @@ static bool verify_index_switch(Context *ctx, const Op *op) {
 
 // scf.parallel (%i, %j) = (%a, %b) to (%c, %d) step (%e, %f) init (%zero) -> f32 {...}
 static void parse_parallel(Parser *p) {
-    ArgumentList counters = {0};
-    expect(p, "(");
-    for (bool more = !next_is(p, ")"); more; more = accept(p, ","))
-        array_push(parser_arena(p), &counters, (Argument){parse_operand(p), index_type(parser_context(p))});
-    parse_format(p, ") = (%lower) to (%upper) step (%step) {init (%inits)}");
+    ArgumentList counters = parse_counters(p);
+    parse_format(p, "= (%lower) to (%upper) step (%step) {init (%inits)}");
     if (slot_count(p, "step") != counters.count)
         parse_error(p, parser_op_loc(p), "expected a step for each of %d induction variables, found %d", counters.count,
                     slot_count(p, "step"));
@@ -202,12 +199,8 @@ static void parse_parallel(Parser *p) {
 }
 
 static void print_parallel(Printer *p, const Op *op) {
-    const Block *body = op_body(op, 0);
-    for (int i = 0; i < body->arguments.count; i++) {
-        print_string(p, i ? ", " : " (");
-        print_value(p, body->arguments.at[i]);
-    }
-    print_format(p, op, ") = (%lower) to (%upper) step (%step) {init (%inits)}");
+    print_counters(p, op, op_body(op, 0)->arguments.count);
+    print_format(p, op, " = (%lower) to (%upper) step (%step) {init (%inits)}");
     print_arrow_results(p, op);
     print_string(p, " ");
     print_region(p, &op_regions(op)[0], SHOW_TERMINATOR);

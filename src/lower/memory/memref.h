@@ -60,6 +60,11 @@ LirValues words_of_uses(Lowering *l, Uses indices);
 Val stack_memref(Lowering *l, const Type *type, Uses dynamic_sizes, int64_t alignment);
 Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol);
 
+// pointers.c
+
+// The bytes from one element of an array to the next. Unlike a value, such an element may be an array itself.
+LirValue stride_of_element(Lowering *l, const Type *type);
+
 // copy.c
 
 void copy_memref(Lowering *l, Val from, Val to);

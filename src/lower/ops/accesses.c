@@ -1,8 +1,8 @@
 // The ops that read and write memory.
-#include "lower/values/compute.h"
 #include "lower/memory/memref.h"
-#include "lower/values/move.h"
 #include "lower/memory/partial.h"
+#include "lower/values/compute.h"
+#include "lower/values/move.h"
 #include "text/spelling.h"
 
 // What every access of a memref has.
@@ -182,17 +182,16 @@ static Val as_offsets(Lowering *l, Val index, const Type *type) {
     return index.type == type ? index : broadcast_val(l, index, type);
 }
 
-// The first index counts whole elements, and a second the lanes of one that is a vector.
+// The first index counts whole elements, and each further one the elements or lanes of the last.
 static Val element_pointer(Lowering *l, Val base) {
     MixedList indices = getelementptr_indices(l->op);
     const Type *element = op_attr(l->op, "elem_type")->type, *words = with_ints(l, result_type(l), 64);
-    require_compilable(l, element);
     Val pointer = as_offsets(l, bits_of(l, base), words);
-    for (int i = 0; i < indices.constants.count; i++, element = scalar_of(element)) {
+    for (int i = 0; i < indices.constants.count; i++, element = element->element) {
         const Value *given = mixed_operand(indices, i);
         Val index =
             given ? as_offsets(l, val_of(l, given), words) : constant_val(l, words, (uint64_t)indices.constants.at[i]);
-        Val size = as_offsets(l, val_of_index(l, bytes_in_memory(l, element)), words);
+        Val size = as_offsets(l, val_of_index(l, stride_of_element(l, element)), words);
         pointer = APPLY(l, LIR_ADD, pointer, APPLY(l, LIR_MUL, index, size));
     }
     pointer = retyped(l, pointer, result_type(l));

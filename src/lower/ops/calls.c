@@ -47,7 +47,7 @@ static Vals call_indirectly(Lowering *l, Vals operands) {
     return call_function(l, nameless, word_of(l, operands.at[0], EXTEND_NONE), signature, arguments);
 }
 
-static Val function_value(Lowering *l, const Op *function) {
+Val function_value(Lowering *l, const Op *function) {
     require_indirect_calls(l);
     if (function_has_bare_pointers(function) && !l->options->bare_pointers)
         lower_fail(l, "cannot be compiled: an indirect call would not know of llvm.bareptr; use --bare-pointers");

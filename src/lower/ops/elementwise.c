@@ -1,7 +1,8 @@
 // The ops of arith, and those of other dialects that mean the same.
 #include "dialect/llvm.h"
-#include "lower/values/compute.h"
+#include "ir/resource.h"
 #include "lower/memory/memref.h"
+#include "lower/values/compute.h"
 
 // clang-format off
 static const uint8_t direct_ops[OP_KIND_COUNT] = {
@@ -102,7 +103,7 @@ static Val convert(Lowering *l, int kind, Val val, const Type *type) {
 
 static Val constant(Lowering *l, const Type *type, const Attr *attr) {
     if (!attr || (attr->kind != ATTR_INTEGER && attr->kind != ATTR_FLOAT && attr->kind != ATTR_DENSE))
-        lower_fail(l, "cannot be compiled: its value is not written as numbers");
+        lower_fail(l, "cannot be compiled: its value is " UNREADABLE_VALUE);
     return val_of_attr(l, type, attr);
 }
 
@@ -123,7 +124,8 @@ bool lower_elementwise(Lowering *l, int kind) {
     if ((kind >= ARITH_EXTSI && kind <= ARITH_BITCAST) || kind == VECTOR_BITCAST)
         return set_result(l, convert(l, kind, operand(l, 0), result_type(l)));
     switch (kind) {
-    case ARITH_CONSTANT: return set_result(l, constant(l, result_type(l), op_attr(op, "value")));
+    case ARITH_CONSTANT:
+        return set_result(l, constant(l, result_type(l), with_resource_read(l->ctx, op_attr(op, "value"))));
     case LLVM_CONSTANT: return set_result(l, constant(l, result_type(l), llvm_constant_value(l->ctx, op)));
     case LLVM_ZERO: return set_result(l, constant_val(l, result_type(l), 0));
     case LLVM_UNDEF:

@@ -1,0 +1,31 @@
+// LLVM's saturating sums, and its promises.
+#include "lower/values/compute.h"
+
+// The second operand is first clamped to what the first leaves room for, so the sum itself never wraps.
+static Val saturating(Lowering *l, int kind, Val a, Val b) {
+    uint64_t highest = low_mask(width_of(a.type)) / 2, lowest = highest + 1;
+    if (kind == LLVM_UADD_SAT) return APPLY(l, LIR_ADD, a, APPLY(l, LIR_UMIN, b, inverted(l, a)));
+    if (kind == LLVM_USUB_SAT) return APPLY(l, LIR_SUB, a, APPLY(l, LIR_UMIN, b, a));
+
+    Val least, most;
+    if (kind == LLVM_SADD_SAT) {
+        least = APPLY(l, LIR_SUB, constant_val(l, a.type, lowest), apply_constant(l, LIR_SMIN, a, 0));
+        most = APPLY(l, LIR_SUB, constant_val(l, a.type, highest), apply_constant(l, LIR_SMAX, a, 0));
+    } else {
+        least = apply_constant(l, LIR_SUB, apply_constant(l, LIR_SMAX, a, UINT64_MAX), highest);
+        most = apply_constant(l, LIR_SUB, apply_constant(l, LIR_SMIN, a, UINT64_MAX), lowest);
+    }
+    Val clamped = APPLY(l, LIR_SMIN, APPLY(l, LIR_SMAX, b, least), most);
+    return APPLY(l, kind == LLVM_SADD_SAT ? LIR_ADD : LIR_SUB, a, clamped);
+}
+
+bool lower_intrinsic(Lowering *l, int kind) {
+    switch (kind) {
+    case LLVM_SADD_SAT:
+    case LLVM_UADD_SAT:
+    case LLVM_SSUB_SAT:
+    case LLVM_USUB_SAT: return set_result(l, saturating(l, kind, operand(l, 0), operand(l, 1)));
+    case LLVM_ASSUME: return true;
+    default: return false;
+    }
+}

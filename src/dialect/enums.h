@@ -24,11 +24,24 @@ typedef enum {
     COMBINE_MAXNUMF, COMBINE_AND, COMBINE_OR, COMBINE_XOR, COMBINE_MINIMUMF, COMBINE_MAXIMUMF
 } CombiningKind;
 
+// Whether it can combine values of this type.
+bool kind_combines(CombiningKind kind, const Type *element);
+
+typedef enum {
+    ATOMIC_ADDF, ATOMIC_ADDI, ATOMIC_ANDI, ATOMIC_ASSIGN, ATOMIC_MAXIMUMF, ATOMIC_MAXNUMF, ATOMIC_MAXS, ATOMIC_MAXU,
+    ATOMIC_MINIMUMF, ATOMIC_MINNUMF, ATOMIC_MINS, ATOMIC_MINU, ATOMIC_MULF, ATOMIC_MULI, ATOMIC_ORI, ATOMIC_XORI
+} AtomicKind;
+
+// How any of those but ATOMIC_ASSIGN combines two values.
+CombiningKind atomic_combining_kind(AtomicKind kind);
+
 typedef enum { ITERATOR_PARALLEL, ITERATOR_REDUCTION } IteratorType;
 
 typedef enum { PUNCTUATION_NONE, PUNCTUATION_NEWLINE, PUNCTUATION_COMMA, PUNCTUATION_OPEN, PUNCTUATION_CLOSE } Punctuation;
 
 typedef enum { SHUFFLE_XOR, SHUFFLE_DOWN, SHUFFLE_UP, SHUFFLE_IDX } GpuShuffleMode;
+typedef enum { NVVM_SHUFFLE_BFLY, NVVM_SHUFFLE_UP, NVVM_SHUFFLE_DOWN, NVVM_SHUFFLE_IDX } NvvmShuffleKind;
+typedef enum { BROADCAST_FIRST_ACTIVE_LANE, BROADCAST_SPECIFIC_LANE } GpuBroadcastType;
 typedef enum { GPU_SPACE_GLOBAL = 1, GPU_SPACE_WORKGROUP, GPU_SPACE_PRIVATE } GpuAddressSpace;
 // clang-format on
 

@@ -119,6 +119,21 @@ static void run_element_access(Machine *m, const Op *op) {
     touch(&a, 0, a.start);
 }
 
+// Only one thread runs, so nothing can come between the read and the write.
+static void run_atomic(Machine *m, const Op *op) {
+    Access a;
+    start_access(&a, m, op);
+    touch(&a, 0, a.start);
+
+    AtomicKind kind = (AtomicKind)op_int(op, "kind");
+    Lane updated = *lanes_of(m, op_value(op, "value"));
+    if (kind != ATOMIC_ASSIGN) {
+        Calculation combine = combiner(m, atomic_combining_kind(kind), result_type(op));
+        updated = calculate(&combine, *result_lanes(m, op), updated);
+    }
+    store_element(&a.elements, view_index(a.view, a.start), &updated);
+}
+
 // A block of elements, each of whose dimensions runs along one of the memref's.
 typedef struct {
     Shape shape;
@@ -286,6 +301,7 @@ Meaning *access_meaning(OpKind kind) {
     case VECTOR_SCATTER:
     case VECTOR_EXPANDLOAD:
     case VECTOR_COMPRESSSTORE: return run_scattered_access;
+    case MEMREF_ATOMIC_RMW: return run_atomic;
     case LLVM_LOAD: return run_pointer_load;
     case LLVM_STORE: return run_pointer_store;
     case MEMREF_PREFETCH:

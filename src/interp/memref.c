@@ -216,7 +216,8 @@ Meaning *memref_meaning(OpKind kind) {
     case MEMREF_ALLOCA: return run_alloc;
     case MEMREF_DEALLOC: return run_dealloc;
     case MEMREF_GET_GLOBAL: return run_get_global;
-    case MEMREF_CAST: return run_cast;
+    case MEMREF_CAST:
+    case MEMREF_MEMORY_SPACE_CAST: return run_cast;
     case MEMREF_ASSUME_ALIGNMENT: return run_assume_alignment;
     case MEMREF_SUBVIEW: return run_subview;
     case MEMREF_REINTERPRET_CAST: return run_reinterpret_cast;

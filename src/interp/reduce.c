@@ -27,7 +27,7 @@ static const Combining combinings[] = {
     [COMBINE_MAXIMUMF] = {.on_floats = ARITH_MAXIMUMF, -INFINITY},
 };
 
-static Calculation combiner(Machine *m, CombiningKind kind, const Type *type) {
+Calculation combiner(Machine *m, CombiningKind kind, const Type *type) {
     OpKind op = type->kind == TYPE_FLOAT ? combinings[kind].on_floats : combinings[kind].on_integers;
     return plain_calculation(m, op, type, type);
 }

@@ -1,6 +1,7 @@
 // Arithmetic on one lane: the meaning of the elementwise ops, and the steps of reductions.
 #pragma once
 
+#include "dialect/enums.h"
 #include "interp/machine.h"
 
 // What an op does to a lane: a function of bits, or of one or two real numbers.
@@ -29,6 +30,9 @@ const Formula *formula_of(OpKind kind);
 
 // That of an op of this kind without attributes.
 Calculation plain_calculation(Machine *m, OpKind kind, const Type *from, const Type *to);
+
+// That of one step of a reduction.
+Calculation combiner(Machine *m, CombiningKind kind, const Type *type);
 
 // Those of the results of an elementwise op.
 Calculation *op_calculations(Machine *m, const Op *op);

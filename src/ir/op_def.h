@@ -73,6 +73,8 @@ typedef enum {
     DEFAULT_DIALECT = 1 << 15, // ops of its dialect that stand directly in it are written without their prefix
     NAMED_RESULTS = 1 << 16,   // results print under the names of their slots: %alloc
     AFFINE_SCOPE = 1 << 17,    // values defined at its top level are affine symbols
+    // A GPU's threads must come to it together, so it may not be copied into both arms of a branch that can part them.
+    CONVERGENT = 1 << 18,
 } Trait;
 
 typedef enum { FOLD_NONE, FOLD_IN_PLACE, FOLD_VALUE, FOLD_CONSTANT, FOLD_POISON, FOLD_EACH } FoldKind;

@@ -1,11 +1,10 @@
-// The gpu dialect: modules, kernels, and where a thread stands in its grid.
+// The gpu dialect: modules, kernels, and where a thread stands in its grid. What threads do together is in gpu_group.c.
 #include "dialect/dialects.h"
 #include "dialect/enums.h"
 #include "dialect/function.h"
 #include "dialect/signature.h"
 
 const EnumDef gpu_dimension = {"gpu.dim", ENUM_SPACED, "x y z"};
-const EnumDef gpu_shuffle_mode = {"gpu.shuffle_mode", ENUM_SPACED, "xor down up idx"};
 const EnumDef gpu_address_space = {"gpu.address_space", ENUM_ANGLED, "global=1 workgroup private"};
 
 static bool verify_module(Context *ctx, const Op *op) {
@@ -105,6 +104,16 @@ static void name_position(Buffer *name, const Value *result) {
     put_format(name, "%s_%c", op_def(result->op)->name + strlen("gpu."), "xyz"[op_int(result->op, "dimension")]);
 }
 
+static bool verify_dynamic_shared_memory(Context *ctx, const Op *op) {
+    const Type *type = op_result(op, 0)->type;
+    const Attr *workgroup = enum_case_attr(ctx, &gpu_address_space, GPU_SPACE_WORKGROUP);
+    if (type->shape[0] == DYNAMIC && type->memory_space == workgroup) return true;
+    return op_error(ctx, op, "expects a memref<?xi8, #gpu.address_space<workgroup>>, but found %s",
+                    type_text(ctx, type));
+}
+
+#define BOUNDED_NUMBER "#upper_bound?: index -> %result: index"
+#define WARP_COUNT BOUNDED_NUMBER, "{upper_bound #upper_bound} {attrs} : type(result)"
 #define POSITION                                                                                                       \
     "#dimension: gpu.dim, #upper_bound?: index -> %result: index", "` `#dimension {upper_bound #upper_bound} {attrs}", \
         .name_result = name_position
@@ -126,11 +135,17 @@ const OpDef gpu_ops[] = {
     {"gpu.block_id", GPU_BLOCK_ID, PURE, POSITION},
     {"gpu.block_dim", GPU_BLOCK_DIM, PURE, POSITION},
     {"gpu.grid_dim", GPU_GRID_DIM, PURE, POSITION},
-    {"gpu.barrier", GPU_BARRIER, 0, "", "{attrs}"},
-    {"gpu.shuffle", GPU_SHUFFLE, PURE | NAMED_RESULTS,
-     "%value: int|float|vector<n x int|float>, %offset: i32, %width: i32, #mode: gpu.shuffle_mode"
-     " -> %shuffleResult: type(value), %valid: i1",
-     "` `#mode %value, %offset, %width {attrs} : type(value)"},
+    {"gpu.global_id", GPU_GLOBAL_ID, PURE, POSITION},
+    {"gpu.lane_id", GPU_LANE_ID, PURE, BOUNDED_NUMBER, "{upper_bound #upper_bound} {attrs}"},
+    {"gpu.subgroup_id", GPU_SUBGROUP_ID, PURE, WARP_COUNT},
+    {"gpu.subgroup_size", GPU_SUBGROUP_SIZE, PURE, WARP_COUNT},
+    {"gpu.num_subgroups", GPU_NUM_SUBGROUPS, PURE, WARP_COUNT},
+    {"gpu.dynamic_shared_memory", GPU_DYNAMIC_SHARED_MEMORY, PURE,
+     "-> %result: memref<_ x i8>",
+     "{attrs} : type(result)", .verify = verify_dynamic_shared_memory},
+    {"gpu.printf", GPU_PRINTF, WRITES,
+     "#format: string, %arguments*: anyint|index|float",
+     "#format {attrs}{, %arguments : type(arguments)}"},
     {0},
 };
 // clang-format on

@@ -1,5 +1,6 @@
 // The memref dialect: allocations, globals, accesses and questions. Its views are in memref_view.c.
 #include "dialect/dialects.h"
+#include "dialect/enums.h"
 #include "dialect/function.h"
 #include "dialect/memory.h"
 #include "dialect/structured.h"
@@ -45,6 +46,22 @@ static bool verify_scope_return(Context *ctx, const Op *op) {
 }
 
 static bool verify_access(Context *ctx, const Op *op) { return check_indices(ctx, op) && check_alignment(ctx, op); }
+
+static bool verify_atomic(Context *ctx, const Op *op) {
+    AtomicKind kind = (AtomicKind)op_int(op, "kind");
+    const Type *type = op_result(op, 0)->type;
+    if (!check_indices(ctx, op) ||
+        !check_type(ctx, op, "the memref's element", op_value(op, "base")->type->element, type))
+        return false;
+    if (kind == ATOMIC_ASSIGN) return true;
+
+    // Sums and products have one kind for integers, and another for floats.
+    bool is_for_integers = kind == ATOMIC_ADDI || kind == ATOMIC_MULI;
+    bool is_for_floats = kind == ATOMIC_ADDF || kind == ATOMIC_MULF;
+    bool is_for_others = type->kind == TYPE_FLOAT ? is_for_integers : is_for_floats;
+    if (kind_combines(atomic_combining_kind(kind), type) && !is_for_others) return true;
+    return op_error(ctx, op, "expects a kind that combines %s", type_text(ctx, type));
+}
 
 bool check_copy(Context *ctx, const Op *op, const Type *source, const Type *dest) {
     if (source->element == dest->element && shapes_may_agree(source, dest)) return true;
@@ -221,6 +238,10 @@ const OpDef memref_ops[] = {
     {"memref.store", MEMREF_STORE, WRITES,
      "%value: element(base), " ACCESS_SLOTS,
      "%value, %base[%indices] {attrs} : type(base)", .verify = verify_access, .fold = fold_memref_casts},
+    {"memref.atomic_rmw", MEMREF_ATOMIC_RMW, READS | WRITES,
+     "#kind: arith.atomic_kind, %value: int|float, %base: memref, %indices*: index -> %result: type(value)",
+     "#kind %value, %base[%indices] {attrs} : (type(value), type(base)) -> type(result)",
+     .verify = verify_atomic, .fold = fold_memref_casts},
     {"memref.copy", MEMREF_COPY, READS | WRITES,
      "%source: memref|unranked, %dest: memref|unranked",
      "%source, %dest {attrs} : type(source) to type(dest)", .verify = verify_copy, .fold = fold_copy},

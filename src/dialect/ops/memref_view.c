@@ -81,6 +81,22 @@ static Fold fold_cast(Context *ctx, Op *op) {
     return fold_same_type(op);
 }
 
+static bool verify_space_cast(Context *ctx, const Op *op) {
+    const Type *source = source_type(op);
+    const Type *result = result_type(op);
+    bool has_same_shape = source->rank == result->rank && ints_equal(type_shape(source), type_shape(result));
+    if (has_same_shape && source->element == result->element && source->layout == result->layout) return true;
+    return refuse_cast(ctx, op, "types that differ only in their memory space");
+}
+
+static Fold fold_space_cast(Context *ctx, Op *op) {
+    (void)ctx;
+    const Op *earlier = defined_by(op_operand(op, 0), MEMREF_MEMORY_SPACE_CAST);
+    if (!earlier) return fold_same_type(op);
+    use_set(&op->operands[0], op_operand(earlier, 0));
+    return FOLDED_IN_PLACE;
+}
+
 static bool verify_view(Context *ctx, const Op *op) {
     const Type *source = source_type(op), *result = result_type(op);
     if (has_layout(source) || has_layout(result))
@@ -331,6 +347,9 @@ const OpDef memref_view_ops[] = {
     {"memref.cast", MEMREF_CAST, PURE | NAMED_RESULTS,
      "%source: memref|unranked -> %cast: memref|unranked",
      "%source {attrs} : type(source) to type(cast)", .verify = verify_cast, .fold = fold_cast},
+    {"memref.memory_space_cast", MEMREF_MEMORY_SPACE_CAST, PURE | NAMED_RESULTS,
+     "%source: memref|unranked -> %memspacecast: memref|unranked",
+     "%source {attrs} : type(source) to type(memspacecast)", .verify = verify_space_cast, .fold = fold_space_cast},
     {"memref.view", MEMREF_VIEW, PURE | NAMED_RESULTS,
      "%source: memref<_ x i8>, %byte_shift: index, %dynamic_sizes*: index -> %view: memref",
      "%source[%byte_shift][%dynamic_sizes] {attrs} : type(source) to type(view)", .verify = verify_view},

@@ -1,9 +1,11 @@
-// The nvvm dialect: special registers, the fast reciprocal, and the attributes that it gives to functions.
+// The nvvm dialect: special registers, barriers, shuffles, the fast reciprocal, and the attributes of kernels.
 #include <inttypes.h>
 
 #include "dialect/dialects.h"
 #include "dialect/llvm.h"
 #include "dialect/rules.h"
+
+const EnumDef nvvm_shuffle_kind = {"nvvm.shfl_kind", ENUM_SPACED, "bfly up down idx"};
 
 bool check_nvvm_attrs(Context *ctx, const Op *function) {
     static const char *const limits[] = {"nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim"};
@@ -58,6 +60,13 @@ static bool verify_register(Context *ctx, const Op *op) {
            op_error(ctx, op, "expects its range to be an %s, but found %s", range_prefix, attr_text(ctx, range));
 }
 
+static bool verify_shuffle(Context *ctx, const Op *op) {
+    const Type *value = op_value(op, "value")->type;
+    if (!op_attr(op, "return_value_and_is_valid")) return check_result(ctx, op, value);
+    Text pair = arena_printf(&ctx->scratch, "!llvm.struct<(%s, i1)>", type_text(ctx, value));
+    return check_result(ctx, op, intern_type(ctx, &(Type){TYPE_OPAQUE, .spelling = pair}));
+}
+
 // clang-format off
 #define REGISTER(name, kind)                                                 \
     {"nvvm.read.ptx.sreg." name, kind, PURE, "#range?: any -> %result: i32", \
@@ -69,6 +78,13 @@ const OpDef nvvm_ops[] = {
     REGISTER("ntid.x", NVVM_NTID_X), REGISTER("ntid.y", NVVM_NTID_Y), REGISTER("ntid.z", NVVM_NTID_Z),
     REGISTER("ctaid.x", NVVM_CTAID_X), REGISTER("ctaid.y", NVVM_CTAID_Y), REGISTER("ctaid.z", NVVM_CTAID_Z),
     REGISTER("nctaid.x", NVVM_NCTAID_X), REGISTER("nctaid.y", NVVM_NCTAID_Y), REGISTER("nctaid.z", NVVM_NCTAID_Z),
+    REGISTER("laneid", NVVM_LANEID),
+    {"nvvm.barrier0", NVVM_BARRIER0, CONVERGENT, "", "{attrs}"},
+    {"nvvm.bar.warp.sync", NVVM_BAR_WARP_SYNC, CONVERGENT, "%members: i32", "%members {attrs} : type(members)"},
+    {"nvvm.shfl.sync", NVVM_SHFL_SYNC, CONVERGENT,
+     "%members: i32, %value: i32|f32, %offset: i32, %bound: i32, #kind: nvvm.shfl_kind,"
+     " #return_value_and_is_valid?: unit -> %result",
+     "` `#kind %members, %value, %offset, %bound {attrs} : type(value) -> type(result)", .verify = verify_shuffle},
     {0},
 };
 // clang-format on

@@ -3,12 +3,7 @@
 #include "dialect/vector.h"
 
 static bool check_combining_kind(Context *ctx, const Op *op, const Type *element) {
-    int64_t kind = op_int(op, "kind");
-    bool on_floats =
-        kind == COMBINE_MINNUMF || kind == COMBINE_MAXNUMF || kind == COMBINE_MINIMUMF || kind == COMBINE_MAXIMUMF;
-    bool on_both = kind == COMBINE_ADD || kind == COMBINE_MUL;
-    if (element->kind == TYPE_FLOAT && (on_floats || on_both)) return true;
-    if ((element->kind == TYPE_INTEGER || element->kind == TYPE_INDEX) && !on_floats) return true;
+    if (kind_combines((CombiningKind)op_int(op, "kind"), element)) return true;
     return op_error(ctx, op, "expects a kind that combines %s, but found %s", type_text(ctx, element),
                     attr_text(ctx, op_attr(op, "kind")));
 }

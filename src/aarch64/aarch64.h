@@ -7,7 +7,8 @@
 typedef struct {
     FeatureChoice features;
     bool bare_pointers, debug_lines;
-    bool checks_allocator;     // with few registers allowed, so that spilling is the common case
+    bool checks_allocator; // with few registers allowed, so that spilling is the common case
+    bool checks_facts;
     const char *symbol_suffix; // or NULL
     Buffer *trace, *stats;     // take the low IR after each step, and counts, unless they are NULL
 } A64Options;

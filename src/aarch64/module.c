@@ -106,7 +106,8 @@ void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buf
         .target_of = target_of,
         .bare_pointers = options->bare_pointers,
         .symbol_suffix = options->symbol_suffix,
-        .pipeline = {select_instructions, machine_for, write_function, &m, options->trace, options->checks_allocator},
+        .pipeline = {select_instructions, machine_for, write_function, &m, options->trace, options->checks_allocator,
+                     options->checks_facts},
         .declare = declare,
     };
     lower_module(ctx, module, &lowering);

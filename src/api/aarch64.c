@@ -57,7 +57,7 @@ static A64Options back_end_options(VrwCompiler *c) {
     return (A64Options){{chosen_features(c), c->enabled_features}, .bare_pointers = c->options.bare_pointers,
                         .debug_lines = c->options.debug_lines,     .checks_allocator = c->options.check_allocator,
                         .symbol_suffix = c->options.symbol_suffix, .trace = log_if(c, c->options.print_after_all),
-                        .stats = log_if(c, c->options.stats)};
+                        .stats = log_if(c, c->options.stats),      .checks_facts = c->options.check_facts};
 }
 
 static void warn_of_each(VrwCompiler *c, Loc loc, unsigned lacking, const char *user) {

@@ -9,7 +9,7 @@
 typedef struct {
     bool allow_unregistered, borrow_text, print_generic;
     bool remarks, verify_rewrites, print_after_all, stats;
-    bool bare_pointers, debug_lines, check_allocator;
+    bool bare_pointers, debug_lines, check_allocator, check_facts;
     const char *cpu, *features, *symbol_suffix; // NULL if they are empty
     int vscale, first_line;
 } Options;

@@ -42,6 +42,7 @@ static const Option options[] = {
     {"remarks", SWITCH, offsetof(Options, remarks)},
     {"print-after-all", SWITCH, offsetof(Options, print_after_all)},
     {"check-allocator", SWITCH, offsetof(Options, check_allocator)},
+    {"check-facts", SWITCH, offsetof(Options, check_facts)},
     {"stats", SWITCH, offsetof(Options, stats)},
 };
 

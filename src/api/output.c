@@ -29,7 +29,8 @@ static void emit_ptx(VrwCompiler *c, Op *module, Buffer *out) {
     LowerOptions lowering = {.bare_pointers = c->options.bare_pointers,
                              .symbol_suffix = c->options.symbol_suffix,
                              .pipeline.trace = log_if(c, c->options.print_after_all),
-                             .pipeline.verifies = c->options.check_allocator};
+                             .pipeline.verifies = c->options.check_allocator,
+                             .pipeline.checks_facts = c->options.check_facts};
     ptx_emit_module(&c->ctx, module, chosen_gpu(c), lowering, c->options.debug_lines, out);
 }
 

@@ -6,7 +6,7 @@ enum { MAX_INSTS = 1 << 23, MAX_FOLDED_ARGS = 3, MAX_LOOPS_LEFT = 64 };
 
 LirFunction *lir_new_function(Arena *arena, const LirTarget *target, const LirSymbol *symbol) {
     LirFunction *fn = NEW(arena, LirFunction);
-    *fn = (LirFunction){.arena = arena, .target = target, .symbol = symbol};
+    *fn = (LirFunction){.arena = arena, .target = target, .symbol = symbol, .knowledge = NEW(arena, LirKnowledge)};
     array_reserve(arena, &fn->insts, 128);
     array_push(arena, &fn->insts, (LirInst){.op = LIR_NOTHING, .block = NO_BLOCK});
     return fn;

@@ -5,12 +5,15 @@
 #include "lir/lir.h"
 #include "support/table.h"
 
+typedef struct LirAssumption LirAssumption;
+
 struct LirBuilder {
     LirFunction *fn;
     int block; // that instructions go to
     Loc loc;   // that they get
     Table shared;
-    bool knows_flow; // so it shares and hoists across blocks
+    bool knows_flow;              // so it shares and hoists across blocks
+    const LirAssumption *assumed; // the latest: see analysis/sums.h
 };
 
 LirFunction *lir_new_function(Arena *arena, const LirTarget *target, const LirSymbol *symbol);

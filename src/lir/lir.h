@@ -11,6 +11,8 @@
 #include "ir/dominance.h"
 #include "lir/opcodes.h"
 #include "support/buffer.h"
+#include "support/facts.h"
+#include "support/table.h"
 
 typedef enum { LANE_I8, LANE_I16, LANE_I32, LANE_I64, LANE_F16, LANE_BF16, LANE_F32, LANE_F64 } LirLane;
 
@@ -45,6 +47,11 @@ static inline bool lir_is_int_scalar(LirType type) { return type.form == FORM_SC
 static inline LirType lir_condition_type(LirType type) {
     if (type.form == FORM_SCALAR) return LIR_I32;
     return LIR_TYPE(type.form == FORM_VECTOR ? FORM_VECTOR : FORM_PREDICATE, int_lane(lane_bits(type.lane)));
+}
+
+// A lane of a condition that holds.
+static inline uint64_t lir_truth(LirType condition) {
+    return condition.form == FORM_VECTOR ? low_mask(lane_bits(condition.lane)) : 1;
 }
 
 typedef int32_t LirValue;
@@ -125,6 +132,7 @@ typedef struct {
         uint64_t high; // also a second immediate for the target's instructions
         const LirPick *picks;
         const LirSymbol *symbol;
+        const IntFacts *promise; // or NULL
         LirAccess access;
         bool outlives_trip; // of a LIR_ALLOCA: a loop may carry the address into its next trip
     };
@@ -211,6 +219,13 @@ struct LirTarget {
     LirOpInfo (*op_info)(int op); // of its own opcodes
 };
 
+// What analysis/facts.c has found out about a function.
+typedef struct {
+    Table answers;
+    int depth;       // of the question at hand
+    bool is_ignored; // nothing is known of anything but constants
+} LirKnowledge;
+
 typedef struct {
     Arena *arena;
     const LirTarget *target;
@@ -219,6 +234,7 @@ typedef struct {
     Array(LirBlock) blocks;
     Array(LirSlot) slots;
     const DominanceNode *dominance; // of each block, from lir_analyze_flow
+    LirKnowledge *knowledge;
 } LirFunction;
 
 // The pointer holds until an instruction is added to `fn`.
@@ -230,6 +246,13 @@ typedef struct LirBuilder LirBuilder;
 // What an instruction comes to without being made, or 0. It may put `inst` in a simpler form instead.
 typedef LirValue LirFold(LirBuilder *b, LirInst *inst);
 
+// What holds for each lane that lies in these bytes.
+typedef struct {
+    IntFacts of_each;
+    ByteSet bytes;
+} LirLaneFacts;
+typedef LirLaneFacts LirFactsRule(const LirFunction *fn, const LirInst *inst);
+
 // Narrows the bytes that are needed of each operand, which start as all of them.
 typedef void LirNeeds(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands);
 
@@ -239,9 +262,11 @@ typedef LirValue LirExpand(LirBuilder *b, const LirInst *inst);
 typedef struct {
     const char *name;
     int flags;
-    LirFold *fold;     // without it, the instruction is always made
-    LirNeeds *needs;   // without it, all bytes are needed, or whole lanes if it goes LIR_BY_LANE
-    LirExpand *expand; // without it, a target that lacks it for vectors computes one lane at a time
+    LirFold *fold;               // without it, the instruction is always made
+    FactsArithmetic *arithmetic; // what is known of its result, from what is known of its two operands
+    LirFactsRule *facts;         // the same for any other; with neither, nothing is known
+    LirNeeds *needs;             // without it, all bytes are needed, or whole lanes if it goes LIR_BY_LANE
+    LirExpand *expand;           // without it, a target that lacks it for vectors computes one lane at a time
 } LirOpRow;
 extern const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP];
 

@@ -17,6 +17,9 @@ typedef enum {
     LIR_SLOT,  // the address of fn->slots[imm]
     LIR_ADDRESS, // of `symbol`, in the symbol's address space
 
+    // Another name for a, which the next rebuild drops. It may have a `promise`, as a parameter may.
+    LIR_SAME,
+
     // Always. Result byte i is byte picks[i].at of operand picks[i].source, or is undefined. The result is a scalar
     // or a vector; operands have any form but a predicate's, and at most one is a constant.
     LIR_LANES,

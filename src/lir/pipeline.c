@@ -16,6 +16,7 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     lir_analyze_flow(fn);
     lir_release_stack(fn);
     after(pipeline, fn, "lowering");
+    if (pipeline->checks_facts) fn = lir_check_facts(fn);
 
     ByteSet *needed = lir_needed_bytes(fn);
     if (lir_carry_tiles(fn, needed)) needed = lir_needed_bytes(fn);

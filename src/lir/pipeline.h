@@ -15,6 +15,7 @@ typedef struct {
 
     Buffer *trace; // takes the low IR after each step, unless it is NULL
     bool verifies; // the low IR after each step, and the allocation
+    bool checks_facts;
 } LirPipeline;
 
 void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn);

@@ -73,6 +73,8 @@ static void print_inst(const LirFunction *fn, Buffer *out, LirValue value) {
         put_format(out, " @%.*s", TEXT_ARG(inst->symbol->name));
     else if (info.flags & (LIR_READS | LIR_WRITES) && !(info.flags & LIR_FENCE))
         print_access(out, inst->access);
+    else if (inst->op == LIR_SAME && inst->promise)
+        put_format(out, " from %" PRId64 " to %" PRId64, inst->promise->low, inst->promise->high);
     else if (inst->high)
         put_format(out, " #%" PRIu64, inst->high);
 }

@@ -11,6 +11,7 @@ LirValue lir_mapped(LirRebuild *r, LirValue old) {
 
 LirValue lir_copy(LirRebuild *r, LirValue old) {
     LirInst inst = *lir_inst(r->old, old);
+    if (inst.op == LIR_SAME) return lir_mapped(r, inst.args[0]);
     LirValue few[MAX_VECTOR_BYTES];
     LirValue *args = inst.count <= COUNT_OF(few) ? few : NEW_ARRAY(r->old->arena, LirValue, inst.count);
     for (int i = 0; i < inst.count; i++) args[i] = lir_mapped(r, inst.args[i]);
@@ -34,8 +35,12 @@ static void rebuild_block(LirRebuild *r, int number) {
     LirBlock *block = &fn->blocks.at[number];
     r->builder.block = number;
     array_reserve(fn->arena, &block->insts, old->insts.count + 1);
-    for (int i = 0; i < old->params.count; i++)
-        r->mapped[old->params.at[i]] = lir_new_param(fn, number, lir_type(r->old, old->params.at[i]));
+    for (int i = 0; i < old->params.count; i++) {
+        const LirInst *param = lir_inst(r->old, old->params.at[i]);
+        LirValue copy = lir_new_param(fn, number, param->type);
+        lir_inst(fn, copy)->promise = param->promise;
+        r->mapped[old->params.at[i]] = copy;
+    }
     for (int i = 0; i < old->insts.count; i++) translate(r, old->insts.at[i]);
 
     for (int e = 0; e < old->edge_count; e++) {
@@ -51,6 +56,7 @@ static void rebuild_block(LirRebuild *r, int number) {
 LirFunction *lir_rebuild(const LirFunction *old, LirTranslate *translation, void *user) {
     LirFunction *fn = lir_new_function(old->arena, old->target, old->symbol);
     fn->dominance = old->dominance;
+    fn->knowledge->is_ignored = old->knowledge->is_ignored;
     array_reserve(fn->arena, &fn->insts, old->insts.count);
     for (int i = 0; i < old->slots.count; i++) array_push(fn->arena, &fn->slots, old->slots.at[i]);
     array_reserve(fn->arena, &fn->blocks, old->blocks.count);

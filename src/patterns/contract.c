@@ -1,9 +1,9 @@
 // vector.contract to MMLA ops. Whatever its maps, shape, extensions and mask, a sum of products is first brought into
 // the form of patterns/mmla.h: its loops are sorted into batch, M, N and K, and each operand is narrowed, transposed,
 // masked, reshaped and padded to match. For a contraction in that form already, none of this builds anything.
-#include "dialect/range.h"
 #include "patterns/mmla.h"
 #include "patterns/patterns.h"
+#include "patterns/range.h"
 #include "rewrite/build.h"
 #include "text/spelling.h"
 
@@ -64,9 +64,9 @@ static bool find_bytes(Side *side) {
     const Type *element = side->value->type->element;
     if (element->kind != TYPE_INTEGER || element->signedness != SIGNLESS || element->width > 32) return false;
     if (find_extended_bytes(side)) return true;
-    IntRange range = range_of(wide.value);
-    *side = (Side){wide.value, wide.map, !range_holds(signed_range(8), range)};
-    return !side->is_unsigned || range_holds(unsigned_range(8), range);
+    IntFacts facts = facts_of_value(wide.value);
+    *side = (Side){wide.value, wide.map, !facts_fit(facts, 8, true)};
+    return facts_fit(facts, 8, !side->is_unsigned);
 }
 
 static bool is_constant_bf16(const Value *value) {

@@ -54,6 +54,7 @@ static const Flag flags[] = {
     {OPTION, "print-after-all", "", "print the IR after each step, on standard error"},
     {OPTION, "stats", "", "print counts and times, on standard error"},
     {OPTION, "check-allocator", "", "for tests: allow few registers, and check the low IR"},
+    {OPTION, "check-facts", "", "for tests: make the code fault if a known bit or range is false"},
 
     {HEADING, "Input"},
     {OPTION, "allow-unregistered-dialect", "", "accept ops of any dialect, in generic form"},

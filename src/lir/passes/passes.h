@@ -6,6 +6,9 @@
 // Makes each loop that takes stack give it back, unless the next trip may need it.
 void lir_release_stack(LirFunction *fn);
 
+// Rebuilds the function so that it faults if any of its facts is false.
+LirFunction *lir_check_facts(LirFunction *fn);
+
 // For each value, the bytes that anything needs.
 ByteSet *lir_needed_bytes(const LirFunction *fn);
 

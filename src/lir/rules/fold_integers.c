@@ -1,14 +1,14 @@
-// Folding of neutral instructions. Only integers are computed: a float's rounding is left to the machine.
+// Folding of arithmetic on integers. Floats are never computed here: their rounding is left to the machine.
+//
+//   add (add %a, 3), 4   is   add %a, 7
+//   mul %a, 8            is   shl %a, 3
+//   and %a, 255          is   %a, if that is known to be from 0 to 255
+#include "lir/analysis/facts.h"
 #include "lir/rules/rules.h"
 
-static bool holds(LirCondition condition, uint64_t a, uint64_t b, int bits) {
-    int64_t signed_a = sign_extend(a, bits), signed_b = sign_extend(b, bits);
-    bool results[] = {a == b, (signed_a < signed_b), (signed_a > signed_b), (a < b), (a > b)};
-    return results[condition / 2] != condition % 2;
-}
-
 static bool compute(LirOp op, uint64_t a, uint64_t b, int bits, uint64_t *result) {
-    int64_t signed_a = sign_extend(a, bits), signed_b = sign_extend(b, bits);
+    int64_t signed_a = sign_extend(a, bits);
+    int64_t signed_b = sign_extend(b, bits);
     switch (op) {
     case LIR_ADD: *result = a + b; break;
     case LIR_SUB: *result = a - b; break;
@@ -30,108 +30,145 @@ static bool compute(LirOp op, uint64_t a, uint64_t b, int bits, uint64_t *result
     return true;
 }
 
+static bool is_constant(const LirBuilder *b, LirValue value, LirType type, uint64_t expected) {
+    uint64_t lane;
+    return lir_constant_lane(b->fn, value, lane_bits(type.lane), &lane) && lane == expected;
+}
+
 static const LirInst *shifted_by(const LirBuilder *b, LirValue value, LirOp op, LirType type, uint64_t distance) {
     const LirInst *shift = made_by(b->fn, value, op, type);
-    uint64_t lane;
-    if (!shift || !lir_constant_lane(b->fn, shift->args[1], lane_bits(type.lane), &lane)) return NULL;
-    return lane == distance ? shift : NULL;
+    return shift && is_constant(b, shift->args[1], type, distance) ? shift : NULL;
 }
 
 static LirValue become(LirBuilder *b, const LirInst *inst, LirOp op, LirValue left, uint64_t right) {
-    return lir_emit(b, (LirInst){op, inst->type, LIR_ARGS(left, lir_constant(b, inst->type, right))});
+    return lir_binary(b, op, inst->type, left, lir_constant(b, inst->type, right));
 }
 
-// A field at the top of its lane needs only one shift to be extended.
-static LirValue fold_top_field(LirBuilder *b, const LirInst *inst, uint64_t right) {
-    LirValue left = inst->args[0];
-    if (inst->op == LIR_AND && is_power_of_two(right + 1)) {
-        int below = lane_bits(inst->type.lane) - log2_floor(right + 1);
-        return shifted_by(b, left, LIR_LSHR, inst->type, (uint64_t)below) ? left : 0;
+// Each of the following takes an instruction whose second operand is `right` in every lane.
+
+// x + 0, x * 0 and the like.
+static LirValue fold_identity(const LirInst *inst, uint64_t right) {
+    bool is_ones = right == (inst->type.form == FORM_PREDICATE ? 1 : low_mask(lane_bits(inst->type.lane)));
+    switch (inst->op) {
+    case LIR_ADD:
+    case LIR_XOR:
+    case LIR_SHL:
+    case LIR_LSHR:
+    case LIR_ASHR: return right == 0 ? inst->args[0] : 0;
+    case LIR_SDIV: return right == 1 ? inst->args[0] : 0;
+    case LIR_MUL: return right == 0 ? inst->args[1] : 0;
+    case LIR_AND: return right == 0 || is_ones ? inst->args[!is_ones] : 0;
+    case LIR_OR: return right == 0 || is_ones ? inst->args[is_ones] : 0;
+    default: return 0;
     }
-    const LirInst *raised = inst->op == LIR_ASHR ? shifted_by(b, left, LIR_SHL, inst->type, right) : NULL;
-    const LirInst *lowered = raised ? shifted_by(b, raised->args[0], LIR_LSHR, inst->type, right) : NULL;
+}
+
+static LirValue fold_to_cheaper(LirBuilder *b, const LirInst *inst, uint64_t right) {
+    LirValue left = inst->args[0];
+    if (inst->op == LIR_SUB) return become(b, inst, LIR_ADD, left, -right);
+    if (inst->op == LIR_MUL && right == low_mask(lane_bits(inst->type.lane)))
+        return lir_binary(b, LIR_SUB, inst->type, lir_constant(b, inst->type, 0), left);
+    if ((inst->op != LIR_MUL && inst->op != LIR_UDIV) || !is_power_of_two(right)) return 0;
+
+    const LirTarget *target = b->fn->target;
+    if (inst->type.form == FORM_VECTOR && !target->has(target, LIR_SHL, inst->type, 0)) return 0;
+    return become(b, inst, inst->op == LIR_MUL ? LIR_SHL : LIR_LSHR, left, (uint64_t)log2_floor(right));
+}
+
+// (x + 3) + 4
+static LirValue fold_second_constant(LirBuilder *b, const LirInst *inst, uint64_t right) {
+    const LirInst *inner = made_by(b->fn, inst->args[0], inst->op, inst->type);
+    int bits = lane_bits(inst->type.lane);
+    uint64_t first, both;
+    if (!inner || !lir_op_is(inst->op, LIR_COMMUTES) || !lir_constant_lane(b->fn, inner->args[1], bits, &first))
+        return 0;
+    return compute(inst->op, first, right, bits, &both) ? become(b, inst, inst->op, inner->args[0], both) : 0;
+}
+
+// !(a < b) is a >= b, for integers.
+static LirValue fold_opposite(LirBuilder *b, const LirInst *inst, uint64_t right) {
+    const LirInst *compare = made_by(b->fn, inst->args[0], LIR_COMPARE, inst->type);
+    if (inst->op != LIR_XOR || !compare || lane_is_float(compare->from) || right != lir_truth(inst->type)) return 0;
+    LirInst opposite = *compare;
+    opposite.imm ^= 1;
+    return lir_emit(b, opposite);
+}
+
+// Two shifts extend the sign of a field. It may have that already, or lie at the top of its lane and need only one.
+static LirValue fold_sign_extension(LirBuilder *b, const LirInst *inst, uint64_t right) {
+    const LirInst *raised = shifted_by(b, inst->args[0], LIR_SHL, inst->type, right);
+    int width = lane_bits(inst->type.lane) - (int)right;
+    if (inst->op != LIR_ASHR || !raised || right >= (uint64_t)lane_bits(inst->type.lane)) return 0;
+    LirValue field = raised->args[0];
+    if (facts_fit(lir_facts_of_all(b->fn, field, inst->type), width, true)) return field;
+    const LirInst *lowered = shifted_by(b, field, LIR_LSHR, inst->type, right);
     return lowered ? become(b, inst, LIR_ASHR, lowered->args[0], right) : 0;
 }
 
-// An operation on integers whose second operand is `right` in every lane.
-static LirValue fold_with_constant(LirBuilder *b, LirInst *inst, uint64_t right) {
-    LirOp op = inst->op;
-    LirValue left = inst->args[0];
+// Masks and right shifts whose work is done already, or that leave nothing unknown.
+static LirValue fold_by_facts(LirBuilder *b, const LirInst *inst, uint64_t right) {
+    bool drops_bits = inst->op == LIR_AND || inst->op == LIR_LSHR || inst->op == LIR_ASHR;
+    if (!drops_bits || inst->type.form == FORM_PREDICATE) return 0;
+    IntFacts left = lir_facts_of_all(b->fn, inst->args[0], inst->type);
+    if (facts_say_nothing(left)) return 0;
+    if (inst->op == LIR_AND && (right | left.zeros) == low_mask(left.width)) return inst->args[0];
+    IntFacts result = lir_neutral_ops[inst->op].arithmetic(left, facts_exactly(right, left.width));
+    return facts_are_exact(result) ? lir_constant(b, inst->type, result.ones) : 0;
+}
+
+static LirValue fold_with_constant(LirBuilder *b, const LirInst *inst, uint64_t right) {
     int bits = lane_bits(inst->type.lane);
-    uint64_t ones = inst->type.form == FORM_PREDICATE ? 1 : low_mask(bits), other, result;
-    if (lir_constant_lane(b->fn, left, bits, &other) && compute(op, other, right, bits, &result))
+    uint64_t left, result;
+    if (lir_constant_lane(b->fn, inst->args[0], bits, &left) && compute(inst->op, left, right, bits, &result))
         return lir_constant(b, inst->type, result);
 
-    bool is_shift = op == LIR_SHL || op == LIR_LSHR || op == LIR_ASHR;
-    if (!right && (op == LIR_ADD || op == LIR_OR || op == LIR_XOR || is_shift)) return left;
-    if ((right == ones && op == LIR_AND) || (right == 1 && op == LIR_SDIV)) return left;
-    if ((!right && (op == LIR_AND || op == LIR_MUL)) || (right == ones && op == LIR_OR)) return inst->args[1];
-    if (op == LIR_MUL && right == ones)
-        return lir_emit(b, (LirInst){LIR_SUB, inst->type, LIR_ARGS(lir_constant(b, inst->type, 0), left)});
-    if (op == LIR_SUB) return become(b, inst, LIR_ADD, left, -right);
-    bool can_shift = inst->type.form != FORM_VECTOR || b->fn->target->has(b->fn->target, LIR_SHL, inst->type, 0);
-    if ((op == LIR_MUL || op == LIR_UDIV) && is_power_of_two(right) && can_shift)
-        return become(b, inst, op == LIR_MUL ? LIR_SHL : LIR_LSHR, left, (uint64_t)log2_floor(right));
+    LirValue folded = fold_identity(inst, right);
+    if (!folded) folded = fold_to_cheaper(b, inst, right);
+    if (!folded) folded = fold_second_constant(b, inst, right);
+    if (!folded) folded = fold_opposite(b, inst, right);
+    if (!folded) folded = fold_sign_extension(b, inst, right);
+    if (!folded) folded = fold_by_facts(b, inst, right);
+    return folded;
+}
 
-    const LirInst *inner = made_by(b->fn, left, op, inst->type);
-    bool associates = lir_op_info(b->fn, op).flags & LIR_COMMUTES;
-    if (inner && associates && lir_constant_lane(b->fn, inner->args[1], bits, &other) &&
-        compute(op, other, right, bits, &result))
-        return become(b, inst, op, inner->args[0], result);
-
-    const LirInst *compare = op == LIR_XOR ? made_by(b->fn, left, LIR_COMPARE, inst->type) : NULL;
-    if (compare && compare->imm < LIR_FEQ && right == (inst->type.form == FORM_VECTOR ? ones : 1)) {
-        LirInst opposite = *compare;
-        opposite.imm ^= 1;
-        return lir_emit(b, opposite);
+// a + (0 - b) is a - b.
+static LirValue fold_added_negation(LirBuilder *b, const LirInst *inst) {
+    for (int side = 0; side < 2; side++) {
+        const LirInst *negation = made_by(b->fn, inst->args[side], LIR_SUB, inst->type);
+        if (negation && is_constant(b, negation->args[0], inst->type, 0))
+            return lir_binary(b, LIR_SUB, inst->type, inst->args[!side], negation->args[1]);
     }
-    return fold_top_field(b, inst, right);
+    return 0;
 }
 
 LirValue fold_integers(LirBuilder *b, LirInst *inst) {
     uint64_t right;
     if (lir_constant_lane(b->fn, inst->args[1], lane_bits(inst->type.lane), &right))
         return fold_with_constant(b, inst, right);
-    for (int side = 0; inst->op == LIR_ADD && side < 2; side++) {
-        const LirInst *negation = made_by(b->fn, inst->args[side], LIR_SUB, inst->type);
-        if (negation && lir_constant_lane(b->fn, negation->args[0], lane_bits(inst->type.lane), &right) && !right)
-            return lir_emit(b, (LirInst){LIR_SUB, inst->type, LIR_ARGS(inst->args[!side], negation->args[1])});
-    }
+    if (inst->op == LIR_ADD) return fold_added_negation(b, inst);
     if (inst->args[0] != inst->args[1]) return 0;
     if (inst->op == LIR_SUB || inst->op == LIR_XOR) return lir_constant(b, inst->type, 0);
     return inst->op == LIR_AND || inst->op == LIR_OR ? inst->args[0] : 0;
 }
 
-LirValue fold_compare(LirBuilder *b, LirInst *inst) {
-    int bits = lane_bits(inst->from);
-    uint64_t left, right;
-    if (inst->imm >= LIR_FEQ || !lir_constant_lane(b->fn, inst->args[0], bits, &left)) return 0;
-    if (lir_constant_lane(b->fn, inst->args[1], bits, &right)) {
-        uint64_t result = holds((LirCondition)inst->imm, left, right, bits);
-        return lir_constant(b, inst->type, inst->type.form == FORM_VECTOR ? -result : result);
-    }
-    static const LirCondition swapped[] = {LIR_EQ,  LIR_NE,  LIR_SGT, LIR_SLE, LIR_SLT,
-                                           LIR_SGE, LIR_UGT, LIR_ULE, LIR_ULT, LIR_UGE};
-    LirValue constant = inst->args[0];
-    inst->args[0] = inst->args[1];
-    inst->args[1] = constant;
-    inst->imm = swapped[inst->imm];
-    return 0;
+// Without signs, a division by a power of two is one shift.
+LirValue fold_signed_division(LirBuilder *b, LirInst *inst) {
+    bool has_no_signs = lir_facts_of_all(b->fn, inst->args[0], inst->type).low >= 0 &&
+                        lir_facts_of_all(b->fn, inst->args[1], inst->type).low >= 0;
+    if (has_no_signs) inst->op = LIR_UDIV;
+    return fold_integers(b, inst);
 }
 
-LirValue fold_select(LirBuilder *b, LirInst *inst) {
-    uint64_t condition;
-    int bits = inst->type.form == FORM_SCALAR ? 32 : lane_bits(inst->type.lane);
-    if (lir_constant_lane(b->fn, inst->args[0], bits, &condition)) return inst->args[condition ? 1 : 2];
-    if (inst->args[1] == inst->args[2] || lir_inst(b->fn, inst->args[2])->op == LIR_UNDEF) return inst->args[1];
-    return 0;
-}
-
+// A field that is known, or that is all there is to its scalar.
 LirValue fold_field(LirBuilder *b, LirInst *inst) {
     if (!lir_is_int_scalar(inst->type) || inst->picks[0].source == PICK_UNDEFINED) return 0;
-    const LirInst *source = lir_inst(b->fn, inst->args[0]);
-    if (source->op != LIR_CONST || source->type.form == FORM_SCALABLE) return 0;
-    int at = inst->picks[0].at, width = (int)inst->imm;
-    uint64_t field = zero_extend((at < 64 ? (uint64_t)source->imm : source->high) >> at % 64, width);
-    return lir_constant(b, inst->type, inst->op == LIR_SFIELD ? (uint64_t)sign_extend(field, width) : field);
+    LirValue source = inst->args[0];
+    int at = inst->picks[0].at;
+    int width = (int)inst->imm;
+    bool is_signed = inst->op == LIR_SFIELD;
+
+    IntFacts field = lir_facts(b->fn, source, at, width);
+    if (facts_are_exact(field)) return lir_constant(b, inst->type, is_signed ? (uint64_t)field.low : field.ones);
+    if (at || !lir_same_type(lir_type(b->fn, source), inst->type)) return 0;
+    return facts_fit(lir_facts_of_all(b->fn, source, inst->type), width, is_signed) ? source : 0;
 }

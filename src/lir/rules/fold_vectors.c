@@ -1,14 +1,26 @@
 // Folding of the instructions that move lanes, and of predicates.
 //
 //   zip (unzip a, b #0), (unzip a, b #1) #0   is   a
+#include "lir/analysis/sums.h"
 #include "lir/rules/rules.h"
+
+// The even lanes of a register's two widened halves are its own lanes.
+static LirValue fold_unzip_of_widened(const LirFunction *fn, const LirInst *inst) {
+    const LirInst *low = lir_inst(fn, inst->args[0]);
+    const LirInst *high = lir_inst(fn, inst->args[1]);
+    bool is_widening = low->op == LIR_SWIDEN || low->op == LIR_UWIDEN;
+    if (inst->imm || !is_widening || high->op != low->op || low->imm || !high->imm) return 0;
+    int bits = lane_bits(inst->type.lane);
+    bool is_whole = low->args[0] == high->args[0] && lane_bits(low->from) == bits && lane_bits(high->from) == bits;
+    return is_whole ? low->args[0] : 0;
+}
 
 // Zipping the two halves of an unzip gives back its operands, and the other way round.
 LirValue fold_zip(LirBuilder *b, LirInst *inst) {
     LirOp inverse = inst->op == LIR_ZIP ? LIR_UNZIP : LIR_ZIP;
     const LirInst *low = made_by(b->fn, inst->args[0], inverse, inst->type);
     const LirInst *high = made_by(b->fn, inst->args[1], inverse, inst->type);
-    if (!low || low->imm) return 0;
+    if (!low || low->imm) return inst->op == LIR_UNZIP ? fold_unzip_of_widened(b->fn, inst) : 0;
 
     bool is_other_half = high && high->imm && low->args[0] == high->args[0] && low->args[1] == high->args[1];
     bool is_free = lir_inst(b->fn, inst->args[1])->op == LIR_UNDEF;
@@ -46,15 +58,11 @@ LirValue fold_widen(LirBuilder *b, LirInst *inst) {
     return 0;
 }
 
-// n, if the value is vscale * n; else 0.
-static uint64_t vscale_multiple(const LirFunction *fn, LirValue value) {
-    const LirInst *inst = lir_inst(fn, value);
-    if (inst->op == LIR_VSCALE) return 1;
-    if (inst->op != LIR_MUL && inst->op != LIR_SHL) return 0;
-    uint64_t factor;
-    if (lir_inst(fn, inst->args[0])->op != LIR_VSCALE || !lir_constant_lane(fn, inst->args[1], 64, &factor)) return 0;
-    if (inst->op == LIR_SHL) factor = 1ULL << factor % 64;
-    return factor <= INT32_MAX ? factor : 0; // a larger product might wrap
+// n, if the word is vscale * n; else 0.
+static uint64_t vscale_multiple(const LirFunction *fn, LirValue word) {
+    LirSum sum = lir_sum_of(fn, word);
+    if (sum.count != 1 || sum.constant || lir_inst(fn, sum.terms[0].value)->op != LIR_VSCALE) return 0;
+    return sum.terms[0].factor <= INT32_MAX ? sum.terms[0].factor : 0; // a larger product might wrap
 }
 
 // A bound of a whole register or more is no bound, alone or in a minimum.

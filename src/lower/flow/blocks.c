@@ -1,5 +1,7 @@
 #include "lower/flow/blocks.h"
 
+#include "lir/analysis/facts.h"
+#include "lir/analysis/sums.h"
 #include "lower/memory/memref.h"
 #include "lower/values/registers.h"
 
@@ -128,6 +130,20 @@ static Vals with_counters(Lowering *l, LirValue index, LirValue left, Vals rest)
     return (Vals){all, rest.count + 2};
 }
 
+// The counter is below the bound, and has the low bits of its start that no step changes.
+static IntFacts facts_of_counter(Lowering *l, Bounds bounds) {
+    IntFacts lower = lir_facts_here(&l->builder, bounds.lower);
+    IntFacts upper = lir_facts_here(&l->builder, bounds.upper);
+    IntFacts step = lir_word_facts(l->builder.fn, bounds.step);
+    uint64_t kept = facts_multiple(step, 1ULL << 63) - 1;
+    IntFacts bits = facts_of_bits(lower.zeros & kept, lower.ones & kept, 64);
+    if (upper.high <= lower.low) return bits;
+
+    uint64_t reach = (uint64_t)upper.high - 1 - (uint64_t)lower.low;
+    if (facts_are_exact(lower) && facts_are_exact(step) && step.low > 0) reach -= reach % (uint64_t)step.low;
+    return facts_both(bits, facts_between(lower.low, (int64_t)((uint64_t)lower.low + reach), 64));
+}
+
 // The test stands at the bottom, and once more before the loop, ahead of a block for what is hoisted.
 void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, Vals inits) {
     *loop = (Loop){.upper = bounds.upper, .step = bounds.step, .is_below = is_below};
@@ -141,6 +157,7 @@ void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, V
     Vals params = enter_loop(l, &loop->header);
     loop->index = params.at[0].lanes->value;
     loop->left = params.at[1].lanes->value;
+    if (is_below == LIR_SLT) lir_promise(l->builder.fn, loop->index, facts_of_counter(l, bounds));
     loop->carried = (Vals){params.at + 2, inits.count};
 }
 

@@ -1,5 +1,7 @@
 #include "lower/flow/call.h"
 
+#include "lir/analysis/facts.h"
+
 #include "dialect/function.h"
 #include "lower/attributes.h"
 #include "lower/flow/convention.h"
@@ -184,6 +186,8 @@ Vals receive_arguments(Lowering *l, Signature signature) {
             Address address = {*next++, .alignment = member_of(l, signature, type).alignment, .object = COMMON_OBJECT};
             arguments[i] = load_member(l, signature, type, address, object);
         } else if (passing(l, signature, type) == PASS_AS_WORDS) {
+            for (int d = 0; d < type->rank; d++)
+                lir_promise(fn, next[FIRST_SIZE_WORD + d], facts_between(0, INT64_MAX, 64));
             arguments[i] = memref_of_words(l, type, next, object);
             next += memref_word_count(type);
         } else {

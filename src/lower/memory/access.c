@@ -1,28 +1,12 @@
 // Maps never point at memory: a load becomes register loads over its longest contiguous runs, at its own place.
 #include "lower/memory/access.h"
 
+#include "lir/analysis/facts.h"
 #include "lower/values/compute.h"
 #include "lower/values/registers.h"
 #include "text/spelling.h"
 
-enum { MAX_LOOK_BACK = 5, SCALED_OFFSETS = INT16_MAX + 1 };
-
-// The alignment that a look at the last few instructions shows it to have.
-static int known_multiple(const LirFunction *fn, LirValue value, int depth) {
-    const LirInst *inst = lir_inst(fn, value);
-    uint64_t number;
-    if (lir_constant_lane(fn, value, 64, &number)) return alignment_of(number);
-    if (!depth || !lir_same_type(inst->type, LIR_I64) || inst->op < LIR_ADD || inst->op > LIR_SHL) return 1;
-    uint64_t left = known_multiple(fn, inst->args[0], depth - 1), right = known_multiple(fn, inst->args[1], depth - 1);
-    switch (inst->op) {
-    case LIR_SDIV:
-    case LIR_UDIV: return 1;
-    case LIR_MUL: return alignment_of(left * right);
-    case LIR_SHL: return alignment_of(lir_constant_lane(fn, inst->args[1], 64, &number) ? left << number % 64 : left);
-    case LIR_AND: return alignment_of(left > right ? left : right);
-    default: return alignment_of(left | right);
-    }
-}
+enum { SCALED_OFFSETS = INT16_MAX + 1 };
 
 static Address offset_by(Address address, int64_t bytes) {
     address.offset = (int64_t)((uint64_t)address.offset + (uint64_t)bytes);
@@ -34,7 +18,8 @@ Address advanced(Lowering *l, Address address, LirValue bytes) {
     int64_t known;
     if (is_known(l, bytes, &known)) return offset_by(address, known);
     address.base = word_add(l, address.base, bytes);
-    address.alignment = (int)min64(address.alignment, known_multiple(l->builder.fn, bytes, MAX_LOOK_BACK));
+    IntFacts facts = l->target->needs_alignment ? lir_word_facts(l->builder.fn, bytes) : facts_any(64);
+    address.alignment = (int)min64(address.alignment, (int64_t)facts_multiple(facts, MAX_VECTOR_BYTES));
     return address;
 }
 

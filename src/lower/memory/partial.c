@@ -1,6 +1,7 @@
 // A scalable tile is moved under predicates. For a fixed one, a test picks between the whole vector and a walk.
 #include "lower/memory/partial.h"
 
+#include "lir/analysis/sums.h"
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
 
@@ -14,9 +15,8 @@ Tile *new_tile(Lowering *l, const Type *type, Address start) {
 }
 
 static bool is_unbounded(Lowering *l, const Tile *tile, int dim) {
-    int64_t bound;
     if (is_scalable_dim(tile->type, dim)) return tile->bounds[dim] == dim_size(l, tile->type, dim);
-    return is_known(l, tile->bounds[dim], &bound) && bound >= tile->type->shape[dim];
+    return lir_facts_here(&l->builder, tile->bounds[dim]).low >= tile->type->shape[dim];
 }
 
 static uint64_t bounded_dims(Lowering *l, const Tile *tile) {

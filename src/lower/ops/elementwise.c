@@ -88,15 +88,15 @@ static Val convert(Lowering *l, int kind, Val val, const Type *type) {
     case ARITH_INDEX_CAST: return resized(l, val, type, EXTEND_SIGN);
     case ARITH_EXTUI:
     case ARITH_INDEX_CASTUI: return resized(l, val, type, EXTEND_ZERO);
-    case ARITH_TRUNCI: return truncated(l, op_operand(l->op, 0), type);
+    case ARITH_TRUNCI: return truncated(l, val, type);
     case ARITH_EXTF: return to_format(l, val, format);
     case ARITH_TRUNCF:
         if (l->op->kind != ARITH_TRUNCF) return to_format(l, val, format); // llvm.fptrunc has no modes
         return to_format_rounded(l, val, format, (Rounding)op_int(l->op, "roundingmode"));
     case ARITH_SITOFP: return ints_to_floats(l, val, format, EXTEND_SIGN);
     case ARITH_UITOFP: return ints_to_floats(l, val, format, EXTEND_ZERO);
-    case ARITH_FPTOSI: return quantized(l, op_operand(l->op, 0), type, EXTEND_SIGN);
-    case ARITH_FPTOUI: return quantized(l, op_operand(l->op, 0), type, EXTEND_ZERO);
+    case ARITH_FPTOSI: return quantized(l, val, type, EXTEND_SIGN);
+    case ARITH_FPTOUI: return quantized(l, val, type, EXTEND_ZERO);
     default: return bitcast_val(l, val, type);
     }
 }
@@ -116,7 +116,8 @@ Val poison_val(Lowering *l, const Type *type) {
 
 bool lower_elementwise(Lowering *l, int kind) {
     const Op *op = l->op;
-    if (kind == ARITH_ADDI || kind == ARITH_SUBI) return set_result(l, narrow_sum(l));
+    if (lir_neutral_ops[direct_ops[kind]].arithmetic)
+        return set_result(l, apply_narrowly(l, direct_ops[kind], operand(l, 0), operand(l, 1)));
     if (direct_ops[kind]) {
         l->may_fuse = op_fast_math(op) & FAST_CONTRACT && kind >= ARITH_ADDF && kind <= ARITH_MULF;
         return set_result(l, apply(l, direct_ops[kind], all_operands(l)));

@@ -1,6 +1,7 @@
 #include "lower/products/dot.h"
 
 #include "lower/values/compute.h"
+#include "lower/values/origins.h"
 
 static Layout layout_of_sums(const Lowering *l) {
     int lanes = l->target->vector_bytes / 4;
@@ -13,10 +14,11 @@ Dot choose_dot(Lowering *l, Val a, Val b) {
     Dot dot = {.group = 1};
     if (!is_integer(a.type->element, 32)) return dot;
     // Lanes that have a bit to spare count as whichever suits the other factor.
-    bool are_unsigned = lanes_fit(a, 8, EXTEND_ZERO) && lanes_fit(b, 8, EXTEND_ZERO);
+    IntFacts facts[] = {facts_about(l, a), facts_about(l, b)};
+    bool are_unsigned = facts_fit(facts[0], 8, false) && facts_fit(facts[1], 8, false);
     for (int i = 0; i < 2; i++) {
-        dot.signs[i] = !are_unsigned && lanes_fit(i ? b : a, 8, EXTEND_SIGN) ? EXTEND_SIGN : EXTEND_ZERO;
-        if (!lanes_fit(i ? b : a, 8, dot.signs[i])) return dot;
+        dot.signs[i] = !are_unsigned && facts_fit(facts[i], 8, true) ? EXTEND_SIGN : EXTEND_ZERO;
+        if (!facts_fit(facts[i], 8, dot.signs[i] == EXTEND_SIGN)) return dot;
     }
     if (target_has(l, LIR_SADD_PAIRS, layout_of_sums(l).type, LANE_I16)) dot.group = 2;
     if (has_dot(l, LIR_SDOT)) dot.group = 4;

@@ -55,12 +55,14 @@ Val floats_to_ints(Lowering *l, Val floats, const Type *type, Extension extensio
 
 // narrow.c
 
-// The arith.addi or subi at hand.
-Val narrow_sum(Lowering *l);
+// An opcode on two integers whose row has its `arithmetic`, in narrower lanes if that gives the same.
+Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b);
+
+// saturate.c
 
 // arith.trunci, and arith.fptosi or fptoui, which may take over a clamp that made their operand.
-Val truncated(Lowering *l, const Value *integers, const Type *type);
-Val quantized(Lowering *l, const Value *floats, const Type *type, Extension extension);
+Val truncated(Lowering *l, Val integers, const Type *type);
+Val quantized(Lowering *l, Val floats, const Type *type, Extension extension);
 
 // elementwise.c
 

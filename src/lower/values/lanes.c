@@ -183,15 +183,6 @@ Val settled(Lowering *l, Val val) {
     return (Val){val.type, .lanes = lanes.at};
 }
 
-bool lanes_fit(Val val, int width, Extension extension) {
-    if (val.type->scalable) return false;
-    for (const Lane *lane = val.lanes; lane < val.lanes + lane_count(val.type); lane++) {
-        bool has_spare_zero = lane->extension == EXTEND_ZERO && lane->width < min64(width, width_of(val.type));
-        if (lane->value && !has_spare_zero && (lane->extension != extension || lane->width > width)) return false;
-    }
-    return true;
-}
-
 // The `width` bits from bit `first` of a row of lanes, if one register has them together.
 static bool find_together(Lanes lanes, int lane_width, int first, int width, Lane *found) {
     const Lane *lane = &lanes.at[first / lane_width];

@@ -65,9 +65,6 @@ Val resize_lanes(Lowering *l, Val val, const Type *type, Extension extension);
 // That is cheaper before lanes are repeated than after.
 Val settled(Lowering *l, Val val);
 
-// Whether each lane is this extension of no more than `width` bits.
-bool lanes_fit(Val val, int width, Extension extension);
-
 // The same bits, as lanes of another width. Lanes past them are zero.
 Val recut_lanes(Lowering *l, Val val, const Type *type);
 

@@ -1,0 +1,25 @@
+// Looking back from a value: what is known of its lanes, and what made them. Moves in between hide nothing, so
+//
+//   %m = arith.maxsi %x, %zero
+//   %t = vector.transpose %m
+//
+// shows %t as the maximum of a transposed %x and zeros.
+#pragma once
+
+#include "lower/values/registers.h"
+
+// What is known of every lane, read as an integer.
+IntFacts facts_about(Lowering *l, Val val);
+
+// Whether all lanes are one constant; if so, its bits.
+bool is_splat(Lowering *l, Val val, uint64_t *bits);
+
+// The same value, with each lane where it was made, and with the extensions since then still to come.
+Val traced(Lowering *l, Val val);
+
+// Whether every lane of a scalar or fixed vector came from an instruction `op`; if so, its operands in the same shape.
+// For a conversion, their elements are of the type that it converted from.
+bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands);
+
+// The value before its extension, if all its lanes are one extension of some width; else the value itself.
+Val unextended(Lowering *l, Val val, Extension *extension);

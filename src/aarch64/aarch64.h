@@ -2,10 +2,12 @@
 #pragma once
 
 #include "aarch64/features.h"
+#include "aarch64/platforms.h"
 #include "support/buffer.h"
 
 typedef struct {
     FeatureChoice features;
+    const A64Platform *platform;
     bool bare_pointers, debug_lines;
     bool checks_allocator; // with few registers allowed, so that spilling is the common case
     bool checks_facts;

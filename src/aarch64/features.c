@@ -1,49 +1,11 @@
-// The CPUs and extensions that are known by name. Only features that selection uses are listed for them.
+// The extensions that are known by name, and what one function may use of them.
 #include "aarch64/features.h"
 
 #include "dialect/function.h"
 
-enum {
-    ARMV8_2 = FEATURE_FP16 | FEATURE_DOTPROD,
-    ARMV8_4 = ARMV8_2 | FEATURE_FP16FML,
-    ARMV8_6 = ARMV8_4 | FEATURE_I8MM | FEATURE_BF16,
-    ARMV9 = ARMV8_6 | FEATURE_SVE,
-    WITH_SVE = FEATURE_SVE | FEATURE_FP16,
-};
-
 // clang-format off
-static const NamedFeatures cpus[] = {
-    {"generic"}, {"cortex-a34"}, {"cortex-a35"}, {"cortex-a53"}, {"cortex-a57"}, {"cortex-a72"}, {"cortex-a73"},
-    {"cortex-a55", ARMV8_2}, {"cortex-a65", ARMV8_2}, {"cortex-a65ae", ARMV8_2}, {"cortex-a75", ARMV8_2},
-    {"cortex-a76", ARMV8_2}, {"cortex-a76ae", ARMV8_2}, {"cortex-a77", ARMV8_2}, {"cortex-a78", ARMV8_2},
-    {"cortex-a78ae", ARMV8_2}, {"cortex-a78c", ARMV8_2}, {"cortex-x1", ARMV8_2}, {"cortex-x1c", ARMV8_2},
-    {"cortex-r82", ARMV8_4}, {"cortex-r82ae", ARMV8_4},
-    {"cortex-a320", ARMV9}, {"cortex-a510", ARMV9}, {"cortex-a520", ARMV9}, {"cortex-a520ae", ARMV9},
-    {"cortex-a710", ARMV9}, {"cortex-a715", ARMV9}, {"cortex-a720", ARMV9}, {"cortex-a720ae", ARMV9},
-    {"cortex-a725", ARMV9}, {"cortex-x2", ARMV9}, {"cortex-x3", ARMV9}, {"cortex-x4", ARMV9}, {"cortex-x925", ARMV9},
-    {"c1-nano", ARMV9}, {"c1-pro", ARMV9}, {"c1-premium", ARMV9}, {"c1-ultra", ARMV9},
-
-    {"neoverse-e1", ARMV8_2}, {"neoverse-n1", ARMV8_2}, {"neoverse-n2", ARMV9}, {"neoverse-n3", ARMV9},
-    {"neoverse-v1", ARMV9}, {"neoverse-v2", ARMV9}, {"neoverse-v3", ARMV9}, {"neoverse-v3ae", ARMV9},
-    {"neoverse-512tvb", ARMV9}, {"cobalt-100", ARMV9},
-
-    {"cyclone"}, {"apple-a7"}, {"apple-a8"}, {"apple-a9"}, {"apple-a10"}, {"apple-a11", FEATURE_FP16},
-    {"apple-a12", FEATURE_FP16}, {"apple-a13", ARMV8_4}, {"apple-a14", ARMV8_4}, {"apple-a15", ARMV8_6},
-    {"apple-a16", ARMV8_6}, {"apple-a17", ARMV8_6}, {"apple-a18", ARMV8_6}, {"apple-a19", ARMV8_6},
-    {"apple-m1", ARMV8_4}, {"apple-m2", ARMV8_6}, {"apple-m3", ARMV8_6}, {"apple-m4", ARMV8_6}, {"apple-m5", ARMV8_6},
-    {"apple-s4", FEATURE_FP16}, {"apple-s5", FEATURE_FP16}, {"apple-s6", ARMV8_4}, {"apple-s7", ARMV8_4},
-    {"apple-s8", ARMV8_4}, {"apple-s9", ARMV8_6}, {"apple-s10", ARMV8_6},
-
-    {"ampere1", ARMV8_6}, {"ampere1a", ARMV8_6}, {"ampere1b", ARMV8_6}, {"ampere1c", ARMV9},
-    {"a64fx", WITH_SVE}, {"fujitsu-monaka", ARMV9},
-    {"carmel", FEATURE_FP16}, {"grace", ARMV9}, {"gb10", ARMV9}, {"olympus", ARMV9},
-    {"falkor"}, {"kryo"}, {"saphira", FEATURE_DOTPROD}, {"oryon-1", ARMV8_6},
-    {"exynos-m3"}, {"exynos-m4", ARMV8_2}, {"exynos-m5", ARMV8_2}, {"tsv110", ARMV8_4},
-    {"thunderx"}, {"thunderxt81"}, {"thunderxt83"}, {"thunderxt88"}, {"thunderx2t99"}, {"thunderx3t110"},
-};
-
 // The first six are in the order of their bits, and have the assembler's names. Those of no feature change nothing.
-static const NamedFeatures extensions[] = {
+static const A64Extension extensions[] = {
     {"fp16", FEATURE_FP16}, {"fp16fml", FEATURE_FP16FML | FEATURE_FP16}, {"dotprod", FEATURE_DOTPROD},
     {"i8mm", FEATURE_I8MM}, {"bf16", FEATURE_BF16}, {"sve", WITH_SVE},
     {"fullfp16", FEATURE_FP16}, {"sve2", WITH_SVE},
@@ -54,15 +16,18 @@ static const NamedFeatures extensions[] = {
 };
 // clang-format on
 
-const FeatureTable aarch64_cpus = {cpus, COUNT_OF(cpus)}, aarch64_extensions = {extensions, COUNT_OF(extensions)};
+const A64Extensions a64_extensions = {extensions, COUNT_OF(extensions)};
 
 const char *feature_name(int bit) { return extensions[bit].name; }
 
-unsigned with_extension(unsigned features, const NamedFeatures *extension, bool is_wanted) {
+unsigned with_extension(unsigned features, const A64Extension *extension, bool is_wanted) {
     if (is_wanted) return features | extension->features;
-    if (!extension->features || !strcmp(extension->name, "sve2")) return features;
-    if (extension->features == FEATURE_FP16) return features & ~(unsigned)(WITH_SVE | FEATURE_FP16FML);
-    return features & ~(extension->features & ~(unsigned)FEATURE_FP16);
+    if (!strcmp(extension->name, "sve2")) return features; // SVE stays
+
+    // Half floats go only if they are named, and then take along the extensions that stand on them.
+    unsigned removed = extension->features & ~(unsigned)FEATURE_FP16;
+    if (extension->features == FEATURE_FP16) removed = WITH_SVE | FEATURE_FP16FML;
+    return features & ~removed;
 }
 
 static bool needs_vscale(const Type *type) {
@@ -104,9 +69,9 @@ unsigned features_needed_by(const Op *function) {
     return features;
 }
 
-static const NamedFeatures *find_named(FeatureTable table, Text name) {
-    for (int i = 0; i < table.count; i++)
-        if (text_is(name, table.at[i].name)) return &table.at[i];
+static const A64Extension *find_extension(Text name) {
+    for (int i = 0; i < a64_extensions.count; i++)
+        if (text_is(name, a64_extensions.at[i].name)) return &a64_extensions.at[i];
     return NULL;
 }
 
@@ -114,7 +79,7 @@ static const NamedFeatures *find_named(FeatureTable table, Text name) {
 static unsigned with_listed(unsigned features, const char *list) {
     for (const char *sign = strpbrk(list, "+-"); sign;) {
         Text name = {sign + 1, (int)strcspn(sign + 1, "\",")};
-        const NamedFeatures *extension = find_named(aarch64_extensions, name);
+        const A64Extension *extension = find_extension(name);
         if (extension) features = with_extension(features, extension, *sign == '+');
         sign = strpbrk(name.at + name.count, "+-");
     }
@@ -128,10 +93,22 @@ static const char *target_text(const Op *function, const char *name, const char 
     return attr && attr->text.at ? attr->text.at : "";
 }
 
+// NULL if it names none that we know.
+static const A64Cpu *own_cpu(const Op *function) {
+    const char *name = target_text(function, "target_cpu", "target-cpu");
+    for (int i = 0; *name && i < a64_cpus.count; i++)
+        if (!strcmp(name, a64_cpus.at[i].name)) return &a64_cpus.at[i];
+    return NULL;
+}
+
+const A64Cpu *cpu_of_function(FeatureChoice choice, const Op *function) {
+    const A64Cpu *cpu = own_cpu(function);
+    return cpu ? cpu : choice.cpu;
+}
+
 unsigned features_of_function(FeatureChoice choice, const Op *function) {
-    const char *cpu_name = target_text(function, "target_cpu", "target-cpu");
-    const NamedFeatures *cpu = *cpu_name ? find_named(aarch64_cpus, text_of(cpu_name)) : NULL;
-    unsigned features = (cpu ? cpu->features : choice.of_cpu) | choice.enabled;
-    features = with_listed(features, target_text(function, "target_features", "target-features"));
+    const A64Cpu *cpu = own_cpu(function);
+    unsigned features = cpu ? cpu->features : choice.of_cpu;
+    features = with_listed(features | choice.enabled, target_text(function, "target_features", "target-features"));
     return features | features_needed_by(function);
 }

@@ -1,14 +1,13 @@
-// Which constants fit in an instruction, and the code that makes the others.
+// Which constants fit in an instruction.
 #pragma once
 
-#include "lir/lir.h"
+#include "support/base.h"
 
+// The low `bits` bits of a value, over and over.
+uint64_t repeated_bits(uint64_t value, int bits);
+
+// For add, sub and cmp: 12 bits, which may be shifted left by 12.
 bool is_add_immediate(uint64_t value);
+
+// For and, orr and eor on `bits` bits: one run of ones, rotated within an element that repeats, such as 0x0f0f0f0f.
 bool is_logical_immediate(uint64_t value, int bits);
-
-// Puts `value` in the general register `number`, of 32 or 64 bits.
-void put_integer(Buffer *out, int number, uint64_t value, int bits);
-
-// Makes a LIR_CONST in the register `number` of its class, with the help of x16. If it is better loaded from memory,
-// this writes nothing and gives false.
-bool put_constant(Buffer *out, int number, const LirInst *constant);

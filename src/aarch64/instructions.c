@@ -1,59 +1,38 @@
-// The table of instructions, and the machine as the low IR sees it.
+// The table of instructions, and what follows from a row and a type together.
 #include "aarch64/instructions.h"
 
-#include "aarch64/select/select.h"
+#define A64_ROW(name, work, ...) {#name, WORK_##work, __VA_ARGS__},
+const A64Row a64_rows[] = {A64_INSTRUCTIONS(A64_ROW)};
 
-#define A64_ROW(name, ...) {#name, __VA_ARGS__},
-static const Instruction instructions[] = {A64_INSTRUCTIONS(A64_ROW)};
-
-const Instruction *a64_instruction(int op) { return &instructions[op - LIR_FIRST_TARGET_OP]; }
-
-static LirOpInfo op_info(int op) {
-    return (LirOpInfo){a64_instruction(op)->name, a64_instruction(op)->flags & NEUTRAL_FLAGS};
+bool a64_is_tied(int op, LirType type, uint64_t high) {
+    int traits = a64_traits(op);
+    if (traits & MERGES && type.form == FORM_SCALABLE) return true;
+    if (traits & NARROWS && high) return true;
+    return traits & TIED;
 }
 
-LirTarget a64_target(unsigned features) {
-    return (LirTarget){
-        "AArch64",
-        16,
-        features,
-        .has_libc = true,
-        .has_all_calls = true,
-        .has_arm_ops = true,
-        .has_scalable = true,
-        .has_integer_vectors = true,
-        .has_indexed_addresses = true,
-        .has_condition_flags = true,
-        .minds_signalling_nans = true,
-        .has = a64_has,
-        .op_info = op_info,
-    };
+static A64Work on_general_registers(A64Work work) {
+    switch (work) {
+    case WORK_LOGIC:
+    case WORK_ADD:
+    case WORK_PERMUTE:
+    case WORK_SHIFT: return WORK_INTEGER;
+    case WORK_MULTIPLY: return WORK_INTEGER_MULTIPLY;
+    case WORK_DIVIDE: return WORK_INTEGER_DIVIDE;
+    case WORK_CONVERT: return WORK_TO_GENERAL;
+    case WORK_LOAD: return WORK_INTEGER_LOAD;
+    case WORK_STORE:
+    case WORK_STORE_PAIR: return WORK_INTEGER_STORE;
+    default: return work;
+    }
 }
 
-static Constraint constraint(const LirInst *inst) {
-    int flags = inst->op < LIR_FIRST_TARGET_OP ? 0 : a64_instruction(inst->op)->flags;
-    bool is_tied =
-        flags & TIED || (flags & MERGES && inst->type.form == FORM_SCALABLE) || (flags & NARROWS && inst->high);
-    bool is_low = flags & BY_ELEMENT && (lane_bits(inst->type.lane) == 16 || lane_bits(inst->from) == 16);
-    return (Constraint){is_tied, is_low ? 0xffff : ALL_REGISTERS};
+A64Work a64_work_of(int op, LirType type, LirLane from) {
+    A64Work work = a64_row(op)->work;
+    if (lir_is_int_scalar(type)) return on_general_registers(work);
+    if (type.form == FORM_PREDICATE && (work == WORK_PERMUTE || work == WORK_LOGIC)) return WORK_PREDICATE;
+    if (type.form != FORM_SCALAR || work != WORK_CONVERT) return work;
+
+    bool comes_from_general = (op == A64_SCVTF || op == A64_UCVTF) && !lane_is_float(from);
+    return comes_from_general ? WORK_TO_VECTOR : WORK_SCALAR_CONVERT;
 }
-
-#define RANGE(first, last) (RegisterSet)((2ULL << (last)) - (1ULL << (first)))
-
-// x16 and x17 are scratch, x18 is the platform's, and x29 and x30 make the frame record. v16 and up come first, which
-// leaves the low ones to operands by lane. Only p0 to p7 can govern an instruction.
-static const Machine whole = {
-    {{{RANGE(0, 15), RANGE(19, 28)}, RANGE(19, 28), ARGUMENT_REGISTERS},
-     {{RANGE(16, 31), RANGE(0, 7), RANGE(8, 15)}, RANGE(8, 15), ARGUMENT_REGISTERS},
-     {{RANGE(0, 3), RANGE(4, 7)}, 0, ARGUMENT_PREDICATES}},
-    constraint,
-};
-
-static const Machine few = {
-    {{{RANGE(0, 2), RANGE(19, 20)}, RANGE(19, 28), ARGUMENT_REGISTERS},
-     {{RANGE(16, 16), RANGE(0, 2), RANGE(8, 8)}, RANGE(8, 15), ARGUMENT_REGISTERS},
-     {{RANGE(0, 1), RANGE(4, 4)}, 0, ARGUMENT_PREDICATES}},
-    constraint,
-};
-
-const Machine *a64_machine(bool few_registers) { return few_registers ? &few : &whole; }

@@ -1,280 +1,418 @@
-// The machine's instructions. One row serves scalars, Neon and SVE wherever they share a spelling.
+// The machine's instructions. A row is one instruction: its name, the kind of work that it is for a core, its text,
+// and its traits. One row serves scalars, Neon and SVE wherever they share a spelling.
 //
-// In a row's text %d is the result and %a, %b, %c and %z are the first, second, third and last operands, each written
-// as the instruction's type suggests. A capital after it chooses another view of the register:
-//   F  with lanes of `from`               H  the half of those that `high` picks      N  likewise, of the type's lanes
-//   E  the lane `imm`                     L  the lane `imm` among those of `from`     S  one lane, as a float scalar
-//   B  as bits, for logic                 G  a general register for one lane          Z  scalable
-//   M  as large as the access             R  its number alone                         T  "cmp" of it and what follows
-// The rest:
-//   %i imm       %h 1 or 2, by high       %t the letter of the type's lane    %k the condition in high
-//   %j high      %2 a 2 if high           %f the letter of `from`'s size      %s %w, if a general register needs it
-//   %m address   %l lo or hi, by high     %w the letter of the access's size
-// Moves and constants leave the flags alone, and x16 and x17 are any row's to use.
+//   X(SMLAL, MULTIPLY_LONG, "smlal%2 %d, %bH, %cH", TIED)      smlal2 v0.4s, v1.8h, v2.8h
+//
+// In the text, %d is the result, and %a, %b, %c and %z are the first, second, third and last operands. Each is written
+// as the instruction's type suggests, unless a capital after it chooses another view of the register:
+//
+//   F  with lanes of type `from`                      S  one lane, as a float scalar
+//   H  the half of those that `high` picks            G  a general register for one lane
+//   N  that half, with the type's own lanes           C  a scalar of type `from`
+//   E  the lane `imm`                                 X  a general register of 64 bits
+//   L  the lane `imm` among those of type `from`      M  as large as the access
+//   B  as bits, for logic                             Z  scalable
+//   R  its number alone
+//
+// The other directives:
+//
+//   %i  `imm`                          %k  the condition in `high`            %t  the letter of the type's lane
+//   %j  `high`                         %n  the flags above that condition     %f  the letter of `from`'s size
+//   %h  1 or 2, by `high`              %e  z or nz, by that condition         %w  the letter of the access's size
+//   %2  a 2 if `high`                  %L  the label                          %s  %w, if a general register needs it
+//   %l  lo or hi, by `high`            %y  the symbol                         %m  the address of an access
+//   %o  a shift by `high`, if any      %p  the symbol's page                  %0  the register that reads as zero
+//   %g  `imm` 128ths, as a float       %q  its offset in that page
 #pragma once
 
-#include "aarch64/features.h"
-#include "lir/regalloc/machine.h"
+#include "lir/lir.h"
 
+// The kinds of work that cores.c has timings for. On general registers, those of the first group become INTEGER,
+// INTEGER_MULTIPLY and so on: a64_work_of knows.
 typedef enum {
-    TIED = 1 << 9,        // the result overwrites %a
-    MERGES = 1 << 10,     // on SVE it is tied, and takes an all-true predicate last, which is written after %d
-    GOVERNED = 1 << 11,   // its last operand is a predicate
-    BY_ELEMENT = 1 << 12, // %z is read by lane, and so lies in v0 to v15 if that has 16 bits
-    NARROWS = 1 << 13,    // it fills the low half of the result; with `high`, the high half of %a
+    WORK_LOGIC,
+    WORK_ADD,     // also comparisons
+    WORK_PERMUTE, // also minima, maxima and the like
+    WORK_SHIFT,
+    WORK_MULTIPLY,
+    WORK_DIVIDE,
+    WORK_CONVERT,
+    WORK_LOAD,
+    WORK_STORE,
+    WORK_STORE_PAIR,
+
+    WORK_CONSTANT,
+    WORK_ZERO,
+    WORK_LOOK_UP,
+    WORK_LONG_SHIFT, // one that rounds, saturates or accumulates
+    WORK_MULTIPLY_LONG,
+    WORK_DOT,
+    WORK_BF16_DOT,
+    WORK_FLOAT_ADD,
+    WORK_FLOAT_MULTIPLY,
+    WORK_FMA,
+    WORK_SCALAR_CONVERT,
+    WORK_REDUCE,
+    WORK_LOAD_LANE,
+    WORK_PREDICATE,
+    WORK_TO_VECTOR,
+    WORK_TO_GENERAL,
+
+    WORK_INTEGER,
+    WORK_INTEGER_MULTIPLY,
+    WORK_INTEGER_DIVIDE,
+    WORK_INTEGER_LOAD,
+    WORK_INTEGER_STORE,
+    WORK_COUNT, // of a scalable register's lanes
+    WORK_BRANCH,
+    WORK_NONE,
+    WORK_KINDS
+} A64Work;
+
+// A row's traits are these, and in the lower bits those that the low IR knows.
+typedef enum {
+    NEUTRAL_TRAITS = 0xffff,
     COMMUTES = LIR_COMMUTES,
-    NEUTRAL_FLAGS = TIED - 1, // the bits that are LirOpFlags
-} InstructionFlags;
+    TIED = 1 << 16,          // the result overwrites %a
+    MERGES = 1 << 17,        // on SVE it is tied, and takes an all-true predicate last, which is written after %d
+    GOVERNED = 1 << 18,      // its last operand is a predicate
+    BY_ELEMENT = 1 << 19,    // %z is read by lane, and so lies in v0 to v15 if that lane has 16 bits
+    NARROWS = 1 << 20,       // it fills the low half of the result; with `high`, the high half of %a
+    NEVER_GOES_ON = 1 << 21, // to the next instruction
+
+    // The condition flags are no value. An instruction that reads them follows the one that set them, and no other
+    // that sets or spoils them comes between. Moves and constants leave them alone, and so may go anywhere.
+    READS_FLAGS = 1 << 22,
+    SETS_FLAGS = 1 << 23,
+    SPOILS_FLAGS = 1 << 24, // it sets them, for no reader
+} A64Traits;
 
 // clang-format off
 #define A64_INSTRUCTIONS(X) \
-    X(ADD,          "add %d, %a, %b") \
-    X(SUB,          "sub %d, %a, %b") \
-    X(ADD_IMM,      "add %d, %a, #%i") \
-    X(SUB_IMM,      "sub %d, %a, #%i") \
-    X(ADD_SHIFTED,  "add %d, %a, %b, lsl #%i") \
-    X(SUB_SHIFTED,  "sub %d, %a, %b, lsl #%i") \
-    X(NEG,          "neg %d, %a", MERGES) \
-    X(MUL,          "mul %d, %a, %b", MERGES | COMMUTES) \
-    X(MADD,         "madd %d, %b, %c, %a") \
-    X(MSUB,         "msub %d, %b, %c, %a") \
-    X(MLA,          "mla %d, %b, %c", TIED | MERGES) \
-    X(MLS,          "mls %d, %b, %c", TIED | MERGES) \
-    X(MUL_LANE,     "mul %d, %a, %bE", BY_ELEMENT) \
-    X(MLA_LANE,     "mla %d, %b, %cE", TIED | BY_ELEMENT) \
-    X(MUL_64,       "umov x16, v%aR.d[1]; umov x17, v%bR.d[1]; mul x17, x16, x17; fmov x16, d%aR; ins v%dR.d[1], x17; " \
-                    "fmov x17, d%bR; mul x16, x16, x17; ins v%dR.d[0], x16") \
-    X(SMULH,        "smulh %d, %a, %b", MERGES | COMMUTES) \
-    X(UMULH,        "umulh %d, %a, %b", MERGES | COMMUTES) \
-    X(SDIV,         "sdiv %d, %a, %b", MERGES) \
-    X(UDIV,         "udiv %d, %a, %b", MERGES) \
-    X(SMIN,         "smin %d, %a, %b", MERGES | COMMUTES) \
-    X(SMAX,         "smax %d, %a, %b", MERGES | COMMUTES) \
-    X(UMIN,         "umin %d, %a, %b", MERGES | COMMUTES) \
-    X(UMAX,         "umax %d, %a, %b", MERGES | COMMUTES) \
-    X(ABS,          "abs %d, %a", MERGES) \
-    X(SMIN_SCALAR,  "cmp %a, %b; csel %d, %a, %b, lt") \
-    X(SMAX_SCALAR,  "cmp %a, %b; csel %d, %a, %b, gt") \
-    X(UMIN_SCALAR,  "cmp %a, %b; csel %d, %a, %b, lo") \
-    X(UMAX_SCALAR,  "cmp %a, %b; csel %d, %a, %b, hi") \
-    X(ABS_SCALAR,   "cmp %a, #0; cneg %d, %a, lt") \
-    X(CLZ,          "clz %d, %a", MERGES) \
-    X(CNT,          "cnt %d, %a", MERGES) \
-    X(CNT_16,       "cnt %dB, %aB; uaddlp %d, %dB") \
-    X(CNT_32,       "cnt %dB, %aB; uaddlp v%dR.8h, %dB; uaddlp %d, v%dR.8h") \
-    X(CNT_64,       "cnt %dB, %aB; uaddlp v%dR.8h, %dB; uaddlp v%dR.4s, v%dR.8h; uaddlp %d, v%dR.4s") \
-    X(ADDP,         "addp %d, %a, %b") \
+    /* Integer arithmetic */ \
+    X(ADD,           ADD,            "add %d, %a, %b") \
+    X(SUB,           ADD,            "sub %d, %a, %b") \
+    X(ADD_IMM,       ADD,            "add %d, %a, #%i") \
+    X(SUB_IMM,       ADD,            "sub %d, %a, #%i") \
+    X(ADD_SHIFTED,   INTEGER,        "add %d, %a, %b, lsl #%i") \
+    X(SUB_SHIFTED,   INTEGER,        "sub %d, %a, %b, lsl #%i") \
+    X(NEG,           ADD,            "neg %d, %a", MERGES) \
+    X(MUL,           MULTIPLY,       "mul %d, %a, %b", MERGES | COMMUTES) \
+    X(MADD,          MULTIPLY,       "madd %d, %b, %c, %a") \
+    X(MSUB,          MULTIPLY,       "msub %d, %b, %c, %a") \
+    X(MLA,           MULTIPLY,       "mla %d, %b, %c", TIED | MERGES) \
+    X(MLS,           MULTIPLY,       "mls %d, %b, %c", TIED | MERGES) \
+    X(MUL_LANE,      MULTIPLY,       "mul %d, %a, %bE", BY_ELEMENT) \
+    X(MLA_LANE,      MULTIPLY,       "mla %d, %b, %cE", TIED | BY_ELEMENT) \
+    X(MUL_AS_SVE,    MULTIPLY,       "mul %dZ, p%zR/m, %aZ, %bZ", TIED | GOVERNED | COMMUTES) \
+    X(SMULH,         MULTIPLY,       "smulh %d, %a, %b", MERGES | COMMUTES) \
+    X(UMULH,         MULTIPLY,       "umulh %d, %a, %b", MERGES | COMMUTES) \
+    X(SDIV,          DIVIDE,         "sdiv %d, %a, %b", MERGES) \
+    X(UDIV,          DIVIDE,         "udiv %d, %a, %b", MERGES) \
+    X(SMIN,          PERMUTE,        "smin %d, %a, %b", MERGES | COMMUTES) \
+    X(SMAX,          PERMUTE,        "smax %d, %a, %b", MERGES | COMMUTES) \
+    X(UMIN,          PERMUTE,        "umin %d, %a, %b", MERGES | COMMUTES) \
+    X(UMAX,          PERMUTE,        "umax %d, %a, %b", MERGES | COMMUTES) \
+    X(ABS,           PERMUTE,        "abs %d, %a", MERGES) \
+    X(CLZ,           PERMUTE,        "clz %d, %a", MERGES) \
+    X(CNT,           PERMUTE,        "cnt %d, %a", MERGES) \
+    X(ADDP,          ADD,            "addp %d, %a, %b") \
+    X(UADDLP,        ADD,            "uaddlp %d, %aF") \
     \
-    X(AND,          "and %dB, %aB, %bB") \
-    X(ORR,          "orr %dB, %aB, %bB") \
-    X(EOR,          "eor %dB, %aB, %bB") \
-    X(BIC,          "bic %dB, %aB, %bB") \
-    X(MVN,          "mvn %dB, %aB") \
-    X(AND_IMM,      "and %d, %a, #%i") \
-    X(ORR_IMM,      "orr %d, %a, #%i") \
-    X(EOR_IMM,      "eor %d, %a, #%i") \
-    X(ORR_SHIFTED,  "orr %d, %a, %b, lsl #%i") \
-    X(AND_MASKS,    "and %dB, p%aR/z, %bB, %bB") \
-    X(ORR_MASKS,    "sel %dB, p%aR, %aB, %bB") \
-    X(EOR_MASKS,    "eor %dB, p%zR/z, %aB, %bB", GOVERNED) \
-    X(LSL,          "lsl %d, %a, %b", MERGES) \
-    X(LSR,          "lsr %d, %a, %b", MERGES) \
-    X(ASR,          "asr %d, %a, %b", MERGES) \
-    X(LSL_IMM,      "lsl %d, %a, #%i") \
-    X(LSR_IMM,      "lsr %d, %a, #%i") \
-    X(ASR_IMM,      "asr %d, %a, #%i") \
-    X(SHL,          "shl %d, %a, #%i") \
-    X(USHR,         "ushr %d, %a, #%i") \
-    X(SSHR,         "sshr %d, %a, #%i") \
-    X(USHL,         "ushl %d, %a, %b") \
-    X(SSHL,         "sshl %d, %a, %b") \
-    X(SBFX,         "sbfx %d, %a, #%j, #%i") \
-    X(UBFX,         "ubfx %d, %a, #%j, #%i") \
-    X(BFI,          "bfi %d, %b, #%j, #%i", TIED) \
-    X(SXT,          "sxt%f %d, %a", MERGES) \
-    X(SVE_ADD_IMM,  "add %d, %a, #%i", TIED) \
-    X(SVE_AND_IMM,  "and %d, %a, #%i", TIED) \
+    /* Logic and shifts */ \
+    X(AND,           LOGIC,          "and %dB, %aB, %bB") \
+    X(ORR,           LOGIC,          "orr %dB, %aB, %bB") \
+    X(EOR,           LOGIC,          "eor %dB, %aB, %bB") \
+    X(BIC,           LOGIC,          "bic %dB, %aB, %bB") \
+    X(MVN,           LOGIC,          "mvn %dB, %aB") \
+    X(AND_IMM,       LOGIC,          "and %d, %a, #%i") \
+    X(ORR_IMM,       LOGIC,          "orr %d, %a, #%i") \
+    X(EOR_IMM,       LOGIC,          "eor %d, %a, #%i") \
+    X(ORR_SHIFTED,   INTEGER,        "orr %d, %a, %b, lsl #%i") \
+    X(AND_ASR,       INTEGER,        "and %d, %a, %b, asr #%i") \
+    X(BIC_ASR,       INTEGER,        "bic %d, %a, %b, asr #%i") \
+    X(AND_MASKS,     PREDICATE,      "and %dB, p%aR/z, %bB, %bB") \
+    X(ORR_MASKS,     PREDICATE,      "sel %dB, p%aR, %aB, %bB") \
+    X(EOR_MASKS,     PREDICATE,      "eor %dB, p%zR/z, %aB, %bB", GOVERNED) \
+    X(LSL,           SHIFT,          "lsl %d, %a, %b", MERGES) \
+    X(LSR,           SHIFT,          "lsr %d, %a, %b", MERGES) \
+    X(ASR,           SHIFT,          "asr %d, %a, %b", MERGES) \
+    X(LSL_IMM,       SHIFT,          "lsl %d, %a, #%i") \
+    X(LSR_IMM,       SHIFT,          "lsr %d, %a, #%i") \
+    X(ASR_IMM,       SHIFT,          "asr %d, %a, #%i") \
+    X(SHL,           SHIFT,          "shl %d, %a, #%i") \
+    X(USHR,          SHIFT,          "ushr %d, %a, #%i") \
+    X(SSHR,          SHIFT,          "sshr %d, %a, #%i") \
+    X(USHL,          SHIFT,          "ushl %d, %a, %b") \
+    X(SSHL,          SHIFT,          "sshl %d, %a, %b") \
+    X(SBFX,          INTEGER,        "sbfx %d, %a, #%j, #%i") \
+    X(UBFX,          INTEGER,        "ubfx %d, %a, #%j, #%i") \
+    X(BFI,           INTEGER,        "bfi %d, %b, #%j, #%i", TIED) \
+    X(SXT,           SHIFT,          "sxt%f %d, %a", MERGES) \
+    X(SVE_ADD_IMM,   ADD,            "add %d, %a, #%i", TIED) \
+    X(SVE_AND_IMM,   LOGIC,          "and %d, %a, #%i", TIED) \
     \
-    X(SXTL,         "sxtl%2 %d, %aH") \
-    X(UXTL,         "uxtl%2 %d, %aH") \
-    X(SADDL,        "saddl%2 %d, %aH, %bH") \
-    X(UADDL,        "uaddl%2 %d, %aH, %bH") \
-    X(SSUBL,        "ssubl%2 %d, %aH, %bH") \
-    X(USUBL,        "usubl%2 %d, %aH, %bH") \
-    X(SADDW,        "saddw%2 %d, %a, %bH") \
-    X(UADDW,        "uaddw%2 %d, %a, %bH") \
-    X(SSUBW,        "ssubw%2 %d, %a, %bH") \
-    X(USUBW,        "usubw%2 %d, %a, %bH") \
-    X(SMULL,        "smull%2 %d, %aH, %bH") \
-    X(UMULL,        "umull%2 %d, %aH, %bH") \
-    X(SMLAL,        "smlal%2 %d, %bH, %cH", TIED) \
-    X(UMLAL,        "umlal%2 %d, %bH, %cH", TIED) \
-    X(SMULL_LANE,   "smull%2 %d, %aH, %bL", BY_ELEMENT) \
-    X(UMULL_LANE,   "umull%2 %d, %aH, %bL", BY_ELEMENT) \
-    X(SMLAL_LANE,   "smlal%2 %d, %bH, %cL", TIED | BY_ELEMENT) \
-    X(UMLAL_LANE,   "umlal%2 %d, %bH, %cL", TIED | BY_ELEMENT) \
-    X(SUNPK,        "sunpk%l %d, %aF") \
-    X(UUNPK,        "uunpk%l %d, %aF") \
-    X(PUNPK,        "punpk%l p%dR.h, %aB") \
-    X(SQXTN,        "sqxtn%2 %dN, %zF", NARROWS) \
-    X(SQXTUN,       "sqxtun%2 %dN, %zF", NARROWS) \
+    /* Widening and narrowing */ \
+    X(SXTL,          SHIFT,          "sxtl%2 %d, %aH") \
+    X(UXTL,          SHIFT,          "uxtl%2 %d, %aH") \
+    X(SADDL,         ADD,            "saddl%2 %d, %aH, %bH") \
+    X(UADDL,         ADD,            "uaddl%2 %d, %aH, %bH") \
+    X(SSUBL,         ADD,            "ssubl%2 %d, %aH, %bH") \
+    X(USUBL,         ADD,            "usubl%2 %d, %aH, %bH") \
+    X(SADDW,         ADD,            "saddw%2 %d, %a, %bH") \
+    X(UADDW,         ADD,            "uaddw%2 %d, %a, %bH") \
+    X(SSUBW,         ADD,            "ssubw%2 %d, %a, %bH") \
+    X(USUBW,         ADD,            "usubw%2 %d, %a, %bH") \
+    X(SMULL,         MULTIPLY_LONG,  "smull%2 %d, %aH, %bH") \
+    X(UMULL,         MULTIPLY_LONG,  "umull%2 %d, %aH, %bH") \
+    X(SMLAL,         MULTIPLY_LONG,  "smlal%2 %d, %bH, %cH", TIED) \
+    X(UMLAL,         MULTIPLY_LONG,  "umlal%2 %d, %bH, %cH", TIED) \
+    X(SMULL_LANE,    MULTIPLY_LONG,  "smull%2 %d, %aH, %bL", BY_ELEMENT) \
+    X(UMULL_LANE,    MULTIPLY_LONG,  "umull%2 %d, %aH, %bL", BY_ELEMENT) \
+    X(SMLAL_LANE,    MULTIPLY_LONG,  "smlal%2 %d, %bH, %cL", TIED | BY_ELEMENT) \
+    X(UMLAL_LANE,    MULTIPLY_LONG,  "umlal%2 %d, %bH, %cL", TIED | BY_ELEMENT) \
+    X(SUNPK,         PERMUTE,        "sunpk%l %d, %aF") \
+    X(UUNPK,         PERMUTE,        "uunpk%l %d, %aF") \
+    X(PUNPK,         PREDICATE,      "punpk%l p%dR.h, %aB") \
+    X(SQXTN,         LONG_SHIFT,     "sqxtn%2 %dN, %zF", NARROWS) \
+    X(SQXTUN,        LONG_SHIFT,     "sqxtun%2 %dN, %zF", NARROWS) \
     \
-    X(SADALP,       "sadalp %d, %bF", TIED) \
-    X(UADALP,       "uadalp %d, %bF", TIED) \
-    X(SDOT,         "sdot %d, %bF, %cF", TIED) \
-    X(UDOT,         "udot %d, %bF, %cF", TIED) \
-    X(USDOT,        "usdot %d, %bF, %cF", TIED) \
-    X(SDOT_LANE,    "sdot %d, %bF, v%cR.4b[%i]", TIED) \
-    X(UDOT_LANE,    "udot %d, %bF, v%cR.4b[%i]", TIED) \
-    X(USDOT_LANE,   "usdot %d, %bF, v%cR.4b[%i]", TIED) \
-    X(SUDOT_LANE,   "sudot %d, %bF, v%cR.4b[%i]", TIED) \
-    X(SMMLA,        "smmla %d, %bF, %cF", TIED) \
-    X(UMMLA,        "ummla %d, %bF, %cF", TIED) \
-    X(USMMLA,       "usmmla %d, %bF, %cF", TIED) \
-    X(BFMMLA,       "bfmmla %d, %bF, %cF", TIED) \
+    /* Sums of products */ \
+    X(SADALP,        LONG_SHIFT,     "sadalp %d, %bF", TIED) \
+    X(UADALP,        LONG_SHIFT,     "uadalp %d, %bF", TIED) \
+    X(SDOT,          DOT,            "sdot %d, %bF, %cF", TIED) \
+    X(UDOT,          DOT,            "udot %d, %bF, %cF", TIED) \
+    X(USDOT,         DOT,            "usdot %d, %bF, %cF", TIED) \
+    X(SDOT_LANE,     DOT,            "sdot %d, %bF, v%cR.4b[%i]", TIED) \
+    X(UDOT_LANE,     DOT,            "udot %d, %bF, v%cR.4b[%i]", TIED) \
+    X(USDOT_LANE,    DOT,            "usdot %d, %bF, v%cR.4b[%i]", TIED) \
+    X(SUDOT_LANE,    DOT,            "sudot %d, %bF, v%cR.4b[%i]", TIED) \
+    X(SMMLA,         DOT,            "smmla %d, %bF, %cF", TIED) \
+    X(UMMLA,         DOT,            "ummla %d, %bF, %cF", TIED) \
+    X(USMMLA,        DOT,            "usmmla %d, %bF, %cF", TIED) \
+    X(BFMMLA,        BF16_DOT,       "bfmmla %d, %bF, %cF", TIED) \
     \
-    X(FADD,         "fadd %d, %a, %b") \
-    X(FSUB,         "fsub %d, %a, %b") \
-    X(FMUL,         "fmul %d, %a, %b") \
-    X(FDIV,         "fdiv %d, %a, %b", MERGES) \
-    X(FMADD,        "fmadd %d, %b, %c, %a") \
-    X(FMSUB,        "fmsub %d, %b, %c, %a") \
-    X(FMLA,         "fmla %d, %b, %c", TIED | MERGES) \
-    X(FMLS,         "fmls %d, %b, %c", TIED | MERGES) \
-    X(FMUL_LANE,    "fmul %d, %a, %bE", BY_ELEMENT) \
-    X(FMLA_LANE,    "fmla %d, %b, %cE", TIED | BY_ELEMENT) \
-    X(FMLAL,        "fmlal%2 %d, v%bR.4h, v%cR.4h", TIED) \
-    X(FMLAL_LANE,   "fmlal%2 %d, v%bR.4h, %cL", TIED | BY_ELEMENT) \
-    X(FADDP,        "faddp %d, %a, %b") \
-    X(FNEG,         "fneg %d, %a", MERGES) \
-    X(FABS,         "fabs %d, %a", MERGES) \
-    X(FSQRT,        "fsqrt %d, %a", MERGES) \
-    X(FRSQRTE,      "frsqrte %d, %a") \
-    X(FRSQRTS,      "frsqrts %d, %a, %b") \
-    X(FMINNM,       "fminnm %d, %a, %b", MERGES) \
-    X(FMAXNM,       "fmaxnm %d, %a, %b", MERGES) \
-    X(FMIN,         "fmin %d, %a, %b", MERGES) \
-    X(FMAX,         "fmax %d, %a, %b", MERGES) \
-    X(FRINTM,       "frintm %d, %a", MERGES) \
-    X(FRINTP,       "frintp %d, %a", MERGES) \
-    X(FRINTZ,       "frintz %d, %a", MERGES) \
-    X(FRINTN,       "frintn %d, %a", MERGES) \
-    X(FRINTA,       "frinta %d, %a", MERGES) \
-    X(SCVTF,        "scvtf %d, %aF", MERGES) \
-    X(UCVTF,        "ucvtf %d, %aF", MERGES) \
-    X(FCVTZS,       "fcvtzs %d, %aF", MERGES) \
-    X(FCVTZU,       "fcvtzu %d, %aF", MERGES) \
-    X(FCVTNS,       "fcvtns %d, %aF") \
-    X(FCVTNU,       "fcvtnu %d, %aF") \
-    X(FCVTAS,       "fcvtas %d, %aF") \
-    X(FCVTAU,       "fcvtau %d, %aF") \
-    X(FCVTMS,       "fcvtms %d, %aF") \
-    X(FCVTPS,       "fcvtps %d, %aF") \
-    X(FCVT,         "fcvt %d, %aF", MERGES) \
-    X(BFCVT,        "bfcvt %d, %aF", MERGES) \
-    X(FCVTL,        "fcvtl%2 %d, %aH") \
-    X(FCVTN,        "fcvtn%2 %dN, %zF", NARROWS) \
-    X(BFCVTN,       "bfcvtn%2 %dN, %zF", NARROWS) \
+    /* Floats */ \
+    X(FADD,          FLOAT_ADD,      "fadd %d, %a, %b") \
+    X(FSUB,          FLOAT_ADD,      "fsub %d, %a, %b") \
+    X(FMUL,          FLOAT_MULTIPLY, "fmul %d, %a, %b") \
+    X(FDIV,          DIVIDE,         "fdiv %d, %a, %b", MERGES) \
+    X(FMADD,         FMA,            "fmadd %d, %b, %c, %a") \
+    X(FMSUB,         FMA,            "fmsub %d, %b, %c, %a") \
+    X(FMLA,          FMA,            "fmla %d, %b, %c", TIED | MERGES) \
+    X(FMLS,          FMA,            "fmls %d, %b, %c", TIED | MERGES) \
+    X(FMUL_LANE,     FLOAT_MULTIPLY, "fmul %d, %a, %bE", BY_ELEMENT) \
+    X(FMLA_LANE,     FMA,            "fmla %d, %b, %cE", TIED | BY_ELEMENT) \
+    X(FMLAL,         FMA,            "fmlal%2 %d, v%bR.4h, v%cR.4h", TIED) \
+    X(FMLAL_LANE,    FMA,            "fmlal%2 %d, v%bR.4h, %cL", TIED | BY_ELEMENT) \
+    X(FADDP,         FLOAT_ADD,      "faddp %d, %a, %b") \
+    X(FNEG,          FLOAT_ADD,      "fneg %d, %a", MERGES) \
+    X(FABS,          FLOAT_ADD,      "fabs %d, %a", MERGES) \
+    X(FSQRT,         DIVIDE,         "fsqrt %d, %a", MERGES) \
+    X(FRSQRTE,       CONVERT,        "frsqrte %d, %a") \
+    X(FRSQRTS,       FMA,            "frsqrts %d, %a, %b") \
+    X(FMINNM,        FLOAT_ADD,      "fminnm %d, %a, %b", MERGES) \
+    X(FMAXNM,        FLOAT_ADD,      "fmaxnm %d, %a, %b", MERGES) \
+    X(FMIN,          FLOAT_ADD,      "fmin %d, %a, %b", MERGES) \
+    X(FMAX,          FLOAT_ADD,      "fmax %d, %a, %b", MERGES) \
+    X(FRINTM,        CONVERT,        "frintm %d, %a", MERGES) \
+    X(FRINTP,        CONVERT,        "frintp %d, %a", MERGES) \
+    X(FRINTZ,        CONVERT,        "frintz %d, %a", MERGES) \
+    X(FRINTN,        CONVERT,        "frintn %d, %a", MERGES) \
+    X(FRINTA,        CONVERT,        "frinta %d, %a", MERGES) \
+    X(SCVTF,         CONVERT,        "scvtf %d, %aF", MERGES) \
+    X(UCVTF,         CONVERT,        "ucvtf %d, %aF", MERGES) \
+    X(FCVTZS,        CONVERT,        "fcvtzs %d, %aF", MERGES) \
+    X(FCVTZU,        CONVERT,        "fcvtzu %d, %aF", MERGES) \
+    X(FCVTNS,        CONVERT,        "fcvtns %d, %aF") \
+    X(FCVTNU,        CONVERT,        "fcvtnu %d, %aF") \
+    X(FCVTAS,        CONVERT,        "fcvtas %d, %aF") \
+    X(FCVTAU,        CONVERT,        "fcvtau %d, %aF") \
+    X(FCVTMS,        CONVERT,        "fcvtms %d, %aF") \
+    X(FCVTPS,        CONVERT,        "fcvtps %d, %aF") \
+    X(FCVT,          CONVERT,        "fcvt %d, %aF", MERGES) \
+    X(BFCVT,         CONVERT,        "bfcvt %d, %aF", MERGES) \
+    X(FCVTL,         CONVERT,        "fcvtl%2 %d, %aH") \
+    X(FCVTN,         CONVERT,        "fcvtn%2 %dN, %zF", NARROWS) \
+    X(BFCVTN,        CONVERT,        "bfcvtn%2 %dN, %zF", NARROWS) \
     \
-    X(ADDV,         "addv %dS, %a") \
-    X(SMINV,        "sminv %dS, %a") \
-    X(SMAXV,        "smaxv %dS, %a") \
-    X(UMINV,        "uminv %dS, %a") \
-    X(UMAXV,        "umaxv %dS, %a") \
-    X(FMINV,        "fminv %dS, %a") \
-    X(FMAXV,        "fmaxv %dS, %a") \
-    X(FMINNMV,      "fminnmv %dS, %a") \
-    X(FMAXNMV,      "fmaxnmv %dS, %a") \
-    X(ADD_PAIR,     "addp %dS, %a") \
-    X(FADD_PAIR,    "faddp %dS, %a") \
-    X(FADD_FOUR,    "faddp %d, %a, %a; faddp %dS, v%dR.2s") \
-    X(SVE_ADDV,     "uaddv d%dR, p%zR, %aZ") \
-    X(SVE_ANDV,     "andv %dS, p%zR, %aZ") \
-    X(SVE_ORV,      "orv %dS, p%zR, %aZ") \
-    X(SVE_EORV,     "eorv %dS, p%zR, %aZ") \
-    X(SVE_SMINV,    "sminv %dS, p%zR, %aZ") \
-    X(SVE_SMAXV,    "smaxv %dS, p%zR, %aZ") \
-    X(SVE_UMINV,    "uminv %dS, p%zR, %aZ") \
-    X(SVE_UMAXV,    "umaxv %dS, p%zR, %aZ") \
-    X(SVE_FADDV,    "faddv %dS, p%zR, %aZ") \
-    X(SVE_FMINV,    "fminv %dS, p%zR, %aZ") \
-    X(SVE_FMAXV,    "fmaxv %dS, p%zR, %aZ") \
-    X(SVE_FMINNMV,  "fminnmv %dS, p%zR, %aZ") \
-    X(SVE_FMAXNMV,  "fmaxnmv %dS, p%zR, %aZ") \
-    X(FADDA,        "fadda %dS, p%zR, %aS, %bZ", TIED) \
+    /* Across the lanes */ \
+    X(ADDV,          REDUCE,         "addv %dS, %a") \
+    X(SMINV,         REDUCE,         "sminv %dS, %a") \
+    X(SMAXV,         REDUCE,         "smaxv %dS, %a") \
+    X(UMINV,         REDUCE,         "uminv %dS, %a") \
+    X(UMAXV,         REDUCE,         "umaxv %dS, %a") \
+    X(FMINV,         REDUCE,         "fminv %dS, %a") \
+    X(FMAXV,         REDUCE,         "fmaxv %dS, %a") \
+    X(FMINNMV,       REDUCE,         "fminnmv %dS, %a") \
+    X(FMAXNMV,       REDUCE,         "fmaxnmv %dS, %a") \
+    X(ADD_PAIR,      REDUCE,         "addp %dS, %a") \
+    X(FADD_PAIR,     FLOAT_ADD,      "faddp %dS, %a") \
+    X(FADD_LOW_PAIR, FLOAT_ADD,      "faddp %dS, v%aR.2s") \
+    X(SVE_ADDV,      REDUCE,         "uaddv d%dR, p%zR, %aZ") \
+    X(SVE_ANDV,      REDUCE,         "andv %dS, p%zR, %aZ") \
+    X(SVE_ORV,       REDUCE,         "orv %dS, p%zR, %aZ") \
+    X(SVE_EORV,      REDUCE,         "eorv %dS, p%zR, %aZ") \
+    X(SVE_SMINV,     REDUCE,         "sminv %dS, p%zR, %aZ") \
+    X(SVE_SMAXV,     REDUCE,         "smaxv %dS, p%zR, %aZ") \
+    X(SVE_UMINV,     REDUCE,         "uminv %dS, p%zR, %aZ") \
+    X(SVE_UMAXV,     REDUCE,         "umaxv %dS, p%zR, %aZ") \
+    X(SVE_FADDV,     REDUCE,         "faddv %dS, p%zR, %aZ") \
+    X(SVE_FMINV,     REDUCE,         "fminv %dS, p%zR, %aZ") \
+    X(SVE_FMAXV,     REDUCE,         "fmaxv %dS, p%zR, %aZ") \
+    X(SVE_FMINNMV,   REDUCE,         "fminnmv %dS, p%zR, %aZ") \
+    X(SVE_FMAXNMV,   REDUCE,         "fmaxnmv %dS, p%zR, %aZ") \
+    X(FADDA,         REDUCE,         "fadda %dS, p%zR, %aS, %bZ", TIED) \
     \
-    X(CSET,         "%aT; cset %d, %k") \
-    X(CSEL,         "%cT; csel %d, %a, %b, %k") \
-    X(FCSEL,        "%cT; fcsel d%dR, d%aR, d%bR, %k") \
-    X(BRANCH,       "%aT", LIR_FENCE) \
-    X(SUBS,         "subs %d, %a, %b", LIR_STAYS_LAST | LIR_FENCE) \
-    X(SUBS_IMM,     "subs %d, %a, #%i", LIR_STAYS_LAST | LIR_FENCE) \
-    X(CM,           "cm%k %dF, %aF, %bF") \
-    X(CM_ZERO,      "cm%k %dF, %aF, #0") \
-    X(FCM,          "fcm%k %dF, %aF, %bF") \
-    X(SVE_CMP,      "cmp%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED) \
-    X(SVE_FCM,      "fcm%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED) \
-    X(BIT,          "bit %dB, %bB, %cB", TIED) \
-    X(SEL,          "sel %d, p%cR, %a, %b") \
-    X(SEL_MASKS,    "sel %dB, p%cR, %aB, %bB") \
+    /* Comparing scalars, and choosing by the flags */ \
+    X(CMP,           INTEGER,        "cmp %aC, %bC", SETS_FLAGS) \
+    X(CMP_IMM,       INTEGER,        "cmp %aC, #%i", SETS_FLAGS) \
+    X(CMN_IMM,       INTEGER,        "cmn %aC, #%i", SETS_FLAGS) \
+    X(TST_IMM,       INTEGER,        "tst %aC, #%i", SETS_FLAGS) \
+    X(FCMP,          FLOAT_ADD,      "fcmp %aC, %bC", SETS_FLAGS) \
+    X(FCMP_ZERO,     FLOAT_ADD,      "fcmp %aC, #0.0", SETS_FLAGS) \
+    X(SUBS,          INTEGER,        "subs %d, %a, %b", SETS_FLAGS) \
+    X(SUBS_IMM,      INTEGER,        "subs %d, %a, #%i", SETS_FLAGS) \
+    X(CCMP,          INTEGER,        "ccmp %aC, %bC, #%n, %k", READS_FLAGS | SETS_FLAGS) \
+    X(CCMP_IMM,      INTEGER,        "ccmp %aC, #%i, #%n, %k", READS_FLAGS | SETS_FLAGS) \
+    X(CCMN_IMM,      INTEGER,        "ccmn %aC, #%i, #%n, %k", READS_FLAGS | SETS_FLAGS) \
+    X(FCCMP,         FLOAT_ADD,      "fccmp %aC, %bC, #%n, %k", READS_FLAGS | SETS_FLAGS) \
+    X(CSET,          INTEGER,        "cset %d, %k", READS_FLAGS) \
+    X(CSEL,          INTEGER,        "csel %d, %a, %b, %k", READS_FLAGS) \
+    X(CSEL_ZERO,     INTEGER,        "csel %d, %a, %0, %k", READS_FLAGS) \
+    X(CNEG,          INTEGER,        "cneg %d, %a, %k", READS_FLAGS) \
+    X(FCSEL,         FLOAT_ADD,      "fcsel d%dR, d%aR, d%bR, %k", READS_FLAGS) \
     \
-    X(MOV,          "mov %dB, %aB") \
-    X(TO_VECTOR,    "fmov d%dR, x%aR") \
-    X(UMOV,         "umov %d, %aL") \
-    X(SMOV,         "smov %d, %aL") \
-    X(DUP,          "dup %d, %aE") \
-    X(DUP_GENERAL,  "dup %d, %aG") \
-    X(INS,          "ins v%dR.%t[%j], %bE", TIED) \
-    X(INS_GENERAL,  "ins v%dR.%t[%j], %bG", TIED) \
-    X(ZIP,          "zip%h %d, %a, %b") \
-    X(UZP,          "uzp%h %d, %a, %b") \
-    X(TRN,          "trn%h %d, %a, %b") \
-    X(EXT,          "ext %d, %a, %b, #%i") \
-    X(REV,          "rev%i %d, %a") \
-    X(TBL,          "tbl %d, {%a}, %b") \
-    X(TBX,          "tbx %d, {%b}, %c", TIED) \
-    X(DUP_QUAD,     "dup z%dR.q, z%aR.q[%i]") \
-    X(INDEX,        "index %d, #0, #1") \
-    X(VSCALE,       "cntd %d; lsr %d, %d, #1") \
-    X(WHILELT,      "whilelt %d, x%aR, x%bR") \
+    /* Comparing lanes, and choosing among them */ \
+    X(CM,            ADD,            "cm%k %dF, %aF, %bF") \
+    X(CM_ZERO,       ADD,            "cm%k %dF, %aF, #0") \
+    X(FCM,           FLOAT_ADD,      "fcm%k %dF, %aF, %bF") \
+    X(SVE_CMP,       ADD,            "cmp%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED | SPOILS_FLAGS) \
+    X(SVE_FCM,       FLOAT_ADD,      "fcm%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED) \
+    X(BIT,           LOGIC,          "bit %dB, %bB, %cB", TIED) \
+    X(SEL,           PERMUTE,        "sel %d, p%cR, %a, %b") \
+    X(SEL_MASKS,     PREDICATE,      "sel %dB, p%cR, %aB, %bB") \
     \
-    X(LDR,          "ldr%s %dM, %m", LIR_READS) \
-    X(LDR_SIGNED,   "ldrs%w %d, %m", LIR_READS) \
-    X(LD1R,         "ld1r {%d}, %m", LIR_READS) \
-    X(SVE_LD1,      "ld1%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
-    X(SVE_LD1S,     "ld1s%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
-    X(SVE_LD1R,     "ld1r%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
-    X(SVE_LD1RQ,    "ld1rqb {z%dR.b}, p%zR/z, %m", LIR_READS | GOVERNED) \
-    X(STR,          "str%s %aM, %m", LIR_WRITES) \
-    X(STP,          "stp %aM, %bM, [x%cR, #%i]", LIR_WRITES) \
-    X(SVE_ST1,      "st1%w {%a}, p%zR, %m", LIR_WRITES | GOVERNED) \
-    X(PRFM,         "prfm #%i, [x%aR]", LIR_FENCE) \
-    X(FROM_SP,      "mov %d, sp", LIR_FENCE) \
-    X(TO_SP,        "mov sp, x%aR", LIR_READS | LIR_WRITES | LIR_FENCE) \
-    /* These need the frame, and frame.c writes them. */ \
-    X(LOAD_ARGUMENT,  "") \
-    X(STORE_ARGUMENT, "", LIR_WRITES | LIR_FENCE)
+    /* Moving lanes */ \
+    X(MOV,           LOGIC,          "mov %dB, %aB") \
+    X(TO_VECTOR,     TO_VECTOR,      "fmov d%dR, x%aR") \
+    X(UMOV,          TO_GENERAL,     "umov %d, %aL") \
+    X(SMOV,          TO_GENERAL,     "smov %d, %aL") \
+    X(DUP,           PERMUTE,        "dup %d, %aE") \
+    X(DUP_GENERAL,   TO_VECTOR,      "dup %d, %aG") \
+    X(INS,           PERMUTE,        "ins v%dR.%t[%j], %bE", TIED) \
+    X(INS_GENERAL,   TO_VECTOR,      "ins v%dR.%t[%j], %bG", TIED) \
+    X(ZIP,           PERMUTE,        "zip%h %d, %a, %b") \
+    X(UZP,           PERMUTE,        "uzp%h %d, %a, %b") \
+    X(TRN,           PERMUTE,        "trn%h %d, %a, %b") \
+    X(EXT,           PERMUTE,        "ext %d, %a, %b, #%i") \
+    X(REV,           PERMUTE,        "rev%i %d, %a") \
+    X(TBL,           LOOK_UP,        "tbl %d, {%a}, %b") \
+    X(TBX,           LOOK_UP,        "tbx %d, {%b}, %c", TIED) \
+    X(DUP_QUAD,      PERMUTE,        "dup z%dR.q, z%aR.q[%i]") \
+    X(INDEX,         LONG_SHIFT,     "index %d, #0, #1") \
+    X(ADDVL,         COUNT,          "addvl %d, %a, #%i") \
+    X(CNTD,          COUNT,          "cntd %d") \
+    X(CNT_LANES,     COUNT,          "cnt%f %d, all, mul #%i") \
+    X(WHILELT,       PREDICATE,      "whilelt %d, x%aR, x%bR", SPOILS_FLAGS) \
+    \
+    /* Memory */ \
+    X(LDR,           LOAD,           "ldr%s %dM, %m", LIR_READS) \
+    X(LDR_SIGNED,    LOAD,           "ldrs%w %d, %m", LIR_READS) \
+    X(LD1R,          LOAD_LANE,      "ld1r {%d}, %m", LIR_READS) \
+    X(SVE_LD1,       LOAD,           "ld1%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
+    X(SVE_LD1S,      LOAD,           "ld1s%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
+    X(SVE_LD1R,      LOAD,           "ld1r%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
+    X(SVE_LD1RQ,     LOAD,           "ld1rqb {z%dR.b}, p%zR/z, %m", LIR_READS | GOVERNED) \
+    X(STR,           STORE,          "str%s %aM, %m", LIR_WRITES) \
+    X(STP,           STORE_PAIR,     "stp %aM, %bM, [%cX, #%i]", LIR_WRITES) \
+    X(SVE_ST1,       STORE,          "st1%w {%a}, p%zR, %m", LIR_WRITES | GOVERNED) \
+    X(PRFM,          LOAD,           "prfm #%i, [x%aR]", LIR_FENCE) \
+    X(FROM_SP,       INTEGER,        "mov %d, sp", LIR_FENCE) \
+    X(TO_SP,         INTEGER,        "mov sp, x%aR", LIR_READS | LIR_WRITES | LIR_FENCE) \
+    \
+    /* A block's exit */ \
+    X(B_COND,        BRANCH,         "b.%k %L", LIR_FENCE | READS_FLAGS) \
+    X(CBZ,           BRANCH,         "cb%e %aC, %L", LIR_FENCE) \
+    X(TBZ,           BRANCH,         "tb%e %aC, #%i, %L", LIR_FENCE) \
+    \
+    /* These become other rows, once the frame is laid out */ \
+    X(LOAD_ARGUMENT, LOAD,           "") \
+    X(STORE_ARGUMENT, STORE,          "", LIR_WRITES | LIR_FENCE) \
+    \
+    /* The rest appear only after registers are allocated. Constants */ \
+    X(MOV_IMM,       INTEGER,        "mov %d, #%i") \
+    X(MOVK,          INTEGER,        "movk %d, #%i%o", TIED) \
+    X(MOVI,          CONSTANT,       "movi %d, #%i%o") \
+    X(MVNI,          CONSTANT,       "mvni %d, #%i%o") \
+    X(FMOV_IMM,      CONSTANT,       "fmov %d, #%g") \
+    X(DUP_IMM,       CONSTANT,       "dup %d, #%i") \
+    X(DUPM,          CONSTANT,       "dupm %d, #%i") \
+    X(PTRUE,         PREDICATE,      "ptrue %d") \
+    X(PFALSE,        PREDICATE,      "pfalse %dB") \
+    \
+    /* Addresses, and the frame */ \
+    X(ADRP,          INTEGER,        "adrp %d, %p") \
+    X(ADD_IN_PAGE,   INTEGER,        "add %d, %a, %q") \
+    X(LDR_ADDRESS,   LOAD,           "ldr %d, [%a, %q]", LIR_READS) \
+    X(LDR_LITERAL,   LOAD,           "ldr q%dR, [%aX, %q]", LIR_READS) \
+    X(LDP,           LOAD,           "ldp %dM, %aM, [%bX, #%i]", LIR_READS) \
+    X(PUSH_RECORD,   STORE_PAIR,     "stp x29, x30, [sp, #%i]!", LIR_WRITES) \
+    X(PROBE_BY_STORE, STORE,          "str xzr, [sp]", LIR_WRITES) \
+    X(PROBE_BY_LOAD, LOAD,           "ldr xzr, [sp]", LIR_READS) \
+    X(BTI,           INTEGER,        "bti c") \
+    X(PACIASP,       INTEGER,        "paciasp") \
+    X(AUTIASP,       INTEGER,        "autiasp") \
+    \
+    /* Jumps and calls */ \
+    X(B,             BRANCH,         "b %L", NEVER_GOES_ON) \
+    X(B_SYMBOL,      BRANCH,         "b %y", NEVER_GOES_ON) \
+    X(BR,            BRANCH,         "br %aX", NEVER_GOES_ON) \
+    X(RET,           BRANCH,         "ret", NEVER_GOES_ON) \
+    X(BRK,           BRANCH,         "brk #1", NEVER_GOES_ON) \
+    X(BL,            BRANCH,         "bl %y") \
+    X(BLR,           BRANCH,         "blr %aX") \
+    \
+    /* No instructions: a label, and what an unwinder is told */ \
+    X(LABEL,         NONE,           "%L:") \
+    X(CFA,           NONE,           ".cfi_def_cfa %aX, %i") \
+    X(CFA_OFFSET,    NONE,           ".cfi_def_cfa_offset %i") \
+    X(CFA_REGISTER,  NONE,           ".cfi_def_cfa_register %aX") \
+    X(CFI_SAVED,     NONE,           ".cfi_offset %j, %i") \
+    X(CFI_RESTORED,  NONE,           ".cfi_restore %j") \
+    X(CFI_SIGNED,    NONE,           ".cfi_negate_ra_state") \
+    X(CFI_REMEMBER,  NONE,           ".cfi_remember_state") \
+    X(CFI_RECALL,    NONE,           ".cfi_restore_state")
 
-// The neutral constants, addresses, slots, allocas, calls, jumps, returns and traps stay as they are.
+// The neutral constants, addresses, slots, allocas, calls, jumps, returns and traps keep their opcodes through selection.
 #define A64_NAME(name, ...) A64_##name,
 typedef enum { A64_BEFORE_FIRST = LIR_FIRST_TARGET_OP - 1, A64_INSTRUCTIONS(A64_NAME) } A64Op;
 // clang-format on
 
 typedef struct {
-    const char *name, *text;
-    int flags; // LirOpFlags and InstructionFlags
-} Instruction;
+    const char *name;
+    A64Work work;
+    const char *text;
+    int traits;
+} A64Row;
 
-const Instruction *a64_instruction(int op);
+extern const A64Row a64_rows[];
+static inline const A64Row *a64_row(int op) { return &a64_rows[op - LIR_FIRST_TARGET_OP]; }
+
+// None for a neutral opcode.
+static inline int a64_traits(int op) { return op < LIR_FIRST_TARGET_OP ? 0 : a64_row(op)->traits; }
+
+// Whether the result of an instruction, with this type and `high`, overwrites its first operand.
+bool a64_is_tied(int op, LirType type, uint64_t high);
+
+// The row's kind of work, as suits the registers that an instruction of this type works on.
+A64Work a64_work_of(int op, LirType type, LirLane from);
 
 static inline char lane_letter(LirLane lane) { return "bhsdhhsd"[lane]; }
 
-// In the machine's order, where c ^ 1 is c's opposite. UO is SVE's name for unordered.
-typedef enum { EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, UO } Condition;
+// In the machine's order. UO is SVE's name for unordered.
+typedef enum { EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, UO } A64Condition;
+static inline A64Condition opposite_condition(A64Condition condition) { return (A64Condition)(condition ^ 1); }
 
-enum { ARGUMENT_REGISTERS = 8, ARGUMENT_PREDICATES = 4 };
-
-LirTarget a64_target(unsigned features);
-
-// With `few_registers`, spilling is the common case.
-const Machine *a64_machine(bool few_registers);
+// A conditional comparison has, above the condition in `high`, the flags that it sets if that does not hold.
+enum { CONDITION_BITS = 4 };

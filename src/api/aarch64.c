@@ -5,14 +5,20 @@
 #include "dialect/function.h"
 #include "patterns/patterns.h"
 
-static const NamedFeatures *find_features(VrwCompiler *c, const char *what, const char *name, FeatureTable table) {
-    return find_row(c, what, name, table.at, table.count, sizeof *table.at);
+// The name ends where its first extension begins.
+static const A64Cpu *find_cpu(VrwCompiler *c, const char *what, const char *cpu) {
+    ArenaMark mark = arena_mark(&c->ctx.scratch);
+    Text name = arena_text(&c->ctx.scratch, (Text){cpu, (int)strcspn(cpu, "+")});
+    const A64Cpu *row = find_row(c, what, name.at, a64_cpus.at, a64_cpus.count, sizeof *row);
+    arena_release(&c->ctx.scratch, mark);
+    return row;
 }
 
 static unsigned with_named(VrwCompiler *c, unsigned features, Text name, bool is_wanted) {
     ArenaMark mark = arena_mark(&c->ctx.scratch);
-    const NamedFeatures *extension =
-        find_features(c, "feature", arena_text(&c->ctx.scratch, name).at, aarch64_extensions);
+    const char *string = arena_text(&c->ctx.scratch, name).at;
+    const A64Extension *extension =
+        find_row(c, "feature", string, a64_extensions.at, a64_extensions.count, sizeof *extension);
     if (extension->is_essential && !is_wanted) misuse(c, "AArch64 code cannot do without '%s'", extension->name);
     arena_release(&c->ctx.scratch, mark);
     return with_extension(features, extension, is_wanted);
@@ -32,10 +38,7 @@ static unsigned with_list(VrwCompiler *c, unsigned features, const char *list) {
 
 // cortex-a53+dotprod+nofp16
 static unsigned features_of_cpu(VrwCompiler *c, const char *what, const char *cpu) {
-    ArenaMark mark = arena_mark(&c->ctx.scratch);
-    Text name = arena_text(&c->ctx.scratch, (Text){cpu, (int)strcspn(cpu, "+")});
-    unsigned features = find_features(c, what, name.at, aarch64_cpus)->features;
-    arena_release(&c->ctx.scratch, mark);
+    unsigned features = find_cpu(c, what, cpu)->features;
     for (const char *plus = strchr(cpu, '+'); plus; plus = strchr(plus + 1, '+')) {
         bool is_wanted = strncmp(plus, "+no", strlen("+no"));
         const char *extension = plus + strlen(is_wanted ? "+" : "+no");
@@ -53,11 +56,23 @@ void check_aarch64_features(VrwCompiler *c, const char *list) { with_list(c, 0, 
 void check_aarch64_cpu(VrwCompiler *c, const char *name) { features_of_cpu(c, "CPU", name); }
 void check_aarch64_options(VrwCompiler *c) { c->announced_features |= chosen_features(c) & FEATURE_I8MM; }
 
+static FeatureChoice feature_choice(VrwCompiler *c) {
+    const A64Cpu *cpu = c->options.cpu ? find_cpu(c, "AArch64 CPU", c->options.cpu) : a64_generic_cpu;
+    return (FeatureChoice){cpu, chosen_features(c), c->enabled_features};
+}
+
 static A64Options back_end_options(VrwCompiler *c) {
-    return (A64Options){{chosen_features(c), c->enabled_features}, .bare_pointers = c->options.bare_pointers,
-                        .debug_lines = c->options.debug_lines,     .checks_allocator = c->options.check_allocator,
-                        .symbol_suffix = c->options.symbol_suffix, .trace = log_if(c, c->options.print_after_all),
-                        .stats = log_if(c, c->options.stats),      .checks_facts = c->options.check_facts};
+    return (A64Options){
+        .features = feature_choice(c),
+        .platform = &a64_elf,
+        .bare_pointers = c->options.bare_pointers,
+        .debug_lines = c->options.debug_lines,
+        .checks_allocator = c->options.check_allocator,
+        .checks_facts = c->options.check_facts,
+        .symbol_suffix = c->options.symbol_suffix,
+        .trace = log_if(c, c->options.print_after_all),
+        .stats = log_if(c, c->options.stats),
+    };
 }
 
 static void warn_of_each(VrwCompiler *c, Loc loc, unsigned lacking, const char *user) {
@@ -87,7 +102,7 @@ static void find_contraction(void *found, Op *op) { *(bool *)found |= op->kind =
 static void use_integer_mmla(VrwCompiler *c, Op *module) {
     PatternSet patterns = {contract_patterns, MMLA_LEAN | MMLA_BYTES};
     if (c->enabled_features & FEATURE_BF16) patterns.option |= MMLA_SHARES_WORK;
-    FeatureChoice choice = {chosen_features(c), c->enabled_features};
+    FeatureChoice choice = feature_choice(c);
     for_each_op (op, op_body(module, 0)) {
         if (op->kind == BUILTIN_MODULE) use_integer_mmla(c, op);
         if (is_function(op) && features_of_function(choice, op) & FEATURE_I8MM)

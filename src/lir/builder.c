@@ -111,14 +111,7 @@ static LirValue place(LirBuilder *b, LirInst *inst, int block) {
     inst->block = block;
     inst->loc = b->loc;
     LirValue value = lir_new_inst(b->fn, inst);
-    if (block == NO_BLOCK) return value;
-    LirList *insts = &b->fn->blocks.at[block].insts;
-    LirValue last = value;
-    if (block != b->block && lir_has_fixed_last(b->fn, block)) {
-        last = array_last(insts);
-        array_last(insts) = value;
-    }
-    array_push(b->fn->arena, insts, last);
+    if (block != NO_BLOCK) array_push(b->fn->arena, &b->fn->blocks.at[block].insts, value);
     return value;
 }
 

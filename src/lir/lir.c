@@ -12,11 +12,6 @@ bool lir_has_effect(const LirFunction *fn, const LirInst *inst) {
     return flags & (LIR_WRITES | LIR_FENCE) || (flags & LIR_READS && inst->access.is_volatile);
 }
 
-bool lir_has_fixed_last(const LirFunction *fn, int block) {
-    const LirList *insts = &fn->blocks.at[block].insts;
-    return insts->count && lir_op_info(fn, lir_inst(fn, array_last(insts))->op).flags & LIR_STAYS_LAST;
-}
-
 bool lir_same_file(const LirTarget *target, LirType made, LirType read) {
     if (made.form >= FORM_SCALABLE || read.form >= FORM_SCALABLE) return made.form == read.form;
     if (target->has_one_register_file) return (lir_bytes(target, made) == 8) == (lir_bytes(target, read) == 8);

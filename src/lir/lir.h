@@ -174,7 +174,6 @@ typedef enum {
     LIR_BY_LANE = 32,   // each byte of its result needs only the same lane of each operand
     LIR_HAS_PICKS = 64, // what the union holds
     LIR_HAS_SYMBOL = 128,
-    LIR_STAYS_LAST = 256, // in its block, as the exit reads more of it than its value
 
     // Only neutral opcodes have these.
     LIR_ARITHMETIC = 1 << 16,  // its operands have the type of its result
@@ -282,9 +281,6 @@ static inline LirOpInfo lir_op_info(const LirFunction *fn, int op) {
 
 // Whether it must stay even if nothing uses its value.
 bool lir_has_effect(const LirFunction *fn, const LirInst *inst);
-
-// Whether a block's last instruction is one that LIR_STAYS_LAST.
-bool lir_has_fixed_last(const LirFunction *fn, int block);
 
 // The bytes of a scalar or vector; for a scalable register, those at vscale 1.
 static inline int lir_bytes(const LirTarget *target, LirType type) {

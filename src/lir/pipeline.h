@@ -4,12 +4,12 @@
 #include "lir/lir.h"
 
 struct Allocation;
-struct Machine;
+struct LirMachine;
 
 typedef struct {
     LirFunction *(*select)(void *user, const LirFunction *fn);
     // The registers and pipes that a function has. NULL if a later tool schedules and allocates, as ptxas does.
-    const struct Machine *(*machine_for)(void *user, const LirFunction *fn);
+    const struct LirMachine *(*machine_for)(void *user, const LirFunction *fn);
     void (*write)(void *user, const LirFunction *fn, const struct Allocation *allocation);
     void *user;
 

@@ -25,8 +25,6 @@ static void verify_definition(Verifier *v, LirValue value) {
     const LirInst *inst = lir_inst(v->fn, value);
     assert(inst->block == v->block && !v->is_defined[value]);
     for (int i = 0; i < inst->count; i++) verify_use(v, inst->args[i]);
-    assert(!(lir_op_info(v->fn, inst->op).flags & LIR_STAYS_LAST) ||
-           value == array_last(&v->fn->blocks.at[v->block].insts));
     verify_files(v, inst);
     v->is_defined[value] = true;
 }

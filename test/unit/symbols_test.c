@@ -1,4 +1,4 @@
-#include "aarch64/instructions.h"
+#include "aarch64/target.h"
 #include "dialect/dialects.h"
 #include "dialect/verify.h"
 #include "lower/lower.h"
@@ -26,10 +26,10 @@ TEST(the_target_hears_of_a_libc_function_once_beside_its_declaration) {
                     1);
     Op *module = parse_module(&ctx);
     assert_true(verify_op(&ctx, module));
-    LirTarget target = a64_target(0);
+    A64Target target = a64_target(&a64_elf, a64_generic_cpu, 0);
     int count = 0;
     LirPipeline pipeline = {select_nothing, .write = write_nothing, .user = &count};
-    lower_module(&ctx, module, &(LowerOptions){&target, .pipeline = pipeline, .declare = count_malloc});
+    lower_module(&ctx, module, &(LowerOptions){&target.lir, .pipeline = pipeline, .declare = count_malloc});
     assert_int_equal(count, 2);
     context_destroy(&ctx);
 }

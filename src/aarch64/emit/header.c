@@ -1,7 +1,7 @@
 // The C header: a declaration of each public function, by the rules of lower/flow/convention.h.
 #include "aarch64/aarch64.h"
-#include "aarch64/instructions.h"
 #include "aarch64/emit/names.h"
+#include "aarch64/target.h"
 #include "dialect/function.h"
 #include "dialect/memory.h"
 #include "ir/symbol.h"
@@ -19,23 +19,25 @@ typedef struct {
     bool uses_neon, uses_sve;
     bool has_bare_pointers; // in the declaration at hand
     int parameter_count;
-} Header;
+} A64Header;
 
 // False if the header has this name already.
-static bool add_name(Header *h, Text name) {
+static bool add_name(A64Header *h, Text name) {
     if (table_find_named(&h->names, hash_text(name), name)) return false;
     table_add(h->arena, &h->names, hash_text(name), COPY_ARRAY(h->arena, Text, &name, 1));
     return true;
 }
 
-static void claim_name(Header *h, Text name) {
+static void claim_name(A64Header *h, Text name) {
     if (!add_name(h, name)) op_fail(h->ctx, h->function, "needs the name %s, which the header has already", name.at);
 }
 
-static Passing passing(const Header *h, const Type *type) { return passing_of(&h->target, h->has_bare_pointers, type); }
+static Passing passing(const A64Header *h, const Type *type) {
+    return passing_of(&h->target, h->has_bare_pointers, type);
+}
 
 // Such as "int8" or "float32", from which the names of scalar, Neon and SVE types are all made.
-static const char *lane_name(Header *h, const Type *lane, int bits) {
+static const char *lane_name(A64Header *h, const Type *lane, int bits) {
     bool is_float_lane = lane->kind == TYPE_FLOAT && lane->format != FLOAT_OTHER;
     if (!is_float_lane && ((lane->kind != TYPE_INTEGER && lane->kind != TYPE_INDEX) || lane->width > 64))
         op_fail(h->ctx, h->function, "uses the type %s, which cannot be compiled", type_text(h->ctx, lane));
@@ -47,7 +49,7 @@ static const char *lane_name(Header *h, const Type *lane, int bits) {
     return arena_printf(h->arena, "%s%d", kind, is_float_lane ? lane->width : (int)max64(bits, 8)).at;
 }
 
-static const char *scalar_name(Header *h, const Type *type) {
+static const char *scalar_name(A64Header *h, const Type *type) {
     if (type->kind == TYPE_POINTER || type->kind == TYPE_FUNCTION) return "void *";
     if (is_integer(type, 1)) return "bool ";
     if (is_float(type, FLOAT_F32)) return "float ";
@@ -55,10 +57,10 @@ static const char *scalar_name(Header *h, const Type *type) {
     return arena_printf(h->arena, "%s_t ", lane_name(h, type, (int)next_power_of_two((uint64_t)type->width))).at;
 }
 
-static const char *element_name(Header *h, const Type *memref) { return scalar_name(h, scalar_of(memref->element)); }
+static const char *element_name(A64Header *h, const Type *memref) { return scalar_name(h, scalar_of(memref->element)); }
 
 // Of a type that is passed in a register. It ends in a space or a star.
-static const char *register_name(Header *h, const Type *type) {
+static const char *register_name(A64Header *h, const Type *type) {
     if (type->kind == TYPE_MEMREF) return arena_printf(h->arena, "%s*", element_name(h, type)).at;
     if (!is_vector(type)) return scalar_name(h, type);
     const Type *lane = type->element;
@@ -71,7 +73,7 @@ static const char *register_name(Header *h, const Type *type) {
     return arena_printf(h->arena, "sv%s_t ", lane_name(h, lane, (int)min64(128 / type->lanes, 64))).at;
 }
 
-static const char *descriptor_name(Header *h, const Type *memref) {
+static const char *descriptor_name(A64Header *h, const Type *memref) {
     const char *element = element_name(h, memref);
     Text name = memref->rank == UNRANKED
                     ? text_of("vrw_unranked_memref")
@@ -89,7 +91,7 @@ static const char *descriptor_name(Header *h, const Type *memref) {
 }
 
 // What a value is written through a pointer as; for a vector that has no register, what each of its lanes is.
-static const char *stored_name(Header *h, const Type *type) {
+static const char *stored_name(A64Header *h, const Type *type) {
     switch (passing(h, type)) {
     case PASS_IN_REGISTER: return register_name(h, type);
     case PASS_AS_WORDS: return arena_printf(h->arena, "%s ", descriptor_name(h, type)).at;
@@ -97,12 +99,12 @@ static const char *stored_name(Header *h, const Type *type) {
     }
 }
 
-static Buffer *next_parameter(Header *h, bool starts_line) {
+static Buffer *next_parameter(A64Header *h, bool starts_line) {
     put_string(&h->functions, !h->parameter_count++ ? "\n    " : starts_line ? ",\n    " : ", ");
     return &h->functions;
 }
 
-static void put_memref_words(Header *h, const Type *type, int number) {
+static void put_memref_words(A64Header *h, const Type *type, int number) {
     if (type->rank == UNRANKED) {
         put_format(next_parameter(h, true), "int64_t arg%d_rank, void *arg%d_descriptor", number, number);
         return;
@@ -114,7 +116,7 @@ static void put_memref_words(Header *h, const Type *type, int number) {
     for (int d = 0; d < type->rank; d++) put_format(next_parameter(h, false), "int64_t arg%d_stride%d", number, d);
 }
 
-static void put_arguments(Header *h, Types inputs, bool is_c_interface) {
+static void put_arguments(A64Header *h, Types inputs, bool is_c_interface) {
     for (int i = 0; i < inputs.count; i++) {
         Passing how = passing(h, inputs.at[i]);
         if (how == PASS_AS_WORDS && !is_c_interface)
@@ -128,7 +130,7 @@ static void put_arguments(Header *h, Types inputs, bool is_c_interface) {
 }
 
 // What the C interface writes its results to.
-static void put_result_struct(Header *h, Text name, Types results) {
+static void put_result_struct(A64Header *h, Text name, Types results) {
     claim_name(h, arena_printf(h->arena, "%s_results", name.at));
     Buffer members = {h->arena};
     for (int i = 0; i < results.count; i++) {
@@ -142,7 +144,7 @@ static void put_result_struct(Header *h, Text name, Types results) {
     put_format(&h->functions, "typedef struct {\n%s} %s_results;\n", buffer_text(&members).at, name.at);
 }
 
-static void put_declaration(Header *h, Text name, const Type *signature, bool is_c_interface) {
+static void put_declaration(A64Header *h, Text name, const Type *signature, bool is_c_interface) {
     Types results = signature->results;
     h->has_bare_pointers = (h->options->bare_pointers || function_has_bare_pointers(h->function)) && !is_c_interface;
     bool through_pointers = returns_through_pointers(&h->target, h->has_bare_pointers, signature);
@@ -158,7 +160,7 @@ static void put_declaration(Header *h, Text name, const Type *signature, bool is
 }
 
 static void declare_function(void *user, Op *op) {
-    Header *h = user;
+    A64Header *h = user;
     if (!is_function(op) || !function_is_defined(op) || text_is(symbol_name(op), "main")) return;
     bool has_public_twin = function_has_c_interface(op) && symbol_is_public(op);
     if (!function_is_public(op) && !has_public_twin) return;
@@ -177,7 +179,12 @@ static void declare_function(void *user, Op *op) {
 void a64_write_header(Context *ctx, Op *module, const A64Options *options, Buffer *out) {
     Arena *arena = &ctx->scratch;
     ArenaMark mark = arena_mark(arena);
-    Header h = {ctx, arena, options, a64_target(0), .types = {arena}, .functions = {arena}};
+    A64Header h = {ctx,
+                   arena,
+                   options,
+                   a64_target(options->platform, options->features.cpu, 0).lir,
+                   .types = {arena},
+                   .functions = {arena}};
     op_walk(module, declare_function, &h);
     // GCC warns of #pragma once where a header is compiled alone. Only headers that declare the same share a guard.
     unsigned long long guard = hash_text(buffer_text(&h.functions));

@@ -57,27 +57,14 @@ void check_symbol_name(Diag *diag, const LirSymbol *symbol) {
             diag_fail(diag, symbol->loc, "a section's name may not hold '\"', '\\' or a control character");
 }
 
-// Whether an assembler might read it as a register or a shift: x0, pn10, zaq15, w0_hi, or one of the words.
-static bool may_be_a_keyword(Text name) {
+// x0, pn10, zaq15, w0_hi, or one of the words.
+bool may_be_a_keyword(Text name) {
     static const char words[] = " sp fp lr za xzr wzr wsp ffr vg nzcv fpcr fpsr fpmr lsl lsr asr ror msl mul ";
     if (name.count > LONGEST_KEYWORD) return false;
     char word[LONGEST_KEYWORD + 3] = " ";
     for (int i = 0; i < name.count; i++) word[i + 1] = is_letter(name.at[i]) ? to_lower(name.at[i]) : name.at[i];
     word[name.count + 1] = ' ';
     return is_digit(name.at[name.count - 1]) || strstr(word, "_hi ") || strstr(words, word);
-}
-
-static void put_name_of(Buffer *out, const LirSymbol *symbol, bool needs_quotes) {
-    const char *quote = !symbol->is_generated && (needs_quotes || !is_c_identifier(symbol->name)) ? "\"" : "";
-    put_string(out, symbol->is_generated ? ".L." : quote);
-    put_text(out, symbol->name);
-    put_string(out, quote);
-}
-
-void put_symbol(Buffer *out, const LirSymbol *symbol) { put_name_of(out, symbol, false); }
-
-void put_symbol_operand(Buffer *out, const LirSymbol *symbol) {
-    put_name_of(out, symbol, may_be_a_keyword(symbol->name));
 }
 
 void put_quoted_bytes(Buffer *out, Text bytes) {

@@ -11,9 +11,8 @@ bool is_reserved_in_c(Arena *arena, const char *name);
 // Leaves unless every assembler can spell the symbol's name.
 void check_symbol_name(Diag *diag, const LirSymbol *symbol);
 
-// In a label or a directive, and in an instruction, where more names need quotes.
-void put_symbol(Buffer *out, const LirSymbol *symbol);
-void put_symbol_operand(Buffer *out, const LirSymbol *symbol);
+// Whether an assembler might read it, in an instruction, as a register or a shift.
+bool may_be_a_keyword(Text name);
 
 // In double quotes, with escapes.
 void put_quoted_bytes(Buffer *out, Text bytes);

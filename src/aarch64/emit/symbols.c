@@ -1,36 +1,59 @@
+// The directives that define a symbol, and tell the linker about it.
+//
 //   memref.global @ones : memref<1000xf32> = dense<1.0>      .data
 //                                                            .balign 4
 //                                                            .globl ones
 //                                                            .type ones, %object
 //                                                          ones:
 //                                                            .fill 1000, 4, 0x3f800000
-#include "aarch64/emit/symbols.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "aarch64/emit/names.h"
+#include "aarch64/emit/output.h"
 
-void put_symbol_directive(Buffer *out, const char *directive, const LirSymbol *symbol, const char *rest) {
-    put_string(out, directive);
-    put_symbol(out, symbol);
-    put_string(out, rest);
+static void put_name(const A64Output *output, const LirSymbol *symbol, bool needs_quotes) {
+    Buffer *out = output->out;
+    if (symbol->is_generated) {
+        put_string(out, output->platform->generated_prefix);
+        put_text(out, symbol->name);
+        return;
+    }
+    const char *quote = needs_quotes || !is_c_identifier(symbol->name) ? "\"" : "";
+    put_string(out, quote);
+    put_string(out, output->platform->symbol_prefix);
+    put_text(out, symbol->name);
+    put_string(out, quote);
 }
 
-void put_binding(Buffer *out, const LirSymbol *symbol) {
+void put_symbol(const A64Output *output, const LirSymbol *symbol) { put_name(output, symbol, false); }
+
+void put_symbol_operand(const A64Output *output, const LirSymbol *symbol) {
+    put_name(output, symbol, may_be_a_keyword(symbol->name));
+}
+
+// The symbol's name between two strings.
+static void put_directive(const A64Output *output, const char *directive, const LirSymbol *symbol, const char *rest) {
+    put_string(output->out, directive);
+    put_symbol(output, symbol);
+    put_string(output->out, rest);
+}
+
+// Who sees a public symbol, whether it is defined here or not.
+static void put_binding(const A64Output *output, const LirSymbol *symbol) {
     if (symbol->is_weak)
-        put_symbol_directive(out, "\t.weak ", symbol, "\n");
+        put_directive(output, "\t.weak ", symbol, "\n");
     else if (symbol->is_defined)
-        put_symbol_directive(out, "\t.globl ", symbol, "\n");
-    if (symbol->visibility == VISIBILITY_HIDDEN) put_symbol_directive(out, "\t.hidden ", symbol, "\n");
-    if (symbol->visibility == VISIBILITY_PROTECTED) put_symbol_directive(out, "\t.protected ", symbol, "\n");
+        put_directive(output, "\t.globl ", symbol, "\n");
+    if (symbol->visibility == VISIBILITY_HIDDEN) put_directive(output, "\t.hidden ", symbol, "\n");
+    if (symbol->visibility == VISIBILITY_PROTECTED) put_directive(output, "\t.protected ", symbol, "\n");
 }
 
-void put_definition(Buffer *out, const LirSymbol *symbol) {
-    if (symbol->is_public) put_binding(out, symbol);
-    put_symbol_directive(out, "\t.type ", symbol, symbol->is_function ? ", %function\n" : ", %object\n");
-    put_symbol_directive(out, "", symbol, ":\n");
+void put_definition(const A64Output *output, const LirSymbol *symbol) {
+    if (symbol->is_public) put_binding(output, symbol);
+    put_directive(output, "\t.type ", symbol, symbol->is_function ? ", %function\n" : ", %object\n");
+    put_directive(output, "", symbol, ":\n");
 }
 
 // Seventeen digits give back any double. The point is written apart, as printf's follows the locale.
@@ -72,12 +95,14 @@ static void put_bytes(Buffer *out, Text bytes) {
     }
 }
 
-void put_data(Buffer *out, const LirSymbol *symbol) {
+// A whole global or string, in the section that suits it.
+static void put_data(const A64Output *output, const LirSymbol *symbol) {
+    Buffer *out = output->out;
     Text contents = lir_is_all_zeros(symbol) ? (Text){0} : symbol->contents;
-    const char *section = contents.count ? ".data" : ".bss";
-    if (symbol->is_constant) section = ".section .rodata";
+    const char *section = contents.count ? output->platform->data_section : ".bss";
+    if (symbol->is_constant) section = output->platform->constant_section;
     put_format(out, "\n\t%s\n\t.balign %" PRId64 "\n", section, max64(symbol->alignment, 1));
-    put_definition(out, symbol);
+    put_definition(output, symbol);
 
     if (contents.count == symbol->size)
         put_bytes(out, contents);
@@ -85,6 +110,14 @@ void put_data(Buffer *out, const LirSymbol *symbol) {
         put_splat(out, contents, symbol->size);
     else
         put_format(out, "\t.zero %" PRId64 "\n", symbol->size);
-    put_symbol_directive(out, "\t.size ", symbol, ", ");
+    put_directive(output, "\t.size ", symbol, ", ");
     put_format(out, "%" PRId64 "\n", symbol->size);
+}
+
+void put_declaration(const A64Output *output, const LirSymbol *symbol) {
+    if (symbol->is_function && has_sve_convention(symbol)) put_directive(output, "\t.variant_pcs ", symbol, "\n");
+    if (!symbol->is_defined)
+        put_binding(output, symbol);
+    else if (!symbol->is_function)
+        put_data(output, symbol);
 }

@@ -1,62 +1,59 @@
-// AAPCS64. The allocator hands out the argument registers in order, so what is left to do here is the overflow:
-// it goes on the stack, but for an SVE register, which goes to the caller's memory and is passed as a pointer.
+// The calling convention, AAPCS64. The allocator hands out the argument registers in order, so what is left to do here
+// is the overflow: a ninth integer or a ninth vector goes on the stack. An SVE register that finds none free goes to
+// the caller's memory instead, and a pointer to it is passed like any integer.
 #include "aarch64/select/select.h"
 
 typedef struct {
-    int taken[CLASS_COUNT];
-    int64_t stack;
-} Arguments;
+    int taken[CLASS_COUNT]; // registers
+    int64_t stack;          // bytes
+} A64Arguments;
 
-static bool takes_register(Arguments *arguments, LirType type) {
+static bool takes_register(A64Arguments *arguments, LirType type) {
     RegisterClass class = register_class(type);
-    return arguments->taken[class]++ < (class == CLASS_PREDICATE ? ARGUMENT_PREDICATES : ARGUMENT_REGISTERS);
+    int available = class == CLASS_PREDICATE ? ARGUMENT_PREDICATES : ARGUMENT_REGISTERS;
+    return arguments->taken[class]++ < available;
 }
 
-static LirInst stack_access(Arguments *arguments, A64Op op, LirType type) {
+static LirInst stack_access(A64Arguments *arguments, A64Op op, LirType type) {
     int size = type.form == FORM_VECTOR ? 16 : 8;
     int64_t offset = round_up(arguments->stack, size);
     arguments->stack = offset + size;
     return (LirInst){(uint16_t)op, type, .imm = offset};
 }
 
-bool has_sve_convention(const LirSymbol *function) {
-    for (int i = 0; i < function->parameters.count; i++)
-        if (function->parameters.at[i].type.form >= FORM_SCALABLE) return true;
-    return function->result.form >= FORM_SCALABLE;
-}
-
 // How an SVE register goes to or from memory. Floats that do not fill it lie side by side there, as LLVM has them.
-static LirValue move_through(const Selector *s, LirValue pointer, LirParameter parameter, LirValue stored) {
+static LirValue move_through(const A64Selector *s, LirValue pointer, LirParameter parameter, LirValue stored) {
     LirType type = parameter.type;
-    if (!parameter.sparse_lanes && stored) return emit(s, (LirInst){A64_STR, type, LIR_ARGS(stored, pointer)});
-    if (!parameter.sparse_lanes) return emit(s, (LirInst){A64_LDR, type, LIR_ARGS(pointer)});
-
-    LirAccess access = {.size = (uint8_t)(lane_bits(type.lane) / 8)};
+    if (!parameter.sparse_lanes) {
+        if (stored) return emit(s, (LirInst){A64_STR, type, LIR_ARGS(stored, pointer)});
+        return emit(s, (LirInst){A64_LDR, type, LIR_ARGS(pointer)});
+    }
+    LirAccess access = {.size = (uint8_t)lane_bytes(type.lane)};
     type.lane = int_lane(128 / parameter.sparse_lanes);
     LirValue all = all_true(s);
     if (stored) return emit(s, (LirInst){A64_SVE_ST1, type, LIR_ARGS(stored, pointer, all), .access = access});
     return emit(s, (LirInst){A64_SVE_LD1, type, LIR_ARGS(pointer, all), .access = access});
 }
 
-void fetch_stack_params(const Selector *s) {
+void fetch_stack_params(const A64Selector *s) {
     const LirList *params = &s->old->blocks.at[0].params;
-    Arguments arguments = {0};
+    A64Arguments arguments = {0};
     for (int i = 0; i < params->count; i++) {
         LirType type = lir_type(s->old, params->at[i]);
         LirValue *value = &s->rebuild->mapped[params->at[i]];
         if (takes_register(&arguments, type)) continue;
-        if (type.form < FORM_SCALABLE) {
+        if (!is_sve_register(type)) {
             *value = emit(s, stack_access(&arguments, A64_LOAD_ARGUMENT, type));
             continue;
         }
-        lir_inst(s->rebuild->builder.fn, *value)->type = LIR_I64;
+        lir_inst(s->rebuild->builder.fn, *value)->type = LIR_I64; // the parameter is a pointer
         if (!takes_register(&arguments, LIR_I64))
             *value = emit(s, stack_access(&arguments, A64_LOAD_ARGUMENT, LIR_I64));
         *value = move_through(s, *value, s->old->symbol->parameters.at[i], 0);
     }
 }
 
-static LirValue copy_to_memory(const Selector *s, LirValue value, LirParameter parameter) {
+static LirValue copy_to_memory(const A64Selector *s, LirValue value, LirParameter parameter) {
     LirFunction *fn = s->rebuild->builder.fn;
     array_push(fn->arena, &fn->slots, (LirSlot){16, 16, true});
     LirValue address = lir_emit(&s->rebuild->builder, (LirInst){LIR_SLOT, LIR_I64, .imm = fn->slots.count - 1});
@@ -64,34 +61,41 @@ static LirValue copy_to_memory(const Selector *s, LirValue value, LirParameter p
     return address;
 }
 
-LirValue select_call(const Selector *s, const LirInst *inst) {
+static void pass_argument(const A64Selector *s, LirInst *call, A64Arguments *arguments, LirParameter parameter,
+                          LirValue value) {
+    LirType type = parameter.type;
+    bool is_in_register = takes_register(arguments, type);
+    if (!is_in_register && call->imm == CALL_IS_TAIL)
+        diag_fail(s->old->arena->diag, call->loc, "a musttail call must pass all its values in registers");
+    if (!is_in_register && is_sve_register(type)) {
+        value = copy_to_memory(s, value, parameter);
+        type = LIR_I64;
+        is_in_register = takes_register(arguments, type);
+    }
+    if (is_in_register) {
+        call->args[call->count++] = value;
+        return;
+    }
+    LirInst store = stack_access(arguments, A64_STORE_ARGUMENT, type);
+    store.count = 1;
+    store.args = &value;
+    emit(s, store);
+}
+
+LirValue select_call(const A64Selector *s, const LirInst *inst) {
     const LirSymbol *callee = inst->symbol;
-    bool is_indirect = !callee->name.count;
-    LirInst call = {LIR_CALL, inst->type, .args = NEW_ARRAY(s->old->arena, LirValue, inst->count), .imm = inst->imm,
-                    .symbol = is_indirect ? NULL : callee};
     if (inst->imm == CALL_IS_TAIL && has_sve_convention(s->old->symbol) && !has_sve_convention(callee))
         diag_fail(s->old->arena->diag, inst->loc, "the callee of a musttail call must keep the same SVE registers");
-    Arguments arguments = {0};
+
+    bool is_indirect = !callee->name.count;
+    LirInst call = {LIR_CALL, inst->type, .loc = inst->loc, .imm = inst->imm, .symbol = is_indirect ? NULL : callee};
+    call.args = NEW_ARRAY(s->old->arena, LirValue, inst->count);
+    A64Arguments arguments = {0};
     for (int i = 0; i < inst->count - is_indirect; i++) {
         // The C library's functions have no parameters listed, and too few arguments to need the stack.
-        LirType type = callee->parameters.count ? callee->parameters.at[i].type : lir_type(s->old, inst->args[i]);
-        LirValue value = mapped(s, inst->args[i]);
-        bool is_in_register = takes_register(&arguments, type);
-        if (!is_in_register && inst->imm == CALL_IS_TAIL)
-            diag_fail(s->old->arena->diag, inst->loc, "a musttail call must pass all its values in registers");
-        if (!is_in_register && type.form >= FORM_SCALABLE) {
-            value = copy_to_memory(s, value, callee->parameters.at[i]);
-            type = LIR_I64;
-            is_in_register = takes_register(&arguments, type);
-        }
-        if (is_in_register) {
-            call.args[call.count++] = value;
-            continue;
-        }
-        LirInst store = stack_access(&arguments, A64_STORE_ARGUMENT, type);
-        store.count = 1;
-        store.args = &value;
-        emit(s, store);
+        LirParameter parameter = {old_type(s, inst->args[i])};
+        if (callee->parameters.count) parameter = callee->parameters.at[i];
+        pass_argument(s, &call, &arguments, parameter, mapped(s, inst->args[i]));
     }
     if (is_indirect) call.args[call.count++] = mapped(s, inst->args[inst->count - 1]);
     return lir_emit(&s->rebuild->builder, call);

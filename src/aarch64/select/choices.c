@@ -12,12 +12,11 @@
 #define INT_LANES (NEON(INTEGERS) | SVE(INTEGERS))
 #define FLOAT_LANES (NEON(FLOATS) | SVE(FLOATS))
 #define ANY_FLOAT (SCALAR(FLOATS) | NEON(FLOATS) | SVE(FLOATS))
-#define OF(op) (1ULL << (op))
 #define ROWS(...) \
-    { (const Choice[]){__VA_ARGS__}, sizeof((const Choice[]){__VA_ARGS__}) / sizeof(Choice) }
+    { (const A64Choice[]){__VA_ARGS__}, sizeof((const A64Choice[]){__VA_ARGS__}) / sizeof(A64Choice) }
 
 // clang-format off
-const Choices a64_choices[LIR_FIRST_TARGET_OP] = {
+const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_ADD] = ROWS(
         {A64_ADD_IMM,     {A, ADD_IMM},                                     GENERAL},
         {A64_SUB_IMM,     {A, NEGATED_ADD_IMM},                             GENERAL},
@@ -52,41 +51,57 @@ const Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_SMULL,       {LIR_SWIDEN, A, LIR_SWIDEN, B},                   WIDE},
         {A64_UMULL,       {LIR_UWIDEN, A, LIR_UWIDEN, B},                   WIDE},
         {A64_MUL_LANE,    {A, B + LANE},                                    NEON(I16 | I32)},
-        {A64_MUL_64,      {A, B},                                           NEON(I64)},
+        {A64_MUL_AS_SVE,  {A, B},                                           NEON(I64), FEATURE_SVE},
+        {SEVERAL,         {A, B},                                           NEON(I64), .by = multiply_64_by_lanes},
+        {SEVERAL,         {LIR_VSCALE, ANY_IMM},                            SCALAR(I64), .by = multiple_of_vscale},
         {A64_MUL,         {A, B},                                           ANY_INT}),
     [LIR_SMULH] = ROWS({A64_SMULH, {A, B}, SCALAR(I64) | SVE(INTEGERS)}),
     [LIR_UMULH] = ROWS({A64_UMULH, {A, B}, SCALAR(I64) | SVE(INTEGERS)}),
     [LIR_SDIV] = ROWS({A64_SDIV, {A, B}, GENERAL | SVE(I32 | I64)}),
     [LIR_UDIV] = ROWS({A64_UDIV, {A, B}, GENERAL | SVE(I32 | I64)}),
-    [LIR_SMIN] = ROWS({A64_SMIN_SCALAR, {A, B}, GENERAL}, {A64_SMIN, {A, B}, INT_LANES & ~NEON(I64)}),
-    [LIR_SMAX] = ROWS({A64_SMAX_SCALAR, {A, B}, GENERAL}, {A64_SMAX, {A, B}, INT_LANES & ~NEON(I64)}),
-    [LIR_UMIN] = ROWS({A64_UMIN_SCALAR, {A, B}, GENERAL}, {A64_UMIN, {A, B}, INT_LANES & ~NEON(I64)}),
-    [LIR_UMAX] = ROWS({A64_UMAX_SCALAR, {A, B}, GENERAL}, {A64_UMAX, {A, B}, INT_LANES & ~NEON(I64)}),
-    [LIR_ABS] = ROWS({A64_ABS_SCALAR, {A}, GENERAL}, {A64_ABS, {A}, INT_LANES}),
+    [LIR_SMIN] = ROWS(
+        {SEVERAL,         {A, ZERO},                                        GENERAL, .by = clamp_at_zero},
+        {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {A64_SMIN,        {A, B},                                           INT_LANES & ~NEON(I64)}),
+    [LIR_SMAX] = ROWS(
+        {SEVERAL,         {A, ZERO},                                        GENERAL, .by = clamp_at_zero},
+        {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {A64_SMAX,        {A, B},                                           INT_LANES & ~NEON(I64)}),
+    [LIR_UMIN] = ROWS(
+        {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {A64_UMIN,        {A, B},                                           INT_LANES & ~NEON(I64)}),
+    [LIR_UMAX] = ROWS(
+        {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {A64_UMAX,        {A, B},                                           INT_LANES & ~NEON(I64)}),
+    [LIR_ABS] = ROWS(
+        {SEVERAL,         {A},                                              GENERAL, .by = scalar_abs},
+        {A64_ABS,         {A},                                              INT_LANES}),
     [LIR_CLZ] = ROWS({A64_CLZ, {A}, ANY_INT & ~NEON(I64)}),
     [LIR_POPCOUNT] = ROWS(
         {A64_CNT,         {A},                                              NEON(I8) | SVE(INTEGERS)},
-        {A64_CNT_16,      {A},                                              NEON(I16)},
-        {A64_CNT_32,      {A},                                              NEON(I32)},
-        {A64_CNT_64,      {A},                                              NEON(I64)}),
+        {SEVERAL,         {A},                                              GENERAL | WIDE, .by = count_bits}),
 
     [LIR_AND] = ROWS(
+        {SEVERAL,         {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
         {A64_AND_IMM,     {A, LOGIC_IMM},                                   GENERAL},
         {A64_SVE_AND_IMM, {A, LOGIC_IMM},                                   SVE(INTEGERS)},
         {A64_BIC,         {A, LIR_XOR, B, ONES},                            ANY_BITS},
         {A64_AND,         {A, B},                                           ANY_BITS},
         {A64_AND_MASKS,   {A, B},                                           MASKS}),
     [LIR_OR] = ROWS(
+        {SEVERAL,         {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
         {A64_ORR_IMM,     {A, LOGIC_IMM},                                   GENERAL},
         {A64_ORR_SHIFTED, {A, LIR_SHL, B, SHIFT_IMM},                       GENERAL},
         {A64_ORR,         {A, B},                                           ANY_BITS},
         {A64_ORR_MASKS,   {A, B},                                           MASKS}),
     [LIR_XOR] = ROWS(
+        {SEVERAL,         {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
         {A64_MVN,         {A, ONES},                                        GENERAL | NEON(LANES)},
         {A64_EOR_IMM,     {A, LOGIC_IMM},                                   GENERAL},
         {A64_EOR,         {A, B},                                           ANY_BITS},
         {A64_EOR_MASKS,   {A, B},                                           MASKS}),
     [LIR_SHL] = ROWS(
+        {SEVERAL,         {LIR_VSCALE, SHIFT_IMM},                          SCALAR(I64), .by = multiple_of_vscale},
         {A64_SHL,         {A, SHIFT_IMM},                                   NEON(INTEGERS)},
         {A64_USHL,        {A, B},                                           NEON(INTEGERS)},
         {A64_LSL_IMM,     {A, SHIFT_IMM},                                   GENERAL | SVE(INTEGERS)},
@@ -97,6 +112,7 @@ const Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_LSR_IMM,     {A, SHIFT_IMM},                                   GENERAL | SVE(INTEGERS)},
         {A64_LSR,         {A, B},                                           GENERAL | SVE(INTEGERS)}),
     [LIR_ASHR] = ROWS(
+        {SEVERAL,         {LIR_SHL, A, SHIFT_IMM, SHIFT_IMM},               NEON(I8), .by = look_up_low_nibbles},
         {A64_SSHR,        {A, SHIFT_IMM},                                   NEON(INTEGERS)},
         {A64_SSHL,        {A, B + NEGATED},                                 NEON(INTEGERS)},
         {A64_SXT,         {LIR_SHL, A, SHIFT_IMM, SHIFT_BACK},              SVE(INTEGERS)},
@@ -141,8 +157,11 @@ const Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_RSQRT_STEP] = ROWS({A64_FRSQRTS, {A, B}, NEON(F32) | SVE(F32)}),
     [LIR_MERGE_BITS] = ROWS({A64_BIT, {A, B, C}, NEON(INTEGERS)}),
 
-    [LIR_SELECT] = ROWS({A64_BIT, {C, B, A}, NEON(LANES)}, {A64_SEL, {C, A, B}, SVE(LANES)},
-                        {A64_SEL_MASKS, {C, A, B}, MASKS}),
+    [LIR_SELECT] = ROWS(
+        {SEVERAL,         {A, B, C},                                        SCALAR(LANES), .by = scalar_select},
+        {A64_BIT,         {C, B, A},                                        NEON(LANES)},
+        {A64_SEL,         {C, A, B},                                        SVE(LANES)},
+        {A64_SEL_MASKS,   {C, A, B},                                        MASKS}),
 
     [LIR_SITOFP] = ROWS({A64_SCVTF, {A}, ANY_FLOAT, HALF, I32 | I64}, {A64_SCVTF, {A}, NEON(F16) | SVE(F16), HALF, I16}),
     [LIR_UITOFP] = ROWS({A64_UCVTF, {A}, ANY_FLOAT, HALF, I32 | I64}, {A64_UCVTF, {A}, NEON(F16) | SVE(F16), HALF, I16}),
@@ -167,31 +186,31 @@ const Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_SATURATE_SU] = ROWS({A64_SQXTUN, {A, B}, NEON(I8 | I16 | I32)}),
 
     [LIR_REDUCE] = ROWS(
-        {A64_ADDV,        {A},    NEON(I8 | I16 | I32), 0,    OF(LIR_ADD)},
-        {A64_ADD_PAIR,    {A},    NEON(I64),            0,    OF(LIR_ADD)},
-        {A64_SMINV,       {A},    NEON(I8 | I16 | I32), 0,    OF(LIR_SMIN)},
-        {A64_SMAXV,       {A},    NEON(I8 | I16 | I32), 0,    OF(LIR_SMAX)},
-        {A64_UMINV,       {A},    NEON(I8 | I16 | I32), 0,    OF(LIR_UMIN)},
-        {A64_UMAXV,       {A},    NEON(I8 | I16 | I32), 0,    OF(LIR_UMAX)},
-        {A64_FADD_FOUR,   {A},    NEON(F32),            0,    OF(LIR_FADD)},
-        {A64_FADD_PAIR,   {A},    NEON(F64),            0,    OF(LIR_FADD)},
-        {A64_FMINV,       {A},    NEON(F16 | F32),      HALF, OF(LIR_FMINIMUM)},
-        {A64_FMAXV,       {A},    NEON(F16 | F32),      HALF, OF(LIR_FMAXIMUM)},
-        {A64_FMINNMV,     {A},    NEON(F16 | F32),      HALF, OF(LIR_FMINNUM)},
-        {A64_FMAXNMV,     {A},    NEON(F16 | F32),      HALF, OF(LIR_FMAXNUM)},
-        {A64_SVE_ADDV,    {A, B}, SVE(INTEGERS),        0,    OF(LIR_ADD)},
-        {A64_SVE_ANDV,    {A, B}, SVE(INTEGERS),        0,    OF(LIR_AND)},
-        {A64_SVE_ORV,     {A, B}, SVE(INTEGERS),        0,    OF(LIR_OR)},
-        {A64_SVE_EORV,    {A, B}, SVE(INTEGERS),        0,    OF(LIR_XOR)},
-        {A64_SVE_SMINV,   {A, B}, SVE(INTEGERS),        0,    OF(LIR_SMIN)},
-        {A64_SVE_SMAXV,   {A, B}, SVE(INTEGERS),        0,    OF(LIR_SMAX)},
-        {A64_SVE_UMINV,   {A, B}, SVE(INTEGERS),        0,    OF(LIR_UMIN)},
-        {A64_SVE_UMAXV,   {A, B}, SVE(INTEGERS),        0,    OF(LIR_UMAX)},
-        {A64_SVE_FADDV,   {A, B}, SVE(FLOATS),          0,    OF(LIR_FADD)},
-        {A64_SVE_FMINV,   {A, B}, SVE(FLOATS),          0,    OF(LIR_FMINIMUM)},
-        {A64_SVE_FMAXV,   {A, B}, SVE(FLOATS),          0,    OF(LIR_FMAXIMUM)},
-        {A64_SVE_FMINNMV, {A, B}, SVE(FLOATS),          0,    OF(LIR_FMINNUM)},
-        {A64_SVE_FMAXNMV, {A, B}, SVE(FLOATS),          0,    OF(LIR_FMAXNUM)}),
+        {A64_ADDV,        {A},    NEON(I8 | I16 | I32), 0,    REDUCES_BY(LIR_ADD)},
+        {A64_ADD_PAIR,    {A},    NEON(I64),            0,    REDUCES_BY(LIR_ADD)},
+        {A64_SMINV,       {A},    NEON(I8 | I16 | I32), 0,    REDUCES_BY(LIR_SMIN)},
+        {A64_SMAXV,       {A},    NEON(I8 | I16 | I32), 0,    REDUCES_BY(LIR_SMAX)},
+        {A64_UMINV,       {A},    NEON(I8 | I16 | I32), 0,    REDUCES_BY(LIR_UMIN)},
+        {A64_UMAXV,       {A},    NEON(I8 | I16 | I32), 0,    REDUCES_BY(LIR_UMAX)},
+        {SEVERAL,         {A},    NEON(F32),            0,    REDUCES_BY(LIR_FADD), .by = add_four_floats},
+        {A64_FADD_PAIR,   {A},    NEON(F64),            0,    REDUCES_BY(LIR_FADD)},
+        {A64_FMINV,       {A},    NEON(F16 | F32),      HALF, REDUCES_BY(LIR_FMINIMUM)},
+        {A64_FMAXV,       {A},    NEON(F16 | F32),      HALF, REDUCES_BY(LIR_FMAXIMUM)},
+        {A64_FMINNMV,     {A},    NEON(F16 | F32),      HALF, REDUCES_BY(LIR_FMINNUM)},
+        {A64_FMAXNMV,     {A},    NEON(F16 | F32),      HALF, REDUCES_BY(LIR_FMAXNUM)},
+        {A64_SVE_ADDV,    {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_ADD)},
+        {A64_SVE_ANDV,    {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_AND)},
+        {A64_SVE_ORV,     {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_OR)},
+        {A64_SVE_EORV,    {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_XOR)},
+        {A64_SVE_SMINV,   {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_SMIN)},
+        {A64_SVE_SMAXV,   {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_SMAX)},
+        {A64_SVE_UMINV,   {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_UMIN)},
+        {A64_SVE_UMAXV,   {A, B}, SVE(INTEGERS),        0,    REDUCES_BY(LIR_UMAX)},
+        {A64_SVE_FADDV,   {A, B}, SVE(FLOATS),          0,    REDUCES_BY(LIR_FADD)},
+        {A64_SVE_FMINV,   {A, B}, SVE(FLOATS),          0,    REDUCES_BY(LIR_FMINIMUM)},
+        {A64_SVE_FMAXV,   {A, B}, SVE(FLOATS),          0,    REDUCES_BY(LIR_FMAXIMUM)},
+        {A64_SVE_FMINNMV, {A, B}, SVE(FLOATS),          0,    REDUCES_BY(LIR_FMINNUM)},
+        {A64_SVE_FMAXNMV, {A, B}, SVE(FLOATS),          0,    REDUCES_BY(LIR_FMAXNUM)}),
     [LIR_FADD_IN_ORDER] = ROWS({A64_FADDA, {A, B, C}, SCALAR(FLOATS)}),
 
     [LIR_SADD_PAIRS] = ROWS({A64_SADALP, {A, B}, WIDE}),
@@ -217,7 +236,8 @@ const Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_USMMLA] = ROWS({A64_USMMLA, {A, B, C}, NEON(I32) | SVE(I32), FEATURE_I8MM}),
     [LIR_BFMMLA] = ROWS({A64_BFMMLA, {A, B, C}, NEON(F32) | SVE(F32), FEATURE_BF16}),
 
-    [LIR_VSCALE] = ROWS({A64_VSCALE, {0}, SCALAR(I64)}),
+    [LIR_VSCALE] = ROWS({SEVERAL, {0}, SCALAR(I64), .by = make_vscale}),
+    [LIR_REPEAT] = ROWS({SEVERAL, {A}, SVE(LANES), .by = repeat_quad}),
     [LIR_IOTA] = ROWS({A64_INDEX, {0}, SVE(INTEGERS)}),
     [LIR_WHILE] = ROWS({A64_WHILELT, {A, B}, MASKS}),
     [LIR_SPLAT] = ROWS({A64_DUP, {A + LANE}, SVE(LANES)}, {A64_DUP_GENERAL, {A}, SVE(INTEGERS)}, {A64_DUP, {A}, SVE(LANES)}),

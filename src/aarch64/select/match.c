@@ -1,124 +1,161 @@
 // Reading the table of choices: a row's pattern is matched against an old instruction, and the row is emitted.
-#include "aarch64/select/choices.h"
 #include "aarch64/immediates.h"
-#include "aarch64/select/select.h"
+#include "aarch64/select/choices.h"
 
-enum { NO_HALF = -1 };
 enum { POSITION = 3 }; // the bits of a leaf that tell A, B and C apart
 
-typedef struct {
-    const uint16_t *next; // node of the pattern
-    LirValue operands[3]; // old values
-    bool negates_last;
-    int64_t imm;
-    int half; // that the widenings agree on
-    uint8_t from;
-} Match;
-
-bool repeats_lane(const Selector *s, LirValue old, int size, LirByte *lane) {
+bool repeats_lane(const A64Selector *s, LirValue old, int size, LirByte *lane) {
     const LirInst *inst = old_inst(s, old);
     if (inst->op != LIR_LANES || inst->count != 1) return false;
-    *lane = (LirByte){inst->args[0], -1};
+    int first = -1;
     for (int i = 0, count = lir_pick_count(s->old, inst); i < count; i++) {
         if (inst->picks[i].source == PICK_UNDEFINED) continue;
-        int start = inst->picks[i].at - (i & (size - 1));
-        if (start & (size - 1) || (lane->byte >= 0 && start != lane->byte)) return false;
-        lane->byte = start;
+        int start = inst->picks[i].at - (i & (size - 1)); // of the lane that this byte would be from
+        bool is_aligned = !(start & (size - 1));
+        if (!is_aligned || (first >= 0 && start != first)) return false;
+        first = start;
     }
+    *lane = (LirByte){inst->args[0], first};
     return true;
 }
 
 static bool is_widening(int op) { return op == LIR_SWIDEN || op == LIR_UWIDEN || op == LIR_FWIDEN; }
 
 static LirType operand_type(const LirInst *inst) {
-    bool has_from = inst->op >= LIR_SITOFP && inst->op <= LIR_SATURATE_SU;
-    return has_from ? LIR_TYPE(inst->type.form, inst->from) : inst->type;
+    switch (inst->op) {
+    case LIR_SITOFP:
+    case LIR_UITOFP:
+    case LIR_FPTOSI:
+    case LIR_FPTOUI:
+    case LIR_FCONVERT:
+    case LIR_SWIDEN:
+    case LIR_UWIDEN:
+    case LIR_FWIDEN:
+    case LIR_FNARROW:
+    case LIR_SATURATE_SS:
+    case LIR_SATURATE_SU: return LIR_TYPE(inst->type.form, inst->from);
+    default: return inst->type;
+    }
 }
 
+// A value is only bits, so its maker may have seen other lanes in it than its user does.
 static bool is_made_by(const LirInst *inst, int op, LirType type) {
     return inst->op == op && inst->type.form == type.form && lane_bits(inst->type.lane) == lane_bits(type.lane);
 }
 
-static bool agrees_on_widening(Match *m, const LirInst *widening) {
-    if (m->half != NO_HALF && (m->half != widening->imm || m->from != widening->from)) return false;
+// Leaves
+
+// A lane that was widened and then repeated, or repeated and then widened.
+static bool repeats_widened_lane(const A64Selector *s, const A64Match *m, LirOp op, LirValue value, LirType type,
+                                 LirByte *lane) {
+    int size = lane_bytes(type.lane);
+    bool was_widened_first = repeats_lane(s, value, size, lane);
+    const LirInst *widening = old_inst(s, was_widened_first ? lane->value : value);
+    if (!is_made_by(widening, op, type) || m->from != widening->from) return false;
+    if (!was_widened_first) return repeats_lane(s, widening->args[0], size / 2, lane);
+
+    int half_start = MAX_VECTOR_BYTES / 2 * (int)widening->imm;
+    *lane = (LirByte){widening->args[0], half_start + lane->byte / 2};
+    return true;
+}
+
+static LirOp widening_of(int leaf) {
+    if (leaf & SWIDE) return LIR_SWIDEN;
+    if (leaf & UWIDE) return LIR_UWIDEN;
+    if (leaf & FWIDE) return LIR_FWIDEN;
+    return LIR_NOTHING;
+}
+
+static bool match_lane(const A64Selector *s, A64Match *m, int leaf, LirValue value, LirType type) {
+    int size = lane_bytes(type.lane);
+    LirOp widening = widening_of(leaf);
+    LirByte lane;
+    if (widening) {
+        if (!repeats_widened_lane(s, m, widening, value, type, &lane)) return false;
+        size /= 2;
+    } else if (!repeats_lane(s, value, size, &lane)) {
+        return false;
+    }
+    m->operands[leaf & POSITION] = lane.value;
+    m->imm = lane.byte / size;
+    return !lir_is_int_scalar(old_type(s, lane.value));
+}
+
+static bool match_alternate_lanes(const A64Selector *s, A64Match *m, bool odd, LirValue value, LirType type) {
+    const LirInst *inst = old_inst(s, value);
+    if (inst->op != LIR_LANES || inst->type.form != FORM_VECTOR) return false;
+    int size = lane_bytes(type.lane);
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
+        LirPick pick = inst->picks[i];
+        if (pick.source == PICK_UNDEFINED) continue;
+        int byte = (2 * (i / size) + odd) * size + i % size; // among those of A and then B
+        LirValue source = inst->args[pick.source];
+        LirValue *operand = &m->operands[byte / MAX_VECTOR_BYTES];
+        if (pick.at != byte % MAX_VECTOR_BYTES || lir_is_int_scalar(old_type(s, source))) return false;
+        if (*operand && *operand != source) return false;
+        *operand = source;
+    }
+    if (!odd) return true;
+
+    // Any register will do for one that neither leaf needs.
+    if (!m->operands[0]) m->operands[0] = m->operands[1];
+    if (!m->operands[1]) m->operands[1] = m->operands[0];
+    return true;
+}
+
+static bool match_shift_back(A64Match *m, uint64_t amount, int bits) {
+    int64_t kept = bits - m->imm;
+    if ((int64_t)amount != m->imm || kept < 8 || !is_power_of_two((uint64_t)kept)) return false;
+    m->from = int_lane((int)kept);
+    return true;
+}
+
+static bool match_constant(const A64Selector *s, A64Match *m, A64Leaf leaf, LirValue value, LirType type) {
+    int bits = lane_bits(type.lane);
+    uint64_t lane;
+    if (!lir_constant_lane(s->old, value, bits, &lane)) return false;
+    if (leaf == ZERO) return lane == 0;
+    if (leaf == ONES) return lane == low_mask(bits);
+    if (leaf == SHIFT_BACK) return match_shift_back(m, lane, bits);
+
+    if (leaf == NEGATED_ADD_IMM) lane = zero_extend(-lane, bits);
+    m->imm = (int64_t)lane;
+    switch (leaf) {
+    case ANY_IMM: return true;
+    case LOGIC_IMM: return is_logical_immediate(lane, bits);
+    case SHIFT_IMM: return lane && lane < (uint64_t)bits;
+    default: return type.form == FORM_SCALAR ? is_add_immediate(lane) : lane <= UINT8_MAX;
+    }
+}
+
+// Inner nodes
+
+// Absorbing an instruction must not bring work into a loop, nor repeat it unless the user does it at no cost.
+static bool may_absorb(const A64Selector *s, const LirInst *user, LirValue value) {
+    const LirInst *inst = old_inst(s, value);
+    if (is_widening(inst->op) || inst->op == LIR_VSCALE) return true;
+    if (inst->block != user->block) return false;
+    if (inst->op == LIR_FMUL && !(inst->may_fuse && user->may_fuse)) return false;
+    bool is_free = inst->op == LIR_SHL || inst->op == LIR_XOR || inst->op == LIR_FNEG;
+    return is_free || has_one_use(s, value);
+}
+
+// An instruction widens the same half of all its operands.
+static bool agrees_on_widening(A64Match *m, const LirInst *widening) {
+    if (m->half != NO_HALF) return m->half == widening->imm && m->from == widening->from;
     m->half = (int)widening->imm;
     m->from = widening->from;
     return true;
 }
 
-// A lane that was widened and then repeated, or repeated and then widened.
-static bool repeats_widened_lane(const Selector *s, const Match *m, LirOp op, LirValue value, LirType type,
-                                 LirByte *lane) {
-    int size = lane_bits(type.lane) / 8;
-    bool was_widened_first = repeats_lane(s, value, size, lane);
-    const LirInst *widening = old_inst(s, was_widened_first ? lane->value : value);
-    if (!is_made_by(widening, op, type) || m->from != widening->from) return false;
-    if (!was_widened_first) return repeats_lane(s, widening->args[0], size / 2, lane);
-    *lane = (LirByte){widening->args[0], 8 * (int)widening->imm + lane->byte / 2};
-    return true;
-}
+static bool match_operands(const A64Selector *s, A64Match *m, const LirInst *inst);
 
-static bool match_lane(const Selector *s, Match *m, int leaf, LirValue value, LirType type) {
-    int size = lane_bits(type.lane) / 8;
-    LirOp widening = leaf & SWIDE ? LIR_SWIDEN : leaf & UWIDE ? LIR_UWIDEN : leaf & FWIDE ? LIR_FWIDEN : LIR_NOTHING;
-    LirByte lane;
-    if (widening ? !repeats_widened_lane(s, m, widening, value, type, &lane) : !repeats_lane(s, value, size, &lane))
-        return false;
-    m->operands[leaf & POSITION] = lane.value;
-    m->imm = lane.byte / (widening ? size / 2 : size);
-    return !lir_is_int_scalar(lir_type(s->old, lane.value));
-}
-
-static bool match_alternate_lanes(const Selector *s, Match *m, bool odd, LirValue value, LirType type) {
-    const LirInst *inst = old_inst(s, value);
-    if (inst->op != LIR_LANES || inst->type.form != FORM_VECTOR) return false;
-    for (int i = 0, size = lane_bits(type.lane) / 8; i < MAX_VECTOR_BYTES; i++) {
-        if (inst->picks[i].source == PICK_UNDEFINED) continue;
-        int byte = (2 * (i / size) + odd) * size + i % size;
-        LirValue source = inst->args[inst->picks[i].source], *operand = &m->operands[byte / MAX_VECTOR_BYTES];
-        if (inst->picks[i].at != byte % MAX_VECTOR_BYTES || (*operand && *operand != source)) return false;
-        if (lir_is_int_scalar(lir_type(s->old, source))) return false;
-        *operand = source;
-    }
-    for (int side = 0; odd && side < 2; side++)
-        if (!m->operands[side]) m->operands[side] = m->operands[!side];
-    return true;
-}
-
-static bool match_constant(const Selector *s, Match *m, Leaf leaf, LirValue value, LirType type) {
-    int bits = lane_bits(type.lane);
-    uint64_t lane;
-    if (!lir_constant_lane(s->old, value, bits, &lane)) return false;
-    if (leaf == ZERO || leaf == ONES) return lane == (leaf == ZERO ? 0 : low_mask(bits));
-    if (leaf == SHIFT_BACK) {
-        int64_t kept = bits - m->imm;
-        if ((int64_t)lane != m->imm || kept < 8 || !is_power_of_two((uint64_t)kept)) return false;
-        m->from = int_lane((int)kept);
-        return true;
-    }
-    if (leaf == NEGATED_ADD_IMM) lane = zero_extend(-lane, bits);
-    m->imm = (int64_t)lane;
-    if (leaf == LOGIC_IMM) return is_logical_immediate(lane, bits);
-    if (leaf == SHIFT_IMM) return lane && lane < (uint64_t)bits;
-    return type.form == FORM_SCALAR ? is_add_immediate(lane) : lane <= UINT8_MAX;
-}
-
-// Absorbing an instruction must not repeat its work, or bring it into a loop. Widening costs its user nothing.
-static bool may_absorb(const Selector *s, const LirInst *user, LirValue value) {
-    const LirInst *inst = old_inst(s, value);
-    if (is_widening(inst->op)) return true;
-    if (inst->block != user->block) return false;
-    if (inst->op == LIR_FMUL && !(inst->may_fuse && user->may_fuse)) return false;
-    return inst->op == LIR_SHL || inst->op == LIR_XOR || inst->op == LIR_FNEG || s->uses[value].count == 1;
-}
-
-static bool match_operands(const Selector *s, Match *m, const LirInst *inst);
-
-static bool match_node(const Selector *s, Match *m, const LirInst *user, LirValue value) {
+static bool match_node(const A64Selector *s, A64Match *m, const LirInst *user, LirValue value) {
     int node = *m->next++;
     LirType type = operand_type(user);
     if (node >= ZERO) return match_constant(s, m, node, value, type);
     if (node >= EVENS) return match_alternate_lanes(s, m, node == ODDS, value, type);
+    if (node == CONDITION) return is_own_condition(s, value);
     if (node >= A && node & LANE) return match_lane(s, m, node, value, type);
     if (node >= A) {
         m->operands[node & POSITION] = value;
@@ -127,73 +164,100 @@ static bool match_node(const Selector *s, Match *m, const LirInst *user, LirValu
     }
     const LirInst *inst = old_inst(s, value);
     if (!is_made_by(inst, node, type) || !may_absorb(s, user, value)) return false;
-    return (!is_widening(node) || agrees_on_widening(m, inst)) && match_operands(s, m, inst);
+    if (is_widening(node) && !agrees_on_widening(m, inst)) return false;
+    return match_operands(s, m, inst);
 }
 
-static bool match_operands(const Selector *s, Match *m, const LirInst *inst) {
-    int orders = lir_op_info(s->old, inst->op).flags & LIR_COMMUTES ? 2 : 1;
-    for (int swap = 0; swap < orders; swap++) {
-        Match tried = *m;
-        int i = 0;
-        while (i < inst->count && match_node(s, &tried, inst, inst->args[i < 2 ? i ^ swap : i])) i++;
-        if (i < inst->count) continue;
-        *m = tried;
-        return true;
+// Leaves `m` as it was if they do not match.
+static bool match_in_order(const A64Selector *s, A64Match *m, const LirInst *inst, bool swaps_first_two) {
+    A64Match tried = *m;
+    for (int i = 0; i < inst->count; i++) {
+        int position = swaps_first_two && i < 2 ? 1 - i : i;
+        if (!match_node(s, &tried, inst, inst->args[position])) return false;
     }
-    return false;
+    *m = tried;
+    return true;
 }
 
-static bool suits_type(const Choice *choice, LirType type) {
+static bool match_operands(const A64Selector *s, A64Match *m, const LirInst *inst) {
+    if (match_in_order(s, m, inst, false)) return true;
+    return lir_op_is(inst->op, LIR_COMMUTES) && match_in_order(s, m, inst, true);
+}
+
+// Rows
+
+static bool suits_type(const A64Choice *choice, LirType type) {
     return choice->types & OF_FORM(type.form, 1 << type.lane);
 }
 
-static bool is_allowed(const Choice *choice, unsigned features, LirOp op, LirType type, int detail) {
+static bool is_allowed(const A64Choice *choice, unsigned features, LirType type, int detail) {
+    bool detail_is_opcode = choice->details & IS_OPCODE;
+    bool has_half = type.lane == LANE_F16 || (!detail_is_opcode && detail == LANE_F16);
     unsigned needed = choice->features & ~HALF;
-    if (choice->features & HALF && (type.lane == LANE_F16 || (op != LIR_REDUCE && detail == LANE_F16)))
-        needed |= FEATURE_FP16;
-    return !(needed & ~features) && (!choice->details || choice->details >> detail & 1);
+    if (choice->features & HALF && has_half) needed |= FEATURE_FP16;
+    if (needed & ~features) return false;
+
+    if (detail_is_opcode) return choice->details == REDUCES_BY((uint64_t)detail);
+    return !choice->details || choice->details >> detail & 1;
 }
 
-// Only a row whose operands may be any values counts.
+static bool takes_any_operands(const A64Choice *choice) {
+    const uint16_t *node = choice->pattern;
+    while ((*node & ~(POSITION | NEGATED)) == A) node++;
+    return !*node;
+}
+
+// The plain rows are the last.
 bool table_has(unsigned features, LirOp op, LirType type, int detail) {
     for (int i = a64_choices[op].count - 1; i >= 0; i--) {
-        const Choice *choice = &a64_choices[op].at[i];
-        if (!suits_type(choice, type) || !is_allowed(choice, features, op, type, detail)) continue;
-        const uint16_t *node = choice->pattern;
-        while ((*node & ~(POSITION | NEGATED)) == A) node++;
-        if (!*node) return true;
+        const A64Choice *choice = &a64_choices[op].at[i];
+        if (suits_type(choice, type) && is_allowed(choice, features, type, detail) && takes_any_operands(choice))
+            return true;
     }
     return false;
 }
 
-static LirValue emit_match(const Selector *s, const LirInst *old, int op, const Match *m) {
-    LirValue args[MAX_REGISTER_OPERANDS];
-    LirInst inst = {(uint16_t)op, old->type, m->from, .args = args, .imm = m->imm, .high = m->half == 1};
-    for (; inst.count < COUNT_OF(m->operands) && m->operands[inst.count]; inst.count++)
-        args[inst.count] = mapped(s, m->operands[inst.count]);
-    if (m->negates_last) args[1] = emit(s, (LirInst){A64_NEG, old->type, LIR_ARGS(args[1])});
-    if (a64_instruction(op)->flags & GOVERNED) args[inst.count++] = all_true(s);
-    if (!(a64_instruction(op)->flags & NARROWS)) return emit(s, inst);
-
-    // The first operand makes the low half, and the second the high one.
-    inst.count = 1;
-    args[0] = emit(s, inst);
-    inst.count = 2;
-    inst.high = 1;
-    return new_inst(s, args[1])->op == LIR_UNDEF ? args[0] : emit(s, inst);
-}
-
-LirValue select_by_table(const Selector *s, LirValue old) {
+bool choice_fits(const A64Selector *s, const A64Choice *choice, LirValue old, A64Match *m) {
     const LirInst *inst = old_inst(s, old);
     bool is_reduction = inst->op == LIR_REDUCE;
+    LirType type = inst->type;
+    if (is_reduction && inst->count == 2) type.form = FORM_SCALABLE; // a reduction goes by the type of its operand
+    if (!suits_type(choice, type)) return false;
+
     bool picks_half = is_widening(inst->op) || inst->op == LIR_ZIP || inst->op == LIR_UNZIP;
-    LirType type = is_reduction && inst->count == 2 ? LIR_TYPE(FORM_SCALABLE, inst->type.lane) : inst->type;
-    for (int i = 0; i < a64_choices[inst->op].count; i++) {
-        const Choice *choice = &a64_choices[inst->op].at[i];
-        Match m = {choice->pattern, .half = picks_half ? (int)inst->imm : NO_HALF, .from = inst->from};
-        if (suits_type(choice, type) && match_operands(s, &m, inst) &&
-            is_allowed(choice, s->features, inst->op, type, is_reduction ? (int)inst->imm : m.from))
-            return emit_match(s, inst, choice->instruction, &m);
+    *m = (A64Match){old, .half = picks_half ? (int)inst->imm : NO_HALF, .from = inst->from, .next = choice->pattern};
+    if (!match_operands(s, m, inst)) return false;
+    return is_allowed(choice, s->features, type, is_reduction ? (int)inst->imm : m->from);
+}
+
+// The first operand makes the low half, and the second the high one.
+static LirValue emit_narrowing(const A64Selector *s, LirInst inst) {
+    LirValue high_source = inst.args[1];
+    inst.count = 1;
+    LirValue low = emit(s, inst);
+    if (new_inst(s, high_source)->op == LIR_UNDEF) return low;
+    return emit(s, (LirInst){inst.op, inst.type, inst.from, LIR_ARGS(low, high_source), .imm = inst.imm, .high = 1});
+}
+
+static LirValue emit_match(const A64Selector *s, A64Op op, const A64Match *m) {
+    LirType type = old_type(s, m->root);
+    LirValue args[MAX_REGISTER_OPERANDS] = {0};
+    LirInst inst = {op, type, m->from, .args = args, .imm = m->imm, .high = m->half == 1};
+    for (; inst.count < COUNT_OF(m->operands) && m->operands[inst.count]; inst.count++)
+        args[inst.count] = mapped(s, m->operands[inst.count]);
+
+    if (m->negates_last) args[1] = emit(s, (LirInst){A64_NEG, type, LIR_ARGS(args[1])});
+    if (a64_traits(op) & GOVERNED) args[inst.count++] = all_true(s);
+    return a64_traits(op) & NARROWS ? emit_narrowing(s, inst) : emit(s, inst);
+}
+
+LirValue select_by_table(const A64Selector *s, LirValue old) {
+    A64Choices choices = a64_choices[old_inst(s, old)->op];
+    for (const A64Choice *choice = choices.at; choice < choices.at + choices.count; choice++) {
+        A64Match m;
+        if (!choice_fits(s, choice, old, &m)) continue;
+        LirValue value = choice->by ? choice->by(s, &m) : emit_match(s, choice->instruction, &m);
+        if (value) return value;
     }
     return 0;
 }

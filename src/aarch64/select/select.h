@@ -1,77 +1,114 @@
-// Selection: from neutral instructions to the machine's. It looks at the old function and builds the new one, so an
-// instruction that all its users have absorbed is still selected, and is then swept away.
+// Selection: from neutral instructions to the machine's.
+//
+//   %3 = mul %1, %2                  %4 = MADD %0, %1, %2
+//   %4 = add %0, %3
+//
+// It looks at the old function and builds a new one, so "old" and "new" say which of the two a value belongs to. An
+// instruction that all its users have absorbed, like %3, is still selected, and is then swept away.
 #pragma once
 
 #include "aarch64/instructions.h"
+#include "aarch64/target.h"
 #include "lir/builder.h"
 
 LirFunction *a64_select(const LirFunction *fn);
 bool a64_has(const LirTarget *target, LirOp op, LirType type, int detail);
 
-// Whether a function with this signature takes or returns SVE registers, and so must preserve more of them.
-bool has_sve_convention(const LirSymbol *function);
-
 // The rest is for the files of selection.
 
+// What is known of an old value.
 typedef struct {
     int address_uses; // as an address with no offset
     int epoch;        // in which it was selected
     LirValue partner; // the store that this one makes a pair with
-} Facts;
+} A64ValueNotes;
 
 typedef struct {
     LirRebuild *rebuild;
     const LirFunction *old;
     unsigned features;
     const LirUses *uses;
-    Facts *facts; // of each old value
-    int epoch;    // it goes up with each block, and with whatever may write memory
-} Selector;
+    A64ValueNotes *notes;
+    int epoch; // it goes up with each block, and with whatever may write memory
+} A64Selector;
 
-static inline const LirInst *old_inst(const Selector *s, LirValue value) { return lir_inst(s->old, value); }
-static inline const LirInst *new_inst(const Selector *s, LirValue value) {
+static inline const LirInst *old_inst(const A64Selector *s, LirValue value) { return lir_inst(s->old, value); }
+static inline LirType old_type(const A64Selector *s, LirValue value) { return lir_type(s->old, value); }
+static inline bool has_one_use(const A64Selector *s, LirValue old) { return s->uses[old].count == 1; }
+
+static inline const LirInst *new_inst(const A64Selector *s, LirValue value) {
     return lir_inst(s->rebuild->builder.fn, value);
 }
-static inline LirValue mapped(const Selector *s, LirValue old) { return lir_mapped(s->rebuild, old); }
-static inline LirValue new_constant(const Selector *s, LirType type, uint64_t bits) {
+
+// The new value that stands for an old one.
+static inline LirValue mapped(const A64Selector *s, LirValue old) { return lir_mapped(s->rebuild, old); }
+
+static inline LirValue new_constant(const A64Selector *s, LirType type, uint64_t bits) {
     return lir_constant(&s->rebuild->builder, type, bits);
 }
-static inline LirValue all_true(const Selector *s) { return new_constant(s, LIR_TYPE(FORM_PREDICATE, LANE_I8), 1); }
+static inline LirValue all_true(const A64Selector *s) { return new_constant(s, LIR_TYPE(FORM_PREDICATE, LANE_I8), 1); }
+
+#define NEON_BYTES LIR_TYPE(FORM_VECTOR, LANE_I8)
+
+// Sixteen bytes, the first eight in `low`.
+static inline LirValue new_bytes(const A64Selector *s, uint64_t low, uint64_t high) {
+    return lir_emit(&s->rebuild->builder, (LirInst){LIR_CONST, NEON_BYTES, .imm = (int64_t)low, .high = high});
+}
 
 // Adds the all-true predicate that an instruction needs, if it is one that MERGES.
-LirValue emit(const Selector *s, LirInst inst);
+LirValue emit(const A64Selector *s, LirInst inst);
+
+// Whether an old value is a constant with `expected` in each lane of so many bits.
+bool is_constant(const A64Selector *s, LirValue old, int bits, uint64_t expected);
 
 // Whether an old instruction has this opcode and type, and `expected` in each lane of its second operand.
-bool has_constant(const Selector *s, const LirInst *inst, LirOp op, LirType type, uint64_t expected);
+bool has_constant(const A64Selector *s, const LirInst *inst, LirOp op, LirType type, uint64_t expected);
 
 // match.c. Gives 0 if no row fits.
-LirValue select_by_table(const Selector *s, LirValue old);
+LirValue select_by_table(const A64Selector *s, LirValue old);
 bool table_has(unsigned features, LirOp op, LirType type, int detail);
 
 // The lane of `size` bytes that an old LIR_LANES repeats, if it does.
-bool repeats_lane(const Selector *s, LirValue old, int size, LirByte *lane);
+bool repeats_lane(const A64Selector *s, LirValue old, int size, LirByte *lane);
 
 // conditions.c
-LirValue select_compare(const Selector *s, const LirInst *inst);
-LirValue select_scalar_select(const Selector *s, const LirInst *inst);
-LirValue select_branch(const Selector *s, const LirInst *inst);
+LirValue select_branch(const A64Selector *s, const LirInst *inst);
+LirValue select_scalar_condition(const A64Selector *s, LirValue old);
+
+// An instruction that reads the flags has their setter as its last operand, which keeps that alive until this.
+void forget_flag_operands(LirFunction *fn);
+
+// sequences.c
+LirValue emit_vscale(const A64Selector *s);
+
+// masks.c
+LirValue select_lanes_compare(const A64Selector *s, const LirInst *inst);
+A64Condition machine_condition(LirCondition condition);
 
 // shuffle.c
-LirValue select_lanes(const Selector *s, const LirInst *inst, LirType type);
+LirValue select_lanes(const A64Selector *s, const LirInst *inst, LirType type);
 
 // fields.c. The last two take new values.
-LirValue select_field(const Selector *s, const LirInst *inst);
-LirValue lane_in_general(const Selector *s, LirValue source, int byte, int size);
-LirValue join_bytes(const Selector *s, const LirByte *bytes, int count);
+LirValue select_field(const A64Selector *s, const LirInst *inst);
+LirValue lane_in_general(const A64Selector *s, LirValue source, int byte, int size);
+LirValue join_bytes(const A64Selector *s, const LirByte *bytes, int count);
 
-// memory.c
-void survey_accesses(Selector *s);
-LirValue select_load(const Selector *s, LirValue old);
-LirValue select_store(const Selector *s, LirValue old);
+// addresses.c. Emits an old access with another opcode and type. `stored` and `mask` are new values, or 0.
+LirValue emit_access(const A64Selector *s, const LirInst *old, A64Op op, LirType type, LirValue stored, LirValue mask);
 
-// A load that makes the value from memory, or 0.
-LirValue select_as_load(const Selector *s, LirValue old);
+// Whether an SVE access needs a predicate. A whole register moves without, unless an index is of use.
+bool is_governed(const A64Selector *s, const LirInst *access);
+
+// loads.c
+LirValue select_load(const A64Selector *s, LirValue old);
+
+// A load that makes the value straight from memory, or 0.
+LirValue select_as_load(const A64Selector *s, LirValue old);
+
+// stores.c
+void survey_accesses(A64Selector *s);
+LirValue select_store(const A64Selector *s, LirValue old);
 
 // calls.c
-void fetch_stack_params(const Selector *s);
-LirValue select_call(const Selector *s, const LirInst *inst);
+void fetch_stack_params(const A64Selector *s);
+LirValue select_call(const A64Selector *s, const LirInst *inst);

@@ -1,14 +1,19 @@
 // Register allocation. Its result is a function's code as steps on registers and spill slots.
+//
+//   %3 = add %1, %2          slot 0 -> x4          %2 had been spilled
+//                            x0 = add x3, x4
 #pragma once
 
 #include "lir/regalloc/liveness.h"
 
-// A register is CLASS_SIZE * class + number, and spill slots follow them.
+// Where a value can lie. A register is CLASS_SIZE * class + number, and spill slots follow them.
 typedef int32_t Place;
 enum { NOWHERE = -1, FIRST_SLOT = CLASS_COUNT * CLASS_SIZE };
 
 static inline bool is_register(Place place) { return place >= 0 && place < FIRST_SLOT; }
 static inline Place register_place(RegisterClass class, int number) { return CLASS_SIZE * (int)class + number; }
+static inline RegisterClass class_of_place(Place place) { return (RegisterClass)((unsigned)place / CLASS_SIZE); }
+static inline int number_of_place(Place place) { return (int)((unsigned)place % CLASS_SIZE); }
 
 // Where the next operand of a call or return lies, or the entry's next parameter. `taken` counts those of each class.
 static inline Place next_argument_place(const LirFunction *fn, LirValue value, int *taken) {
@@ -22,19 +27,19 @@ typedef struct {
     Place to;                                // NOWHERE if an instruction has no result
     Place from;                              // NOWHERE unless it is a move
     uint8_t operands[MAX_REGISTER_OPERANDS]; // those of a call or return lie where machine.h says
-} Step;
+} AllocatedStep;
 
 typedef struct {
     int first, end;
 } StepRange;
 
 typedef struct {
-    StepRange body; // its last step is the exit
-    StepRange edges[2];
+    StepRange body;     // its last step is the exit
+    StepRange edges[2]; // the moves on the way to each successor
 } BlockSteps;
 
 typedef struct Allocation {
-    Array(Step) steps;
+    Array(AllocatedStep) steps;
     BlockSteps *blocks;
     Place *homes;         // for a parameter, where it lies as its block starts; NOWHERE if it is not used
     Array(uint8_t) slots; // the LirForm that each is large enough for; a scalar has 8 bytes
@@ -42,7 +47,7 @@ typedef struct Allocation {
 } Allocation;
 
 // It may reorder a block's instructions, and swap operands that commute.
-Allocation lir_allocate(LirFunction *fn, const Machine *machine);
+Allocation lir_allocate(LirFunction *fn, const LirMachine *machine);
 
 // Replays the steps on symbolic values, and asserts that every instruction finds its operands on every path.
-void lir_check_allocation(const LirFunction *fn, const Machine *machine, const Allocation *allocation);
+void lir_check_allocation(const LirFunction *fn, const LirMachine *machine, const Allocation *allocation);

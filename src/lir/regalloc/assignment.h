@@ -1,4 +1,4 @@
-// What the two halves of register allocation share. assign.c decides which values lie in which registers, and
+// What the two halves of register allocation share. assign.c decides which values lie in which registers. Then
 // resolve.c gives slots to the spilled ones and finds the moves that this takes.
 #pragma once
 
@@ -14,19 +14,20 @@ typedef struct {
 typedef Span(Holding) Holdings;
 
 typedef struct {
-    Holdings entry, exit;
+    Holdings entry, exit; // what the registers hold as it starts, and as it ends
     StepRange body;
 } BlockAssignment;
 
 typedef struct {
     const LirFunction *fn;
-    const Machine *machine;
+    const LirMachine *machine;
     Liveness live;
-    Array(Step) steps;
+    Array(AllocatedStep) steps;
     Array(StepRange) handovers; // runs of moves that happen at once, in which a value that stays moves to itself
     BlockAssignment *blocks;
     Place *homes;     // as in Allocation, but that a parameter without a register is OUT_OF_REGISTERS
     bool *is_spilled; // then it is stored where it is defined, and so its slot holds it on every path
 } Assignment;
 
+Assignment lir_assign(const LirFunction *fn, const LirMachine *machine, const Liveness *live);
 Allocation lir_resolve(const Assignment *assignment);

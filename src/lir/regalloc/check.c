@@ -4,31 +4,33 @@
 
 typedef struct {
     const LirFunction *fn;
-    const Machine *machine;
+    const LirMachine *machine;
     const Allocation *allocation;
     int place_count;
     LirValue **entries; // what each block starts with; NULL until it has been reached
     bool changed;
-} Checker;
+} AllocationChecker;
 
-static bool fits_slot(const Checker *c, LirValue value, Place slot) {
-    LirForm form = lir_type(c->fn, value).form, room = c->allocation->slots.at[slot - FIRST_SLOT];
-    return form <= room && (form == FORM_PREDICATE) == (room == FORM_PREDICATE);
+static bool fits_slot(const AllocationChecker *c, LirValue value, Place slot) {
+    LirForm form = lir_type(c->fn, value).form;
+    LirForm room = c->allocation->slots.at[slot - FIRST_SLOT];
+    if (form == FORM_PREDICATE || room == FORM_PREDICATE) return form == room;
+    return form <= room; // a scalar, a vector, a scalable register
 }
 
-static void replay_call(const Checker *c, const LirInst *inst, LirValue *state) {
+static void replay_call(const AllocationChecker *c, const LirInst *inst, LirValue *state) {
     int taken[CLASS_COUNT] = {0};
     for (int i = 0; i < inst->count; i++) {
         Place place = next_argument_place(c->fn, inst->args[i], taken);
         assert(state[place] == inst->args[i]);
     }
     for (Place place = 0; place < FIRST_SLOT; place++) {
-        bool is_preserved = c->machine->files[place / CLASS_SIZE].preserved & register_bit(place);
+        bool is_preserved = c->machine->files[class_of_place(place)].preserved & register_bit(place);
         if (!is_preserved || lir_type(c->fn, state[place]).form != FORM_SCALAR) state[place] = 0;
     }
 }
 
-static void replay_instruction(const Checker *c, Step step, LirValue *state) {
+static void replay_instruction(const AllocationChecker *c, AllocatedStep step, LirValue *state) {
     const LirInst *inst = lir_inst(c->fn, step.value);
     if (inst->op == LIR_CALL || inst->op == LIR_RETURN) {
         replay_call(c, inst, state);
@@ -39,14 +41,14 @@ static void replay_instruction(const Checker *c, Step step, LirValue *state) {
         assert(!constraint.is_tied || step.to == step.operands[0]);
     }
     if (step.to == NOWHERE) return;
-    assert(is_register(step.to) && step.to / CLASS_SIZE == (int)class_of(c->fn, step.value));
+    assert(is_register(step.to) && class_of_place(step.to) == class_of(c->fn, step.value));
     state[step.to] = step.value;
 }
 
 // A vector that a scalar parameter's slot cuts short is whole enough for that parameter, but for nothing else.
-static void replay(const Checker *c, StepRange range, LirValue *state, bool may_cut_short) {
+static void replay(const AllocationChecker *c, StepRange range, LirValue *state, bool may_cut_short) {
     for (int i = range.first; i < range.end; i++) {
-        Step step = c->allocation->steps.at[i];
+        AllocatedStep step = c->allocation->steps.at[i];
         if (step.from == NOWHERE) {
             replay_instruction(c, step, state);
             continue;
@@ -57,7 +59,7 @@ static void replay(const Checker *c, StepRange range, LirValue *state, bool may_
     }
 }
 
-static void follow_edge(Checker *c, const LirEdge *edge, LirValue *state) {
+static void follow_edge(AllocationChecker *c, const LirEdge *edge, LirValue *state) {
     const LirList *params = &c->fn->blocks.at[edge->target].params;
     const Place *homes = c->allocation->homes;
     for (int i = 0; i < params->count; i++) {
@@ -66,8 +68,11 @@ static void follow_edge(Checker *c, const LirEdge *edge, LirValue *state) {
         state[homes[params->at[i]]] = params->at[i];
     }
     LirValue *entry = c->entries[edge->target];
-    if (!entry) c->entries[edge->target] = COPY_ARRAY(c->fn->arena, LirValue, state, c->place_count);
-    for (Place place = 0; entry && place < c->place_count; place++) {
+    if (!entry) {
+        c->entries[edge->target] = COPY_ARRAY(c->fn->arena, LirValue, state, c->place_count);
+        return;
+    }
+    for (Place place = 0; place < c->place_count; place++) {
         if (!entry[place] || entry[place] == state[place]) continue;
         entry[place] = 0;
         c->changed = true;
@@ -75,42 +80,54 @@ static void follow_edge(Checker *c, const LirEdge *edge, LirValue *state) {
 }
 
 // Each instruction runs once and in its order, unless it has no operands and so may run anywhere.
-static void check_order(const Checker *c, const LirBlock *block, StepRange body) {
+static void check_order(const AllocationChecker *c, const LirBlock *block, StepRange body) {
     int at = body.first;
     for (int i = 0; i <= block->insts.count; i++) {
-        LirValue value = i < block->insts.count ? block->insts.at[i] : block->exit;
-        const LirInst *inst = lir_inst(c->fn, value);
-        if (!inst->count && !(lir_op_info(c->fn, inst->op).flags & LIR_FENCE)) continue;
+        LirValue value = inst_or_exit(block, i);
+        if (can_be_remade(c->fn, lir_inst(c->fn, value))) continue;
         for (; c->allocation->steps.at[at].value != value; at++) assert(at + 1 < body.end);
         assert(c->allocation->steps.at[at].from == NOWHERE);
     }
     assert(at + 1 == body.end);
 }
 
-void lir_check_allocation(const LirFunction *fn, const Machine *machine, const Allocation *allocation) {
-    ArenaMark mark = arena_mark(fn->arena);
-    int place_count = FIRST_SLOT + allocation->slots.count, taken[CLASS_COUNT] = {0};
-    Checker c = {fn, machine, allocation, place_count, NEW_ARRAY(fn->arena, LirValue *, fn->blocks.count), true};
-    c.entries[0] = NEW_ARRAY(fn->arena, LirValue, place_count);
-    for (int i = 0; i < fn->blocks.at[0].params.count; i++) {
-        LirValue param = fn->blocks.at[0].params.at[i];
-        RegisterClass class = class_of(fn, param);
-        if (taken[class] < machine->files[class].arguments) c.entries[0][register_place(class, taken[class]++)] = param;
+static LirValue *state_at_entry(const AllocationChecker *c) {
+    LirValue *state = NEW_ARRAY(c->fn->arena, LirValue, c->place_count);
+    const LirList *params = &c->fn->blocks.at[0].params;
+    int taken[CLASS_COUNT] = {0};
+    for (int i = 0; i < params->count; i++) {
+        RegisterClass class = class_of(c->fn, params->at[i]);
+        if (taken[class] < c->machine->files[class].arguments)
+            state[register_place(class, taken[class]++)] = params->at[i];
     }
+    return state;
+}
 
-    size_t size = (size_t)place_count * sizeof(LirValue);
-    LirValue *state = arena_take(fn->arena, size), *on_edge = arena_take(fn->arena, size);
-    while (c.changed) {
-        c.changed = false;
-        for (int b = 0; b < fn->blocks.count; b++) {
-            const LirBlock *block = &fn->blocks.at[b];
-            check_order(&c, block, allocation->blocks[b].body);
-            replay(&c, allocation->blocks[b].body, memcpy(state, c.entries[b], size), false);
-            for (int e = 0; e < block->edge_count; e++) {
-                replay(&c, allocation->blocks[b].edges[e], memcpy(on_edge, state, size), true);
-                follow_edge(&c, &block->edges[e], on_edge);
-            }
-        }
+static void check_block(AllocationChecker *c, int number, LirValue *state, LirValue *on_edge) {
+    const LirBlock *block = &c->fn->blocks.at[number];
+    const BlockSteps *steps = &c->allocation->blocks[number];
+    size_t size = (size_t)c->place_count * sizeof *state;
+    check_order(c, block, steps->body);
+    memcpy(state, c->entries[number], size);
+    replay(c, steps->body, state, false);
+    for (int e = 0; e < block->edge_count; e++) {
+        memcpy(on_edge, state, size);
+        replay(c, steps->edges[e], on_edge, true);
+        follow_edge(c, &block->edges[e], on_edge);
     }
+}
+
+void lir_check_allocation(const LirFunction *fn, const LirMachine *machine, const Allocation *allocation) {
+    ArenaMark mark = arena_mark(fn->arena);
+    AllocationChecker c = {fn, machine, allocation, .place_count = FIRST_SLOT + allocation->slots.count};
+    c.entries = NEW_ARRAY(fn->arena, LirValue *, fn->blocks.count);
+    c.entries[0] = state_at_entry(&c);
+
+    LirValue *state = NEW_ARRAY(fn->arena, LirValue, c.place_count);
+    LirValue *on_edge = NEW_ARRAY(fn->arena, LirValue, c.place_count);
+    do {
+        c.changed = false;
+        for (int b = 0; b < fn->blocks.count; b++) check_block(&c, b, state, on_edge);
+    } while (c.changed);
     arena_release(fn->arena, mark);
 }

@@ -6,43 +6,55 @@ typedef struct {
     Liveness *live;
     int position;
     Array(int) loops; // around the position, the outermost first
-} Walk;
-typedef void VisitUse(const Walk *walk, Life *life);
+} UseWalk;
+typedef void VisitUse(const UseWalk *walk, Life *life);
 
+static inline void visit_each(const UseWalk *walk, VisitUse *visit, const LirValue *values, int count) {
+    for (int i = 0; i < count; i++) visit(walk, &walk->live->lives[values[i]]);
+}
+
+// The arguments of an edge are used at the block's exit.
 static inline void visit_uses(Liveness *live, VisitUse *visit) {
     const LirFunction *fn = live->fn;
-    Walk walk = {live};
+    UseWalk walk = {live};
     for (int b = 0; b < fn->blocks.count; b++) {
         const LirBlock *block = &fn->blocks.at[b];
         while (walk.loops.count && fn->blocks.at[array_last(&walk.loops)].loop_end < b) walk.loops.count--;
         if (block->loop == b) array_push(fn->arena, &walk.loops, b);
+
         walk.position = live->blocks[b].start;
         for (int i = 0; i <= block->insts.count; i++) {
-            const LirInst *inst = lir_inst(fn, i < block->insts.count ? block->insts.at[i] : block->exit);
+            const LirInst *inst = lir_inst(fn, inst_or_exit(block, i));
             walk.position++;
-            for (int a = 0; a < inst->count; a++) visit(&walk, &live->lives[inst->args[a]]);
+            visit_each(&walk, visit, inst->args, inst->count);
         }
         for (int e = 0; e < block->edge_count; e++)
-            for (int i = 0; i < block->edges[e].args.count; i++) visit(&walk, &live->lives[block->edges[e].args.at[i]]);
+            visit_each(&walk, visit, block->edges[e].args.at, block->edges[e].args.count);
     }
 }
 
-static void count_use(const Walk *walk, Life *life) {
-    const Liveness *live = walk->live;
-    life->use_count++;
-    if (walk->position <= life->end) return;
-    int low = 0; // the outermost loop that starts after the value does
-    for (int high = walk->loops.count; low < high;) {
+// The outermost of the loops around the walk that start after a position, or NO_BLOCK.
+static int outermost_loop_after(const UseWalk *walk, int position) {
+    int low = 0;
+    int high = walk->loops.count;
+    while (low < high) {
         int middle = (low + high) / 2;
-        if (live->blocks[walk->loops.at[middle]].start > life->start)
+        if (walk->live->blocks[walk->loops.at[middle]].start > position)
             high = middle;
         else
             low = middle + 1;
     }
-    life->end = low < walk->loops.count ? loop_exit(live, walk->loops.at[low]) : walk->position;
+    return low < walk->loops.count ? walk->loops.at[low] : NO_BLOCK;
 }
 
-static void record_use(const Walk *walk, Life *life) {
+static void count_use(const UseWalk *walk, Life *life) {
+    life->use_count++;
+    if (walk->position <= life->end) return;
+    int loop = outermost_loop_after(walk, life->start);
+    life->end = loop == NO_BLOCK ? walk->position : loop_exit(walk->live, loop);
+}
+
+static void record_use(const UseWalk *walk, Life *life) {
     walk->live->uses[life->first_use + life->use_count++] = walk->position;
 }
 
@@ -71,10 +83,9 @@ static void number_positions(Liveness *live) {
         for (int i = 0; i < block->insts.count; i++) {
             const LirInst *inst = lir_inst(fn, block->insts.at[i]);
             position++;
-            if (inst->count || lir_op_info(fn, inst->op).flags & LIR_FENCE)
-                live->lives[block->insts.at[i]].start = position;
-            if (inst->op == LIR_CALL && lir_inst(fn, block->exit)->op != LIR_TRAP)
-                array_push(fn->arena, &live->calls, position);
+            if (!can_be_remade(fn, inst)) live->lives[block->insts.at[i]].start = position;
+            bool is_outlived = inst->op == LIR_CALL && lir_inst(fn, block->exit)->op != LIR_TRAP;
+            if (is_outlived) array_push(fn->arena, &live->calls, position);
         }
         live->blocks[b].exit = ++position;
         position++;
@@ -84,7 +95,7 @@ static void number_positions(Liveness *live) {
 }
 
 static void raise_peaks(int *peaks, const int *counts) {
-    for (int c = 0; c < CLASS_COUNT; c++) peaks[c] = counts[c] > peaks[c] ? counts[c] : peaks[c];
+    for (int c = 0; c < CLASS_COUNT; c++) peaks[c] = (int)max64(peaks[c], counts[c]);
 }
 
 // A result may take the register of an operand that dies, so a life does not count at its last position.
@@ -105,52 +116,67 @@ static void find_pressure(Liveness *live) {
             raise_peaks(block->peak, counts);
         }
     }
-    for (int b = fn->blocks.count - 1; b > 0; b--) {
-        int loop = fn->blocks.at[b].loop, outer = fn->blocks.at[b].outer_loop;
-        if (loop != NO_BLOCK) raise_peaks(live->blocks[loop].loop_peak, live->blocks[b].peak);
-        if (loop == b && outer != NO_BLOCK) raise_peaks(live->blocks[outer].loop_peak, live->blocks[b].loop_peak);
-    }
     arena_release(fn->arena, mark);
 }
 
-static void note_wishes(Liveness *live, const Machine *machine, LirValue value) {
+// Backwards, so that a loop's peak is whole when the loop around it takes it.
+static void find_loop_peaks(Liveness *live) {
+    for (int b = live->fn->blocks.count - 1; b > 0; b--) {
+        const LirBlock *block = &live->fn->blocks.at[b];
+        if (block->loop != NO_BLOCK) raise_peaks(live->blocks[block->loop].loop_peak, live->blocks[b].peak);
+        if (block->loop == b && block->outer_loop != NO_BLOCK)
+            raise_peaks(live->blocks[block->outer_loop].loop_peak, live->blocks[b].loop_peak);
+    }
+}
+
+// What an instruction would like of its operands.
+static void note_wishes(Liveness *live, const LirMachine *machine, LirValue value) {
     const LirInst *inst = lir_inst(live->fn, value);
     if (!inst->count) return;
     if (inst->op == LIR_CALL || inst->op == LIR_RETURN) {
         int taken[CLASS_COUNT] = {0};
-        for (int a = 0; a < inst->count; a++)
-            live->lives[inst->args[a]].unwanted = ~register_bit(taken[class_of(live->fn, inst->args[a])]++);
+        for (int a = 0; a < inst->count; a++) {
+            int number = taken[class_of(live->fn, inst->args[a])]++;
+            live->lives[inst->args[a]].unwanted = ~register_bit(number);
+        }
         return;
     }
     Constraint constraint = machine->constraint(inst);
     live->lives[inst->args[inst->count - 1]].unwanted |= ~constraint.last_operand;
+
+    // A tied operand lies where the result will, and so takes over its wishes.
     Life *first = &live->lives[inst->args[0]];
     if (!constraint.is_tied || first->goal) return;
     first->goal = live->lives[value].goal;
     first->unwanted |= live->lives[value].unwanted;
 }
 
-static void find_wishes(Liveness *live, const Machine *machine) {
-    const LirFunction *fn = live->fn;
-    for (int b = fn->blocks.count - 1; b >= 0; b--) {
-        const LirBlock *block = &fn->blocks.at[b];
-        for (const LirEdge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
-            for (int i = 0; i < edge->args.count; i++) {
-                Life *life = &live->lives[edge->args.at[i]];
-                if (!life->goal || edge->target <= b) life->goal = fn->blocks.at[edge->target].params.at[i];
-            }
-        }
-        note_wishes(live, machine, block->exit);
-        for (int i = block->insts.count - 1; i >= 0; i--) note_wishes(live, machine, block->insts.at[i]);
+// A backward edge has the last word, as a move there would run on every trip.
+static void note_goals(Liveness *live, int block, const LirEdge *edge) {
+    bool is_backward = edge->target <= block;
+    for (int i = 0; i < edge->args.count; i++) {
+        Life *life = &live->lives[edge->args.at[i]];
+        if (!life->goal || is_backward) life->goal = live->fn->blocks.at[edge->target].params.at[i];
     }
 }
 
-Liveness lir_liveness(const LirFunction *fn, const Machine *machine) {
-    Liveness live = {fn, NEW_ARRAY(fn->arena, Life, fn->insts.count),
-                     NEW_ARRAY(fn->arena, BlockLife, fn->blocks.count)};
+static void find_wishes(Liveness *live, const LirMachine *machine) {
+    const LirFunction *fn = live->fn;
+    for (int b = fn->blocks.count - 1; b >= 0; b--) {
+        const LirBlock *block = &fn->blocks.at[b];
+        for (int e = 0; e < block->edge_count; e++) note_goals(live, b, &block->edges[e]);
+        for (int i = block->insts.count; i >= 0; i--) note_wishes(live, machine, inst_or_exit(block, i));
+    }
+}
+
+Liveness lir_liveness(const LirFunction *fn, const LirMachine *machine) {
+    Liveness live = {fn};
+    live.lives = NEW_ARRAY(fn->arena, Life, fn->insts.count);
+    live.blocks = NEW_ARRAY(fn->arena, BlockLife, fn->blocks.count);
     number_positions(&live);
     find_uses(&live);
     find_pressure(&live);
+    find_loop_peaks(&live);
     find_wishes(&live, machine);
     return live;
 }

@@ -1,7 +1,12 @@
 // How long values live, in time and memory that are linear in the function.
 //
 // Positions number the function in order: a block's parameters share one, and each instruction and exit has its own.
-// A value's life is one interval, which takes in every loop that uses the value without defining it.
+// A value's life is one interval, which takes in every loop that uses the value without defining it:
+//
+//   1        %a = ...        |
+//   3   loop:                |
+//   4        ... = %a        |     the next trip needs %a too,
+//   5        branch loop     |     so its life ends here
 #pragma once
 
 #include <limits.h>
@@ -34,10 +39,11 @@ typedef struct {
     int position_count;
 } Liveness;
 
-Liveness lir_liveness(const LirFunction *fn, const Machine *machine);
+Liveness lir_liveness(const LirFunction *fn, const LirMachine *machine);
 
 static inline bool is_remade(const Liveness *live, LirValue value) { return live->lives[value].start == EVERYWHERE; }
 
+// The position of the last exit in the loop that this block starts.
 static inline int loop_exit(const Liveness *live, int loop) {
     return live->blocks[live->fn->blocks.at[loop].loop_end].exit;
 }

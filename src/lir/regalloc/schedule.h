@@ -1,7 +1,10 @@
-// Scheduling for registers, not for latency: the cores that matter reorder for themselves.
+// Scheduling: putting each block's instructions in a better order.
+//
+// Any core gains if a block fits in the registers, as none can undo a spill. A core that does not reorder also needs
+// other work between each result and its use.
 #pragma once
 
 #include "lir/regalloc/liveness.h"
 
-// Reorders the blocks that need more registers than there are. If it returns true, `live` no longer holds.
-bool lir_schedule(LirFunction *fn, const Machine *machine, const Liveness *live);
+// If it returns true, `live` no longer holds.
+bool lir_schedule(LirFunction *fn, const LirMachine *machine, const Liveness *live);

@@ -1,0 +1,29 @@
+// Where assembly goes, and what its spelling depends on.
+#pragma once
+
+#include "aarch64/code/code.h"
+
+typedef struct {
+    Buffer *out;
+    const A64Platform *platform;
+    bool debug_lines;
+    int function_number; // of the one at hand, which tells its labels from those of the others
+} A64Output;
+
+// function.c
+void put_function(const A64Output *output, const A64Code *code);
+void put_label(const A64Output *output, int label);
+void put_literal_label(const A64Output *output, int literal);
+
+// spelling.c. Fills in the text of the instruction's row.
+void put_instruction(const A64Output *output, const A64Inst *inst);
+
+// symbols.c. In a label or a directive, and in an instruction, where more names need quotes.
+void put_symbol(const A64Output *output, const LirSymbol *symbol);
+void put_symbol_operand(const A64Output *output, const LirSymbol *symbol);
+
+// What the assembler must know of a symbol before any function uses it. For data, that is all of it.
+void put_declaration(const A64Output *output, const LirSymbol *symbol);
+
+// Its binding, its type and its label.
+void put_definition(const A64Output *output, const LirSymbol *symbol);

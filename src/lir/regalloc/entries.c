@@ -1,0 +1,224 @@
+// What the registers hold as a block starts.
+//
+// A block starts as its last earlier predecessor ends, with each parameter where its argument lay. Other predecessors
+// will move things into place on their edges. A loop also starts with what it uses from before, and with room for what
+// it makes, so that reloads and spills happen outside it.
+#include "lir/regalloc/assigner.h"
+
+static bool starts_loop(const Assigner *a) { return current_block(a)->loop == a->block; }
+
+static bool starts_loop_with_calls(const Assigner *a) {
+    return starts_loop(a) && *a->next_call < loop_exit(&a->out.live, a->block);
+}
+
+static Holdings snapshot(const Assigner *a) {
+    int count = 0;
+    for (int c = 0; c < CLASS_COUNT; c++) count += set_size(a->held[c]);
+    Holdings holdings = {NEW_ARRAY(a->out.fn->arena, Holding, count), 0};
+    for (int c = 0; c < CLASS_COUNT; c++) {
+        for_each_register (number, a->held[c]) {
+            Place place = register_place(c, number);
+            holdings.at[holdings.count++] = (Holding){a->holders[place], place};
+        }
+    }
+    return holdings;
+}
+
+// Parameters
+
+static void place_entry_params(Assigner *a) {
+    const LirList *params = &current_block(a)->params;
+    int taken[CLASS_COUNT] = {0};
+    for (int i = 0; i < params->count; i++) {
+        LirValue param = params->at[i];
+        Place place = next_argument_place(a->out.fn, param, taken);
+        a->out.homes[param] = NOWHERE;
+        if (!life_of(a, param)->end) continue;
+        assert(place <
+               register_place(class_of(a->out.fn, param), a->out.machine->files[class_of(a->out.fn, param)].arguments));
+        a->out.homes[param] = place;
+        define(a, param, place);
+    }
+}
+
+static bool can_stay_at(const Assigner *a, LirValue param, Place arrival) {
+    RegisterClass class = class_of(a->out.fn, param);
+    RegisterSet suitable = free_registers(a, class);
+    if (starts_loop_with_calls(a) && can_outlive_calls(a, param)) suitable &= a->out.machine->files[class].preserved;
+    return is_register(arrival) && suitable & register_bit(arrival);
+}
+
+// A parameter stays where its argument arrives if it can. One for which there is no room starts in its slot.
+static void place_params(Assigner *a, const Place *arrivals) {
+    const LirList *params = &current_block(a)->params;
+    for (int i = 0; i < params->count; i++)
+        if (can_stay_at(a, params->at[i], arrivals[i])) define(a, params->at[i], arrivals[i]);
+
+    for (int i = 0; i < params->count; i++) {
+        LirValue param = params->at[i];
+        RegisterClass class = class_of(a->out.fn, param);
+        RegisterSet spare = free_registers(a, class);
+        if (!is_in_register(a, param) && spare) define(a, param, best_register(a, param, spare));
+
+        Place home = life_of(a, param)->end ? source_of(a, param) : NOWHERE;
+        a->out.homes[param] = home;
+        a->out.is_spilled[param] = home == OUT_OF_REGISTERS;
+        if (is_register(home)) a->carried[a->block][class] |= register_bit(home);
+    }
+}
+
+// Loops
+
+// Whether an operand comes from before the loop, lies in no register, and would be worth one.
+static bool is_missing(const Assigner *a, const LirInst *user, int position) {
+    LirValue value = user->args[position];
+    if (life_of(a, value)->start >= a->position || is_in_register(a, value)) return false;
+    if (!a->out.is_spilled[value] && !is_remade(&a->out.live, value)) return false;
+    bool is_made_in_place =
+        position == 0 && is_made_for_free(a->out.fn, value) && a->out.machine->constraint(user).is_tied;
+    return !is_made_in_place;
+}
+
+static void add_missing_operands(Assigner *a, const LirBlock *block, LirList *missing) {
+    for (int i = 0; i <= block->insts.count; i++) {
+        const LirInst *inst = lir_inst(a->out.fn, inst_or_exit(block, i));
+        for (int n = 0; n < inst->count; n++) {
+            LirValue value = inst->args[n];
+            if (a->wanted_by[value] == a->block || !is_missing(a, inst, n)) continue;
+            a->wanted_by[value] = a->block;
+            array_push(a->out.fn->arena, missing, value);
+        }
+    }
+}
+
+// Inner loops fetch their own.
+static LirList find_missing(Assigner *a) {
+    LirList missing = {0};
+    for (int b = a->block; b <= current_block(a)->loop_end; b++) {
+        const LirBlock *block = &a->out.fn->blocks.at[b];
+        if (block->loop == a->block)
+            add_missing_operands(a, block, &missing);
+        else
+            b = block->loop_end;
+    }
+    return missing;
+}
+
+// Evicts until `room` values of the class are left, those with the furthest use first.
+static void keep_nearest(Assigner *a, RegisterClass class, int room) {
+    while (a->held[class] && set_size(a->held[class]) > room) {
+        LirValue victim = 0;
+        for_each_register (number, a->held[class]) {
+            LirValue value = a->holders[register_place(class, number)];
+            if (!victim || *next_use(a, value) > *next_use(a, victim)) victim = value;
+        }
+        evict(a, victim);
+    }
+}
+
+static void evict_what_calls_would_spoil(Assigner *a, RegisterClass class) {
+    RegisterSet preserved = a->out.machine->files[class].preserved;
+    for_each_register (number, a->held[class]) {
+        LirValue value = a->holders[register_place(class, number)];
+        if (!(preserved & register_bit(number)) || !can_outlive_calls(a, value)) evict(a, value);
+    }
+}
+
+static int count_used_in_loop(Assigner *a, RegisterClass class) {
+    int used = 0;
+    for_each_register (number, a->held[class])
+        used += *next_use(a, a->holders[register_place(class, number)]) <= loop_exit(&a->out.live, a->block);
+    return used;
+}
+
+// Leaves room for the values of the class that the loop makes, and strikes from `missing` those that then do not fit.
+static void make_room_for_loop(Assigner *a, RegisterClass class, LirList missing) {
+    const BlockLife *loop = &a->out.live.blocks[a->block];
+    int made_in_loop = loop->loop_peak[class] - loop->entering[class];
+    int room = register_count(a->out.machine, class) - made_in_loop;
+    if (starts_loop_with_calls(a)) evict_what_calls_would_spoil(a, class);
+
+    int used = count_used_in_loop(a, class);
+    int wanted = 0;
+    for (int i = 0; i < missing.count; i++) wanted += missing.at[i] && class_of(a->out.fn, missing.at[i]) == class;
+    if (used + wanted > room) room--; // those that are left out pass through one register
+
+    for (int i = 0; i < missing.count; i++) {
+        if (!missing.at[i] || class_of(a->out.fn, missing.at[i]) != class) continue;
+        if (room > used)
+            room--;
+        else
+            missing.at[i] = 0;
+    }
+    keep_nearest(a, class, room);
+}
+
+static void enter_loop(Assigner *a, const Place *arrivals) {
+    LirList missing = {0};
+    if (!starts_loop_with_calls(a)) missing = find_missing(a);
+    for (int c = 0; c < CLASS_COUNT; c++) make_room_for_loop(a, c, missing);
+    place_params(a, arrivals);
+    for (int i = 0; i < missing.count; i++) {
+        LirValue value = missing.at[i];
+        RegisterSet spare = free_registers(a, class_of(a->out.fn, value));
+        if (value && spare) hold(a, value, best_register(a, value, spare));
+    }
+}
+
+// Any block
+
+// Takes over what lives on from the last earlier predecessor. Gives where its arguments lie.
+static const Place *inherit_registers(Assigner *a) {
+    const LirFunction *fn = a->out.fn;
+    const LirBlock *block = current_block(a);
+    int predecessor = block->predecessors.count - 1;
+    while (block->predecessors.at[predecessor] >= a->block) predecessor--;
+    Holdings before = a->out.blocks[block->predecessors.at[predecessor]].exit;
+    for (int i = 0; i < before.count; i++) hold(a, before.at[i].value, before.at[i].place);
+
+    const LirList *args = &lir_incoming_edge(fn, a->block, predecessor)->args;
+    Place *arrivals = NEW_ARRAY(fn->arena, Place, args->count);
+    for (int i = 0; i < args->count; i++) arrivals[i] = source_of(a, args->at[i]);
+
+    // A life is one interval, so it may cover a block that the value does not reach on every path.
+    for (int i = 0; i < before.count; i++) {
+        LirValue value = before.at[i].value;
+        bool is_on_every_path = is_remade(&a->out.live, value) || lir_inst(fn, value)->block <= block->dominator;
+        if (!is_on_every_path || !is_live_into(&a->out.live, value, a->block)) release(a, value);
+    }
+    return arrivals;
+}
+
+void enter_block(Assigner *a) {
+    if (a->block == 0) {
+        place_entry_params(a);
+        return;
+    }
+    const Place *arrivals = inherit_registers(a);
+    if (starts_loop(a))
+        enter_loop(a, arrivals);
+    else
+        place_params(a, arrivals);
+
+    Holdings entry = snapshot(a);
+    a->out.blocks[a->block].entry = entry;
+    if (!starts_loop(a)) return;
+    for (int i = 0; i < entry.count; i++) a->favourites[entry.at[i].value] = (int8_t)entry.at[i].place;
+}
+
+// The first argument to reach a parameter shows the later ones where to lie.
+static void suggest_homes(Assigner *a, const LirEdge *edge) {
+    for (int i = 0; i < edge->args.count; i++) {
+        LirValue param = a->out.fn->blocks.at[edge->target].params.at[i];
+        LirValue arg = edge->args.at[i];
+        if (!favourite_set(a, param) && !is_remade(&a->out.live, arg)) a->favourites[param] = a->registers[arg];
+    }
+}
+
+void leave_block(Assigner *a) {
+    const LirBlock *block = current_block(a);
+    for (int e = 0; e < block->edge_count; e++) suggest_homes(a, &block->edges[e]);
+    Holdings exit = snapshot(a);
+    a->out.blocks[a->block].exit = exit;
+    for (int i = 0; i < exit.count; i++) release(a, exit.at[i].value);
+}

@@ -1,0 +1,2 @@
+#include "lir/regalloc/dependences.h"
+LirList order_for_latency(BlockGraph *g) { return g->order; }

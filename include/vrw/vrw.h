@@ -37,7 +37,7 @@ typedef struct {
     const char *message;
     const char *file_name;   /* NULL if it is not about the input */
     int line, column;        /* from 1, the column in bytes; both 0 if it is about no one place */
-    const char *source_line; /* not followed by a zero byte */
+    const char *source_line; /* not followed by a zero byte; none in a note that names another file, by an op's loc() */
     size_t source_line_size;
 } VrwDiagnostic;
 
@@ -59,7 +59,7 @@ void vrw_destroy(VrwCompiler *compiler);
  * An empty "mcpu", "mattr" or "symbol-suffix" is as if it had never been set. */
 VrwStatus vrw_set_option(VrwCompiler *compiler, const char *name, const char *value);
 
-/* Where the options "print-after-all" and "stats" write. Without a log they do nothing. */
+/* Where the options "print-after-all", "mlir-print-ir-..." and "stats" write. Without a log they do nothing. */
 void vrw_set_log(VrwCompiler *compiler, VrwWriteFn *write, void *user);
 
 #define VRW_MAX_TEXT_SIZE ((size_t)1 << 30)
@@ -69,7 +69,8 @@ void vrw_set_log(VrwCompiler *compiler, VrwWriteFn *write, void *user);
  * and `text[size]` must be a zero byte. */
 VrwStatus vrw_parse(VrwCompiler *compiler, const char *file_name, const char *text, size_t size);
 
-/* Rewrites the module. `argument` is NULL if there is none. After VRW_ERROR there is no module. */
+/* Rewrites the module. `argument` is what follows the flag's `=`, or NULL. After VRW_ERROR there is no module.
+ * The step "transform-preload-library" reads the files that it names; nothing else touches a file. */
 VrwStatus vrw_apply(VrwCompiler *compiler, const char *step, const char *argument);
 
 /* Writes the module as "mlir", "aarch64", "header", "ptx" or "dot", and leaves it as it was. */

@@ -107,9 +107,9 @@ void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buf
     A64Target target = a64_target(options->platform, choice.cpu, choice.of_cpu | choice.enabled);
     A64Module m = {ctx, options, {out, options->platform, options->debug_lines}};
     put_architecture(&m, target.lir.features);
-    if (options->debug_lines) {
-        put_string(out, "\t.file 1 ");
-        put_quoted_bytes(out, text_of(ctx->diag.file_name));
+    for (int file = 1; options->debug_lines && file <= diag_file_count(&ctx->diag); file++) {
+        put_format(out, "\t.file %d ", file);
+        put_quoted_bytes(out, diag_file_name(&ctx->diag, file));
         put_char(out, '\n');
     }
 

@@ -30,12 +30,14 @@ static void pass_on_diagnostic(void *user, Severity severity, Position position,
         .source_line = position.source_line.at,
         .source_line_size = (size_t)position.source_line.count,
     };
+    if (position.file_name) diagnostic.file_name = position.file_name;
     c->on_diagnostic(c->user, &diagnostic);
 }
 
 void reset_context(VrwCompiler *c) {
     c->module = NULL;
     c->enabled_features = 0;
+    memset(&c->libraries, 0, sizeof c->libraries);
     context_destroy(&c->ctx);
     context_init(&c->ctx, &all_dialects);
     c->ctx.diag.handler = pass_on_diagnostic;
@@ -94,6 +96,12 @@ const void *find_row(VrwCompiler *c, const char *what, const char *name, const v
     }
     if (suggestion.best) misuse(c, "unknown %s '%s'; did you mean '%s'?", what, name, suggestion.best);
     misuse(c, "unknown %s '%s'; the choices are %s", what, name, buffer_text(&choices).at);
+}
+
+const char *next_in_list(VrwCompiler *c, const char **list) {
+    Text item = {*list, (int)strcspn(*list, ",")};
+    *list += item.count + (item.at[item.count] == ',');
+    return arena_text(&c->ctx.scratch, item).at;
 }
 
 Op *require_module(VrwCompiler *c) {

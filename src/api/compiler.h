@@ -3,12 +3,16 @@
 
 #include "ir/op.h"
 #include "support/buffer.h"
+#include "text/text.h"
 #include "vrw/vrw.h"
 
 // Each field is set by a row of api/options.c.
 typedef struct {
-    bool allow_unregistered, borrow_text, print_generic;
-    bool remarks, verify_rewrites, print_after_all, stats;
+    bool allow_unregistered, borrow_text;
+    PrintOptions print;
+    bool remarks, verify_rewrites, verify_each, print_after_all, stats;
+    bool dumps_before_all, dumps_after_all;
+    const char *dumps_before, *dumps_after; // lists of steps
     bool bare_pointers, debug_lines, check_allocator, check_facts;
     const char *cpu, *features, *symbol_suffix; // NULL if they are empty
     int vscale, first_line;
@@ -24,6 +28,7 @@ typedef struct {
 struct VrwCompiler {
     Context ctx;                 // made anew for each module
     Op *module;                  // NULL if there is none
+    Array(Op *) libraries;       // of transform scripts, preloaded for this module
     unsigned enabled_features;   // of AArch64, by the steps that have run on the module
     unsigned announced_features; // by the steps and formats that have been checked
     Arena lasting;               // for what outlives a module
@@ -57,6 +62,11 @@ _Noreturn void misuse(VrwCompiler *c, const char *format, ...) PRINTF_LIKE(2);
 // The row of this name, in a table whose rows start with their name. Any other name is a misuse.
 const void *find_row(VrwCompiler *c, const char *what, const char *name, const void *rows, int count, size_t size);
 #define FIND_ROW(c, what, name, table) find_row(c, what, name, table, COUNT_OF(table), sizeof((table)[0]))
+
+#define WHITE_SPACE " \t\r\n"
+
+// Takes the first item off a list with commas. It lies in the scratch arena.
+const char *next_in_list(VrwCompiler *c, const char **list);
 
 // The log if there is one and `wanted` is true, or else NULL.
 static inline Buffer *log_if(VrwCompiler *c, bool wanted) { return wanted && c->log.write ? &c->log.buffer : NULL; }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/aarch64.h"
+#include "api/steps.h"
 #include "ptx/ptx.h"
 
 typedef enum { SWITCH, NUMBER, STRING } OptionKind;
@@ -31,7 +32,10 @@ static const Option options[] = {
     {"allow-unregistered-dialect", SWITCH, offsetof(Options, allow_unregistered)},
     {"borrow-text", SWITCH, offsetof(Options, borrow_text)},
     {"first-line", NUMBER, offsetof(Options, first_line), 1, 1 << 30},
-    {"mlir-print-op-generic", SWITCH, offsetof(Options, print_generic)},
+    {"mlir-print-op-generic", SWITCH, offsetof(Options, print.generic)},
+    {"mlir-print-debuginfo", SWITCH, offsetof(Options, print.locations)},
+    {"mlir-print-local-scope", SWITCH, offsetof(Options, print.local_scope)},
+    {"no-implicit-module", SWITCH, offsetof(Options, print.hides_wrapper)},
     {"mcpu", STRING, offsetof(Options, cpu), .check = check_cpu},
     {"mattr", STRING, offsetof(Options, features), .check = check_aarch64_features},
     {"bare-pointers", SWITCH, offsetof(Options, bare_pointers)},
@@ -41,6 +45,11 @@ static const Option options[] = {
     {"verify-rewrites", SWITCH, offsetof(Options, verify_rewrites)},
     {"remarks", SWITCH, offsetof(Options, remarks)},
     {"print-after-all", SWITCH, offsetof(Options, print_after_all)},
+    {"mlir-print-ir-before-all", SWITCH, offsetof(Options, dumps_before_all)},
+    {"mlir-print-ir-after-all", SWITCH, offsetof(Options, dumps_after_all)},
+    {"mlir-print-ir-before", STRING, offsetof(Options, dumps_before), .check = check_step_names},
+    {"mlir-print-ir-after", STRING, offsetof(Options, dumps_after), .check = check_step_names},
+    {"verify-each", SWITCH, offsetof(Options, verify_each)},
     {"check-allocator", SWITCH, offsetof(Options, check_allocator)},
     {"check-facts", SWITCH, offsetof(Options, check_facts)},
     {"stats", SWITCH, offsetof(Options, stats)},

@@ -11,8 +11,12 @@ typedef struct {
 } Format;
 
 static void emit_mlir(VrwCompiler *c, Op *module, Buffer *out) {
-    print_module(&c->ctx, module, out, c->options.print_generic);
+    if (c->options.print.local_scope && c->ctx.file.resources.count)
+        diag_report(&c->ctx.diag, SEVERITY_WARNING, NO_LOC,
+                    "--mlir-print-local-scope leaves out the file's resources, as it does in mlir-opt");
+    print_module(&c->ctx, module, out, c->options.print);
 }
+
 static void emit_dot(VrwCompiler *c, Op *module, Buffer *out) { print_dot(&c->ctx, module, out); }
 
 static const PtxGpu *chosen_gpu(VrwCompiler *c) {

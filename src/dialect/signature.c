@@ -41,7 +41,7 @@ Types parse_parameters(Parser *p, Signature *signature, const char *attrs_name) 
         Operand name = is_named ? parse_operand(p) : (Operand){0};
         if (is_named) expect(p, ":");
         parse_annotated(p, &list);
-        skip_location(p);
+        parse_location_of(p, is_named ? name.loc : NO_LOC);
         if (is_named) array_push(parser_arena(p), &signature->arguments, (Argument){name, array_last(&list.types)});
     }
     expect(p, ")");
@@ -95,6 +95,7 @@ static void print_annotated(Printer *p, const Block *body, Types types, const At
         }
         print_type(p, types.at[i]);
         print_entry_attrs(p, dictionaries, i);
+        if (body) print_argument_location(p, body->arguments.at[i]);
     }
 }
 

@@ -13,6 +13,16 @@ typedef struct Resource Resource;
 // Regions, types, attributes and affine expressions nest at most this deep, which bounds all recursion.
 enum { MAX_NESTING = 512 };
 
+// What a file holds beside its ops.
+typedef struct {
+    Table aliases;
+    Array(Text) kept_aliases;    // the definitions of those that are not spelt out
+    Array(Resource *) resources; // in the file's order
+    Table blobs;                 // those that a dense_resource may name
+    bool has_hidden_blob_uses;   // in text that is kept as it is written
+    bool module_is_implied;      // its ops stand at the top level
+} FileContents;
+
 typedef struct Context {
     Diag diag;
     Arena arena;   // the module and all that is interned: it lives as long as the context
@@ -23,10 +33,7 @@ typedef struct Context {
     bool has_type_with_map;      // if not, the printer need not search types for aliases
     Table op_infos, formats;     // rows and formats, compiled when they are first used
     const OpInfo **info_of_kind; // the same rows
-    Array(Text) kept_aliases;    // the definitions of those that are not spelt out
-    Array(Resource *) resources; // in the file's order
-    Table blobs;                 // those that a dense_resource may name
-    bool has_hidden_blob_uses;   // in text that is kept as it is written
+    FileContents file;
 
     // Short cuts to what is interned most often, filled in on first use.
     const Type *integer_types[65];           // by width

@@ -11,20 +11,28 @@ Block *region_add_block(Context *ctx, Region *region) {
     return region->last = block;
 }
 
-// Most values are results, which have no need of this word.
+// Most values are results, which have no need of these words.
 typedef struct {
     Value value;
     Block *block;
+    Loc loc;
 } Argument;
 
 Value *block_add_argument(Context *ctx, Block *block, const Type *type) {
     Argument *argument = NEW(&ctx->arena, Argument);
-    *argument = (Argument){{.type = type, .index = block->arguments.count}, block};
+    *argument = (Argument){{.type = type, .index = block->arguments.count}, block, NO_LOC};
     array_push(&ctx->arena, &block->arguments, &argument->value);
     return &argument->value;
 }
 
 Block *value_block(const Value *value) { return value->op ? value->op->block : ((const Argument *)value)->block; }
+
+Loc argument_loc(const Value *argument) {
+    Loc loc = ((const Argument *)argument)->loc;
+    return loc == NO_LOC ? value_block(argument)->region->op->loc : loc;
+}
+
+void set_argument_loc(Value *argument, Loc loc) { ((Argument *)argument)->loc = loc; }
 
 enum { UNORDERED = 0 };
 

@@ -158,7 +158,9 @@ static Op *copy_structure(Context *ctx, const Op *op, Table *copies) {
             map_put(&ctx->arena, copies, block, twin);
             for (int j = 0; j < block->arguments.count; j++) {
                 const Value *argument = block->arguments.at[j];
-                map_put(&ctx->arena, copies, argument, block_add_argument(ctx, twin, argument->type));
+                Value *added = block_add_argument(ctx, twin, argument->type);
+                set_argument_loc(added, argument_loc(argument));
+                map_put(&ctx->arena, copies, argument, added);
             }
             for_each_op (nested, block) block_insert(twin, NULL, copy_structure(ctx, nested, copies));
         }

@@ -156,6 +156,10 @@ Op *op_clone(Context *ctx, const Op *op, Table *values);
 Block *region_add_block(Context *ctx, Region *region);
 Value *block_add_argument(Context *ctx, Block *block, const Type *type);
 
+// Where an argument was written. One that a rewrite has added has the place of the op around it.
+Loc argument_loc(const Value *argument);
+void set_argument_loc(Value *argument, Loc loc);
+
 // Editing
 
 void block_insert(Block *block, Op *before, Op *op); // at the end if `before` is NULL

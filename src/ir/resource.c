@@ -2,17 +2,17 @@
 
 bool add_resource(Context *ctx, Resource resource) {
     uint64_t hash = hash_text(resource.key);
-    if (is_blob(&resource) && table_find_named(&ctx->blobs, hash, resource.key)) return false;
+    if (is_blob(&resource) && table_find_named(&ctx->file.blobs, hash, resource.key)) return false;
     Resource *kept = COPY_ARRAY(&ctx->arena, Resource, &resource, 1);
-    array_push(&ctx->arena, &ctx->resources, kept);
-    if (is_blob(kept)) table_add(&ctx->arena, &ctx->blobs, hash, kept);
+    array_push(&ctx->arena, &ctx->file.resources, kept);
+    if (is_blob(kept)) table_add(&ctx->arena, &ctx->file.blobs, hash, kept);
     return true;
 }
 
 Resource *blob_of(const Context *ctx, const Attr *attr) {
     if (attr->kind != ATTR_OPAQUE || !attr->elements.count) return NULL;
     Text key = attr->elements.at[0]->text;
-    return table_find_named(&ctx->blobs, hash_text(key), key);
+    return table_find_named(&ctx->file.blobs, hash_text(key), key);
 }
 
 const Attr *with_resource_read(Context *ctx, const Attr *attr) {

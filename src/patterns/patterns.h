@@ -38,6 +38,12 @@ extern const Pattern canonical_value_patterns[], canonical_effect_patterns[];
 #define CANONICAL_SETS {canonical_value_patterns}, {canonical_effect_patterns, .merges_blocks = true}
 // clang-format on
 
-// Runs the module's @__transform_main on the module.
-void run_transform_script(Context *ctx, Op *module, RewriteLog *log);
-void erase_transform_scripts(Context *ctx, Op *module, RewriteLog *log);
+// Which script to run, and on what.
+typedef struct {
+    const char *entry_point;
+    const char *root_tag;      // the transform.target_tag of the op that it starts from; NULL for the module
+    Span(Op *const) libraries; // to look in if the module has no such script
+} ScriptChoice;
+
+void run_transform_script(Context *ctx, Op *module, ScriptChoice choice, RewriteLog *log);
+void erase_transform_scripts(Op *module);

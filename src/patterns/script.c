@@ -14,13 +14,32 @@ typedef struct {
     Table handles; // by value
 } Script;
 
-static Op *find_entry(const Op *module) {
+static Op *find_entry(const Op *module, const char *name) {
     Op *nested = NULL;
-    for_each_op (op, op_body(module, 0)) {
-        if (op->kind == TRANSFORM_NAMED_SEQUENCE && text_is(symbol_name(op), "__transform_main")) return op;
-        if (!nested && op->kind == BUILTIN_MODULE) nested = find_entry(op);
+    for (Op *op = op_body(module, 0) ? op_body(module, 0)->first : NULL; op; op = op->next) {
+        if (op->kind == TRANSFORM_NAMED_SEQUENCE && text_is(symbol_name(op), name) && op_body(op, 0)) return op;
+        if (!nested && op->kind == BUILTIN_MODULE) nested = find_entry(op, name);
     }
     return nested;
+}
+
+typedef struct {
+    const char *tag;
+    Op *found;
+} TagSearch;
+
+static void look_for_tag(void *user, Op *op) {
+    TagSearch *search = user;
+    const Attr *tag = op_attr(op, "transform.target_tag");
+    if (!search->found && tag && text_is(tag->text, search->tag)) search->found = op;
+}
+
+static Op *find_root(Context *ctx, Op *module, const char *tag) {
+    if (!tag || !*tag) return module;
+    TagSearch search = {tag};
+    op_walk(module, look_for_tag, &search);
+    if (!search.found) op_fail(ctx, module, "holds no op with transform.target_tag = \"%s\"", tag);
+    return search.found;
 }
 
 static Handle *new_handle(Script *script, const Value *value) {
@@ -108,10 +127,13 @@ static void run_step(Script *script, const Op *step) {
     }
 }
 
-void run_transform_script(Context *ctx, Op *module, RewriteLog *log) {
-    Op *entry = find_entry(module);
-    if (!entry || !op_body(entry, 0))
-        op_fail(ctx, module, "holds no transform.named_sequence @__transform_main for --transform-interpreter to run");
+void run_transform_script(Context *ctx, Op *module, ScriptChoice choice, RewriteLog *log) {
+    Op *entry = find_entry(module, choice.entry_point);
+    for (int i = 0; i < choice.libraries.count && !entry; i++)
+        entry = find_entry(choice.libraries.at[i], choice.entry_point);
+    if (!entry)
+        op_fail(ctx, module, "holds no transform.named_sequence @%s for --transform-interpreter to run",
+                choice.entry_point);
     // A copy runs, as the script lies in the module that it rewrites.
     const Block *body = op_body(op_clone(ctx, entry, &(Table){0}), 0);
     if (body->arguments.count != 1) op_fail(ctx, entry, "expects one argument, which stands for the module");
@@ -119,15 +141,15 @@ void run_transform_script(Context *ctx, Op *module, RewriteLog *log) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     Script script = {ctx, module, log};
     Handle *root = new_handle(&script, body->arguments.at[0]);
-    array_push(&ctx->scratch, root, module);
+    array_push(&ctx->scratch, root, find_root(ctx, module, choice.root_tag));
     for (const Op *step = body->first; step != body->last; step = step->next) run_step(&script, step);
     arena_release(&ctx->scratch, mark);
 }
 
-void erase_transform_scripts(Context *ctx, Op *module, RewriteLog *log) {
+void erase_transform_scripts(Op *module) {
     for (Op *op = op_body(module, 0)->first, *next; op; op = next) {
         next = op->next;
         if (op->kind == TRANSFORM_NAMED_SEQUENCE) op_erase(op);
-        if (op->kind == BUILTIN_MODULE) erase_transform_scripts(ctx, op, log);
+        if (op->kind == BUILTIN_MODULE) erase_transform_scripts(op);
     }
 }

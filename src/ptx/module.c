@@ -156,9 +156,9 @@ static void write_function(void *user, const LirFunction *fn, const struct Alloc
 }
 
 // A PTX string has no escapes, and only ASCII.
-static void print_file_name(Buffer *out, const char *name) {
-    put_string(out, ".file 1 \"");
-    for (const char *at = name; *at; at++) {
+static void print_file_name(Buffer *out, int file, Text name) {
+    put_format(out, ".file %d \"", file);
+    for (const char *at = name.at; at < name.at + name.count; at++) {
         bool is_allowed = *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\';
         put_char(out, is_allowed ? *at : '?');
     }
@@ -168,7 +168,8 @@ static void print_file_name(Buffer *out, const char *name) {
 void ptx_emit_module(Context *ctx, Op *module, const PtxGpu *gpu, LowerOptions lowering, bool debug_lines,
                      Buffer *out) {
     put_format(out, ".version %s\n.target %s\n.address_size 64\n", gpu->version, gpu->name);
-    if (debug_lines) print_file_name(out, ctx->diag.file_name);
+    for (int file = 1; debug_lines && file <= diag_file_count(&ctx->diag); file++)
+        print_file_name(out, file, diag_file_name(&ctx->diag, file));
     PtxTarget target = ptx_target(gpu->generation);
     PtxEmitter emitter = {ctx, &ctx->diag, &ctx->arena, out, debug_lines};
     lowering.target = &target.lir;

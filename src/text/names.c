@@ -61,7 +61,7 @@ static int take_name(Namer *n) {
 
 static void ask_for_name(Namer *n, const Op *op, const Value *result) {
     n->wish.count = 0;
-    if (n->p->is_generic) return;
+    if (n->p->options.generic) return;
     if (op->info->def->name_result) op->info->def->name_result(&n->wish, result);
     for (int i = 0; op_has(op, NAMED_RESULTS) && i < op->info->slots[SLOT_RESULT].count; i++) {
         const Slot *slot = &op->info->slots[SLOT_RESULT].at[i];
@@ -112,7 +112,7 @@ static void name_pending(Namer *n) {
     for (bool more = true; more;) {
         more = n->pending.count;
         Pending next = more ? array_pop(&n->pending) : outer;
-        if (!n->p->is_generic) n->counters = next.counters;
+        if (!n->p->options.generic) n->counters = next.counters;
         while (n->taken.count > next.taken_count) array_pop(&n->taken)->is_taken = false;
         if (more) name_region(n, next.region, true);
     }
@@ -121,12 +121,12 @@ static void name_pending(Namer *n) {
 void name_top_level(Printer *p, const Op *module) {
     Arena *arena = &p->ctx->scratch;
     p->namer = COPY_ARRAY(arena, Namer, (&(Namer){p, arena, .wish.arena = arena}), 1);
-    name_region(p->namer, op_regions(module), p->is_generic);
+    name_region(p->namer, op_regions(module), p->options.generic);
     name_pending(p->namer);
 }
 
 void name_inside(Printer *p, const Op *op) {
-    if (p->is_generic) return;
+    if (p->options.generic) return;
     add_regions(p->namer, op);
     name_pending(p->namer);
 }

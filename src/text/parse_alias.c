@@ -9,7 +9,7 @@ enum { MOST_ALIAS_BYTES = 1 << 24 };
 // Debug information is a graph of aliases, which spelt out would be a tree. This only bounds the size of the output.
 enum { LONGEST_SPELT_ALIAS = 512 };
 
-static Alias *find_alias(const Parser *p, Text name) { return table_find_named(&p->aliases, hash_text(name), name); }
+Alias *find_alias(const Parser *p, Text name) { return table_find_named(&p->ctx->file.aliases, hash_text(name), name); }
 
 void parse_alias_definition(Parser *p) {
     Loc loc = here(p);
@@ -23,7 +23,7 @@ void parse_alias_definition(Parser *p) {
         alias.type = parse_type(p);
     } else if (next_is(p, "loc")) {
         const char *start = p->at;
-        skip_location(p);
+        parse_location_of(p, NO_LOC);
         alias.location = text_since(p, start);
     } else {
         alias.attr = parse_attr(p);
@@ -31,7 +31,8 @@ void parse_alias_definition(Parser *p) {
     alias.size = p->alias_bytes + (here(p) - loc);
     if (p->alias_bytes > MOST_ALIAS_BYTES + (int64_t)here(p))
         parse_error(p, loc, "the aliases in this one stand for more than %d MB of text", MOST_ALIAS_BYTES >> 20);
-    table_add(&p->ctx->arena, &p->aliases, hash_text(alias.name), COPY_ARRAY(&p->ctx->arena, Alias, &alias, 1));
+    table_add(&p->ctx->arena, &p->ctx->file.aliases, hash_text(alias.name),
+              COPY_ARRAY(&p->ctx->arena, Alias, &alias, 1));
 }
 
 bool names_alias(Text name) { return name.at[name.count] != '<' && !memchr(name.at, '.', (size_t)name.count); }
@@ -57,11 +58,11 @@ static Text keep_definition(Parser *p, Alias *alias) {
     leave_nesting(p);
 
     Context *ctx = p->ctx;
-    if (strstr(meaning.at, "dense_resource")) ctx->has_hidden_blob_uses = true;
+    if (strstr(meaning.at, "dense_resource")) ctx->file.has_hidden_blob_uses = true;
     bool is_printers_name = text_starts_with(alias->name, "#map") || text_starts_with(alias->name, "#set");
     alias->kept_name = arena_printf(&ctx->arena, "%.*s%s", TEXT_ARG(alias->name), is_printers_name ? "$kept" : "");
     Text definition = arena_printf(&ctx->arena, "%s = %.*s\n", alias->kept_name.at, TEXT_ARG(meaning));
-    array_push(&ctx->arena, &ctx->kept_aliases, definition);
+    array_push(&ctx->arena, &ctx->file.kept_aliases, definition);
     return alias->kept_name;
 }
 
@@ -110,7 +111,7 @@ static Text fit_to_print(Parser *p, Text text) {
 
 Text kept_since(Parser *p, const char *start) {
     Text kept = fit_to_print(p, text_since(p, start));
-    if (strstr(kept.at, "dense_resource")) p->ctx->has_hidden_blob_uses = true;
+    if (strstr(kept.at, "dense_resource")) p->ctx->file.has_hidden_blob_uses = true;
     return kept;
 }
 

@@ -1,4 +1,4 @@
-// Attributes, and the locations that are read and dropped.
+// Attributes.
 #include <stdlib.h>
 
 #include "text/parser.h"
@@ -139,50 +139,6 @@ static const Attr *parse_strided(Parser *p) {
     return intern_attr(p->ctx, &(Attr){ATTR_STRIDED, .bits = (uint64_t)offset, .ints = {strides.at, strides.count}});
 }
 
-// "file":1, "file":1:2, "file":1:2 to :9, "file":1:2 to 3:9
-static void skip_file_position(Parser *p) {
-    parse_int(p);
-    if (accept_char(p, ':')) parse_int(p);
-    if (!accept(p, "to")) return;
-    if (peek(p) != ':') parse_int(p);
-    expect_char(p, ':');
-    parse_int(p);
-}
-
-static void skip_location_body(Parser *p) {
-    enter_nesting(p);
-    if (peek(p) == '#') {
-        note_location_alias(p, parse_sigil_name(p));
-    } else if (peek(p) == '"') {
-        parse_string(p);
-        if (accept_char(p, ':')) {
-            skip_file_position(p);
-        } else if (accept_char(p, '(')) {
-            skip_location_body(p);
-            expect_char(p, ')');
-        }
-    } else if (accept(p, "callsite")) {
-        expect_char(p, '(');
-        skip_location_body(p);
-        expect(p, "at");
-        skip_location_body(p);
-        expect_char(p, ')');
-    } else if (accept(p, "fused")) {
-        if (peek(p) == '<') skip_angled_text(p);
-        for (bool more = list_starts(p, '[', ']'); more; more = list_goes_on(p, ']')) skip_location_body(p);
-    } else if (!accept(p, "unknown")) {
-        expected(p, "a location");
-    }
-    leave_nesting(p);
-}
-
-void skip_location(Parser *p) {
-    if (!accept(p, "loc")) return;
-    expect_char(p, '(');
-    skip_location_body(p);
-    expect_char(p, ')');
-}
-
 const Type *parse_elements_type(Parser *p) {
     expect_char(p, ':');
     Loc loc = here(p);
@@ -211,7 +167,7 @@ static const Attr *parse_kept_attr(Parser *p) {
         expect_char(p, ']');
         skip_angled_text(p);
     } else {
-        skip_location(p);
+        parse_location_of(p, NO_LOC);
     }
     return intern_attr(p->ctx, &(Attr){ATTR_OPAQUE, .text = kept_since(p, start)});
 }

@@ -7,13 +7,15 @@ static Argument parse_block_argument(Parser *p) {
     Argument argument = {parse_operand(p)};
     expect_char(p, ':');
     argument.type = parse_type(p);
-    skip_location(p);
+    parse_location_of(p, argument.name.loc);
     return argument;
 }
 
 static void add_argument(Parser *p, Block *block, Argument argument) {
     if (argument.name.number) parse_error(p, argument.name.loc, "an argument's name cannot have a '#'");
-    define_values(p, argument.name, block_add_argument(p->ctx, block, argument.type), 1);
+    Value *value = block_add_argument(p->ctx, block, argument.type);
+    set_argument_loc(value, argument.name.loc);
+    define_values(p, argument.name, value, 1);
 }
 
 static Block *parse_block_header(Parser *p, Region *region) {
@@ -209,7 +211,7 @@ static void parse_op(Parser *p, Block *block) {
     (draft.is_generic ? parse_generic_op : parse_custom_op)(p);
     leave_nesting(p);
     Op *op = finish_draft(p);
-    if (peek(p) == 'l') skip_location(p);
+    if (peek(p) == 'l') parse_location_of(p, op->loc);
     name_results(p, op, names);
     p->draft = outer_draft;
     p->block = outer_block;
@@ -249,9 +251,11 @@ Op *parse_module(Context *ctx) {
     close_scope(p);
     check_forward_uses(p);
     check_location_aliases(p);
+    find_origins(ctx);
 
     Op *only = body->first == body->last ? body->first : NULL;
-    if (!only || only->kind != module->kind) return module;
+    ctx->file.module_is_implied = !only || only->kind != module->kind;
+    if (ctx->file.module_is_implied) return module;
     op_unlink(only);
     return only;
 }

@@ -41,9 +41,10 @@ typedef struct {
     Text name; // with its `#` or `!`
     const Attr *attr;
     const Type *type;
-    Text location;  // as it is written, if it is one; then `attr` is made when it is first needed
-    int64_t size;   // of its text, with the aliases in it spelt out
-    Text kept_name; // if the output defines it
+    Text location;        // as it is written, if it is one; then `attr` is made when it is first needed
+    int64_t size;         // of its text, with the aliases in it spelt out
+    Text kept_name;       // if the output defines it
+    SourceOrigin *origin; // of a location, once that has been looked for
 } Alias;
 
 struct Parser {
@@ -61,7 +62,6 @@ struct Parser {
     Binding *spare_bindings;
     ForwardUse *forward_uses;
 
-    Table aliases;
     int64_t alias_bytes;         // that the aliases used so far stand for
     Array(Text) later_locations; // aliases of locations that were used before their definition
     Table memos;
@@ -189,12 +189,18 @@ const Attr *dictionary_of(Parser *p, Entries entries);
 // Aliases, and what dialects add (parse_alias.c)
 
 void parse_alias_definition(Parser *p);
+Alias *find_alias(const Parser *p, Text name);  // NULL if there is none
 void note_location_alias(Parser *p, Text name); // which may be defined later
 void check_location_aliases(Parser *p);
 bool names_alias(Text name); // that has just been read: it is no dialect's type or attribute
 const Alias *use_alias(Parser *p, Text name);
 Text kept_since(Parser *p, const char *start);     // the text, fit to be printed again
 Text parse_dialect_spelling(Parser *p, Text name); // all of `#name<...>`, whose name has been read
+
+// Locations (parse_location.c)
+
+// Fills in the diagnostics' origins, when all aliases are known.
+void find_origins(Context *ctx);
 
 // Names (scope.c)
 

@@ -161,7 +161,7 @@ static void print_map_or_set(Printer *p, const Attr *attr) {
     const int *number = map_get(&p->alias_numbers, attr);
     if (number) {
         print_alias(p, attr, *number);
-    } else if (p->is_rehearsal) {
+    } else if (p->is_rehearsal && !p->options.local_scope) {
         Arena *arena = &p->ctx->scratch;
         Aliases *list = &p->aliases[attr->kind == ATTR_INTEGER_SET];
         map_put(arena, &p->alias_numbers, attr, COPY_ARRAY(arena, int, &list->count, 1));

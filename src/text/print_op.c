@@ -155,7 +155,8 @@ static void print_generic_op(Printer *p, const Op *op) {
 }
 
 void print_op_inline(Printer *p, const Op *op) {
-    if (p->is_generic || !op->kind) {
+    if (p->is_rehearsal && p->options.locations) print_op_location(p, op);
+    if (p->options.generic || !op->kind) {
         print_generic_op(p, op);
         return;
     }
@@ -202,7 +203,8 @@ static bool may_show_new_map(Printer *p, const Op *op) {
 static void rehearse(Printer *p, const Op *op) {
     op_prefetch_later(op);
     bool may_reorder_regions = op->region_count > 1; // as a switch does, whose default is the first but prints last
-    if (may_reorder_regions || (p->ctx->has_type_with_map && has_type_with_map(op)) || may_show_new_map(p, op)) {
+    bool may_show_map = (p->ctx->has_type_with_map && has_type_with_map(op)) || may_show_new_map(p, op);
+    if (p->options.locations || may_reorder_regions || may_show_map) {
         print_op_inline(p, op);
         return;
     }
@@ -242,21 +244,28 @@ static void print_block_header(Printer *p, const Block *block) {
         print_value(p, block->arguments.at[i]);
         put_string(p->out, ": ");
         print_type(p, block->arguments.at[i]->type);
+        print_argument_location(p, block->arguments.at[i]);
     }
     put_string(p->out, block->arguments.count ? "):" : ":");
+}
+
+static void print_whole_op(Printer *p, const Op *op) {
+    if (op != p->root && op_parent(op) == p->root) name_inside(p, op);
+    print_result_names(p, op);
+    print_op_inline(p, op);
+    if (p->options.locations) print_op_location(p, op);
 }
 
 static void print_ops(Printer *p, const Block *block, bool with_terminator) {
     p->indent++;
     for_each_op (op, block) {
+        if (!with_terminator && !op->next && op_has(op, TERMINATOR)) break;
         if (p->is_rehearsal) {
             rehearse(p, op);
-        } else if (with_terminator || op->next || !op_has(op, TERMINATOR)) {
-            if (!block->region->op->block) name_inside(p, op);
-            print_newline(p);
-            print_result_names(p, op);
-            print_op_inline(p, op);
+            continue;
         }
+        print_newline(p);
+        print_whole_op(p, op);
     }
     p->indent--;
 }
@@ -285,19 +294,39 @@ void print_region(Printer *p, const Region *region, int show) {
 
 static void discard(void *user, Text bytes) { (void)user, (void)bytes; }
 
-void print_module(Context *ctx, Op *module, Buffer *out, bool generic) {
+// MLIR sorts aliases by their depth, and then by name. A map's depth is 1.
+static void print_early_aliases(Printer *p) {
+    number_location_aliases(p);
+    for (int i = 0; i < p->ctx->file.kept_aliases.count; i++) put_text(p->out, p->ctx->file.kept_aliases.at[i]);
+    print_location_aliases(p, true, 1, 1);
+    print_alias_definitions(p);
+    print_location_aliases(p, true, 2, MAX_NESTING);
+}
+
+void print_module(Context *ctx, Op *module, Buffer *out, PrintOptions options) {
     ArenaMark mark = arena_mark(&ctx->scratch);
-    Printer p = {ctx, &(Buffer){&ctx->scratch, discard}, generic, .default_dialect = module->info->dialect,
-                 .is_rehearsal = true};
+    Printer p = {ctx,
+                 &(Buffer){&ctx->scratch, discard},
+                 options,
+                 module,
+                 .default_dialect = text_of("builtin"),
+                 .is_rehearsal = true,
+                 .locations = {ctx}};
     name_top_level(&p, module);
-    if (ctx->affine_maps.count) rehearse(&p, module);
+    bool hides_module = options.hides_wrapper && !module->block && ctx->file.module_is_implied;
+    const Op *first = hides_module ? op_body(module, 0)->first : module;
+    bool may_have_aliases = options.locations || (ctx->affine_maps.count && !options.local_scope);
+    for (const Op *op = first; op && may_have_aliases; op = hides_module ? op->next : NULL) rehearse(&p, op);
 
     p.is_rehearsal = false;
     p.out = out;
-    for (int i = 0; i < ctx->kept_aliases.count; i++) put_text(out, ctx->kept_aliases.at[i]);
-    print_alias_definitions(&p);
-    print_op_inline(&p, module);
-    put_string(out, "\n\n");
+    print_early_aliases(&p);
+    for (const Op *op = first; op; op = hides_module ? op->next : NULL) {
+        print_whole_op(&p, op);
+        put_char(out, '\n');
+    }
+    print_location_aliases(&p, false, 1, MAX_NESTING);
+    if (!options.local_scope) put_char(out, '\n');
     print_resources(&p);
     arena_release(&ctx->scratch, mark);
 }

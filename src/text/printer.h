@@ -2,7 +2,9 @@
 #pragma once
 
 #include "text/format.h"
+#include "text/location.h"
 #include "text/syntax.h"
+#include "text/text.h"
 
 // The maps or the sets that have an alias, in the order of their numbers.
 typedef Array(const Attr *) Aliases;
@@ -12,7 +14,8 @@ typedef struct Namer Namer;
 struct Printer {
     Context *ctx;
     Buffer *out;
-    bool is_generic;
+    PrintOptions options;
+    const Op *root;
     int indent;
     Text default_dialect;
     uint64_t shown_attrs; // the attribute slots that formats have named for the op that is being printed
@@ -23,6 +26,10 @@ struct Printer {
     const Op *last_rehearsed[64]; // by kind
     Aliases aliases[2];
     Table alias_numbers;
+
+    Locations locations;
+    Array(Location *) listed_locations; // those that have an alias
+    const char *location_prefix;
 
     Array(const Resource *) resources; // to be printed at the end
     Table printed_resources;
@@ -45,6 +52,11 @@ void print_alias_definitions(Printer *p);
 void print_array_elements(Printer *p, const Attr *dense_array); // 1, 2
 
 void print_integer_set(Printer *p, const Attr *set);
+
+void print_op_location(Printer *p, const Op *op);
+void number_location_aliases(Printer *p);
+// The definitions of those that an argument needs, or of the others, as far as their depths lie in this range.
+void print_location_aliases(Printer *p, bool early, int least_depth, int most_depth);
 
 void note_resource_use(Printer *p, const Attr *attr);
 void print_resources(Printer *p);

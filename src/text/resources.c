@@ -80,11 +80,13 @@ static void print_value_of(Printer *p, const Resource *resource) {
 
 void print_resources(Printer *p) {
     Context *ctx = p->ctx;
-    for (int i = 0; i < ctx->resources.count; i++)
-        if (is_blob(ctx->resources.at[i]) && ctx->has_hidden_blob_uses) add_to_printed(p, ctx->resources.at[i]);
-    for (int i = 0; i < ctx->resources.count; i++)
-        if (!is_blob(ctx->resources.at[i])) add_to_printed(p, ctx->resources.at[i]);
+    for (int i = 0; i < ctx->file.resources.count; i++)
+        if (is_blob(ctx->file.resources.at[i]) && ctx->file.has_hidden_blob_uses)
+            add_to_printed(p, ctx->file.resources.at[i]);
+    for (int i = 0; i < ctx->file.resources.count; i++)
+        if (!is_blob(ctx->file.resources.at[i])) add_to_printed(p, ctx->file.resources.at[i]);
 
+    if (p->options.local_scope) return;
     const Resource *last = NULL;
     for (int i = 0; i < p->resources.count; last = p->resources.at[i++]) {
         const Resource *resource = p->resources.at[i];

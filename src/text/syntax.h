@@ -56,7 +56,7 @@ typedef struct {
 typedef Span(const Argument) Arguments;
 
 Operand parse_operand(Parser *p);
-void skip_location(Parser *p); // loc(...), if it is there
+void parse_location_of(Parser *p, Loc owner); // loc(...), if it is there; the owner may be NO_LOC
 
 // A region adds itself to the op. Without `arguments`, its entry block may declare its own. A region that is read
 // gets the row's implied terminator if it has no other.
@@ -97,6 +97,7 @@ void print_affine_map(Printer *p, const AffineMap *map); // (d0, d1) -> (d1, d0)
 void print_affine_results(Printer *p, const AffineMap *map, const Use *operands); // in terms of these, unless NULL
 void print_enum_case(Printer *p, const EnumDef *enumeration, uint64_t value);
 void print_value(Printer *p, const Value *value);
+void print_argument_location(Printer *p, const Value *argument); // " loc(...)", if locations are being printed
 void print_values(Printer *p, Uses values);
 void print_value_types(Printer *p, Uses values);
 void print_successor(Printer *p, const Block *block, Uses operands);

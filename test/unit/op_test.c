@@ -46,7 +46,7 @@ static Op *read_module(Context *ctx, const char *text) {
 
 static const char *printed(Context *ctx, Op *module, bool generic) {
     Buffer out = {&ctx->arena};
-    print_module(ctx, module, &out, generic);
+    print_module(ctx, module, &out, (PrintOptions){generic});
     return buffer_text(&out).at;
 }
 

@@ -7,7 +7,7 @@ _vrw_opt() {
 
     if [[ $word == -* && $flag != *= ]]; then
         choices=$("$program" --help | grep -oE '^  --?[a-z0-9-]+')
-    elif [[ $flag =~ ^--?(emit=?|mcpu=?|lower-vector-transpose=)$ ]]; then
+    elif [[ $flag =~ ^--?(emit=?|mcpu=?|mlir-print-ir-(before|after)=?|lower-vector-transpose=)$ ]]; then
         # A value that is far from every choice gets the list of them.
         choices=$("$program" "${flag%=}=$word????????" 2>&1 </dev/null | sed -n 's/.*the choices are //p' | tr -d ,)
     fi

@@ -4,7 +4,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-bool wait_for(int file, short event) { return poll(&(struct pollfd){file, event}, 1, -1) > 0; }
+// Returns when the descriptor is ready for POLLIN or POLLOUT. False if it cannot be waited for.
+static bool wait_for(int file, short event) { return poll(&(struct pollfd){file, event}, 1, -1) > 0; }
 
 ssize_t read_some(int file, char *bytes, size_t size) {
     for (;;) {

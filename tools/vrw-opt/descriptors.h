@@ -6,9 +6,6 @@
 
 #include "support/base.h"
 
-// Returns when the descriptor is ready for POLLIN or POLLOUT. False if it cannot be waited for.
-bool wait_for(int file, short event);
-
 // As read().
 ssize_t read_some(int file, char *bytes, size_t size);
 

@@ -140,6 +140,9 @@ static bool matches(const Expectation *expectation, const VrwDiagnostic *diagnos
 
 // One comment may stand for several diagnostics, but one that is still unmet has the first claim.
 void match_diagnostic(Expectations *expectations, const VrwDiagnostic *diagnostic) {
+    bool tells_origin =
+        diagnostic->severity == VRW_SEVERITY_NOTE && !diagnostic->source_line; // it is about no line of ours
+    if (tells_origin) return;
     bool expected = expectations->allows_others;
     for (int i = first_on_line(expectations, diagnostic->line); i < expectations->count; i++) {
         Expectation *expectation = &expectations->at[i];

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "report.h"
+#include "responses.h"
+#include "support/mlir_passes.h"
 #include "support/suggest.h"
 
 typedef enum { HEADING, STEP, OPTION, FEATURES, FIELD, NOTHING } Action;
@@ -31,13 +33,17 @@ static const Flag flags[] = {
     {STEP, "llvm-optimize-for-nvvm-target", "", "expand sitofp, uitofp and f16 division for NVIDIA GPUs"},
     {STEP, "canonicalize", "", "fold and simplify"},
     {STEP, "cse", "", "share equal ops"},
-    {STEP, "transform-interpreter", "", "run the script @__transform_main of the input"},
-    {STEP, "test-transform-dialect-erase-schedule", "", "remove that script"},
+    {STEP, "transform-preload-library", "=OPTIONS", "read scripts from transform-library-paths=FILE,..."},
+    {STEP, "transform-interpreter", "[=OPTIONS]", "run the script @__transform_main, or entry-point=NAME"},
+    {STEP, "test-transform-dialect-erase-schedule", "", "remove the input's scripts"},
+    {STEP, "pass-pipeline", "=TEXT", "several steps, as in 'builtin.module(func.func(cse))'"},
 
     {HEADING, "Output"},
     {FIELD, "o", " FILE", "write to FILE, which a failure leaves as it was", SETS(output)},
     {FIELD, "emit", "=FORMAT", "mlir (the default), aarch64, header, ptx or dot", SETS(format)},
     {OPTION, "mlir-print-op-generic", "", "print MLIR's generic form"},
+    {OPTION, "mlir-print-debuginfo", "", "print locations"},
+    {OPTION, "mlir-print-local-scope", "", "print no aliases, and no resources"},
     {OPTION, "mcpu", "=NAME", "such as neoverse-v2 or sm_90; by default Armv8-A or sm_80"},
     {FEATURES, "mattr", "=LIST", "AArch64 features, such as +dotprod,+fp16"},
     {OPTION, "bare-pointers", "", "pass a memref of static shape as one pointer"},
@@ -52,12 +58,19 @@ static const Flag flags[] = {
     {OPTION, "verify-rewrites", "", "run each changed function before and after, and compare"},
     {OPTION, "remarks", "", "say at each candidate op what was rewritten, or why not"},
     {OPTION, "print-after-all", "", "print the IR after each step, on standard error"},
+    {OPTION, "mlir-print-ir-before", "=STEPS", "print the IR before these steps, as mlir-opt does"},
+    {OPTION, "mlir-print-ir-after", "=STEPS", "or after them"},
+    {OPTION, "mlir-print-ir-before-all", "", "or before each step"},
+    {OPTION, "mlir-print-ir-after-all", "", "or after each"},
+    {OPTION, "verify-each", "", "run the verifier after each step"},
+    {NOTHING, "mlir-disable-threading", "", "accepted as MLIR spells it: there are no threads"},
     {OPTION, "stats", "", "print counts and times, on standard error"},
     {OPTION, "check-allocator", "", "for tests: allow few registers, and check the low IR"},
     {OPTION, "check-facts", "", "for tests: make the code fault if a known bit or range is false"},
 
     {HEADING, "Input"},
     {OPTION, "allow-unregistered-dialect", "", "accept ops of any dialect, in generic form"},
+    {OPTION, "no-implicit-module", "", "take one op, and print it with no module around it"},
     {FIELD, "split-input-file", "[=MARK]", "treat the pieces between '// -----' separately", SETS(split_marker),
      SPLIT_MARKER},
     {FIELD, "verify-diagnostics", "[=WHICH]", "check against expected-* comments: all, or only-expected",
@@ -70,40 +83,48 @@ static const Flag flags[] = {
 
 static const char *dashes(const char *name) { return name[1] && name[0] != 'O' ? "--" : "-"; }
 
-void print_help(void) {
+void print_help(FILE *out) {
     enum { NAME_WIDTH = 34 };
-    printf("Usage: vrw-opt [FILE | -] [-o FILE] [options]\n\n"
-           "Reads MLIR's vector dialect, rewrites it, and prints it, compiles it or runs it.\n");
+    fprintf(out, "Usage: vrw-opt [FILE | -] [-o FILE] [options] [@FILE of more options]\n\n"
+                 "Reads MLIR's vector dialect, rewrites it, and prints it, compiles it or runs it.\n");
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         if (flag->action == HEADING) {
-            printf("\n%s:\n", flag->name);
+            fprintf(out, "\n%s:\n", flag->name);
             continue;
         }
-        int width = printf("  %s%s%s", dashes(flag->name), flag->name, flag->value);
-        if (width > NAME_WIDTH + 1) width = printf("\n") - 1;
-        printf("%*s%s\n", NAME_WIDTH + 3 - width, "", flag->help);
+        int width = fprintf(out, "  %s%s%s", dashes(flag->name), flag->name, flag->value);
+        if (width > NAME_WIDTH + 1) width = fprintf(out, "\n") - 1;
+        fprintf(out, "%*s%s\n", NAME_WIDTH + 3 - width, "", flag->help);
     }
-    printf("\nExamples:\n"
-           "  vrw-opt gemm.mlir --enable-arm-i8mm --remarks\n"
-           "  vrw-opt gemm.mlir --emit=aarch64 --mcpu=neoverse-v2 -o gemm.s\n"
-           "  vrw-opt gemm.mlir --emit=header -o gemm.h\n"
-           "  vrw-opt dequantize.mlir --emit=ptx --mcpu=sm_90 -o dequantize.ptx\n"
-           "  vrw-opt test.mlir --run --vscale=4\n\n"
-           "The exit status is 0 for success, 1 for an error in the input or in writing, and 2 for a wrong\n"
-           "command line.\n");
+    fprintf(out, "\nExamples:\n"
+                 "  vrw-opt gemm.mlir --enable-arm-i8mm --remarks\n"
+                 "  vrw-opt gemm.mlir --emit=aarch64 --mcpu=neoverse-v2 -o gemm.s\n"
+                 "  vrw-opt gemm.mlir --emit=header -o gemm.h\n"
+                 "  vrw-opt dequantize.mlir --emit=ptx --mcpu=sm_90 -o dequantize.ptx\n"
+                 "  vrw-opt test.mlir --run --vscale=4\n\n"
+                 "The exit status is 0 for success, 1 for an error in the input or in writing, and 2 for a wrong\n"
+                 "command line.\n");
 }
 
-// The flag that has the word as a part of its name, as --enable-arm-i8mm has "i8mm", or else one that is spelt like it.
-static const char *likely_flag(Text word) {
+// The flag that has the word as a part of its name, as --enable-arm-i8mm has "i8mm".
+static const char *flag_with_part(Text word) {
     enum { SHORTEST_PART = 4 };
-    Suggestion suggestion = {.word = word};
-    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        if (flag->action == HEADING) continue;
-        for (const char *at = flag->name; *at && word.count >= SHORTEST_PART; at++)
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags) && word.count >= SHORTEST_PART; flag++)
+        for (const char *at = flag->name; *at && flag->action != HEADING; at++)
             if (!strncmp(at, word.at, (size_t)word.count)) return flag->name;
-        suggestion_consider(&suggestion, flag->name);
-    }
-    return suggestion.best;
+    return NULL;
+}
+
+static _Noreturn void unknown_flag(Text typed, Text name) {
+    Suggestion suggestion = {.word = name};
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+        if (flag->action != HEADING) suggestion_consider(&suggestion, flag->name);
+    const char *likely = flag_with_part(name) ? flag_with_part(name) : suggestion.best;
+    bool is_slip = suggestion.best && suggestion.distance == 1;
+    const char *advice = is_slip ? NULL : advice_for_mlir_pass(name);
+    if (advice) quit(VRW_MISUSE, "unknown flag '%.*s': %s", TEXT_ARG(typed), advice);
+    if (!likely) quit(VRW_MISUSE, "unknown flag '%.*s'; see vrw-opt --help", TEXT_ARG(typed));
+    quit(VRW_MISUSE, "unknown flag '%.*s'; did you mean '%s%s'?", TEXT_ARG(typed), dashes(likely), likely);
 }
 
 static const Flag *find_flag(const char *word) {
@@ -113,10 +134,7 @@ static const Flag *find_flag(const char *word) {
     if (text_is(name, "h")) name = text_of("help");
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         if (flag->action != HEADING && text_is(name, flag->name)) return flag;
-
-    const char *likely = likely_flag(name);
-    if (!likely) quit(VRW_MISUSE, "unknown flag '%.*s'; see vrw-opt --help", TEXT_ARG(typed));
-    quit(VRW_MISUSE, "unknown flag '%.*s'; did you mean '%s%s'?", TEXT_ARG(typed), dashes(likely), likely);
+    unknown_flag(typed, name);
 }
 
 // As in LLVM's tools, a second --mattr adds to the first.
@@ -141,6 +159,8 @@ static int read_flag(Command *command, char **words) {
     } else if (flag->action == FEATURES) {
         add_features(command, value);
     } else if (flag->action != NOTHING) {
+        command->settings =
+            allocated(realloc(command->settings, (size_t)(command->setting_count + 1) * sizeof(Setting)));
         command->settings[command->setting_count++] = (Setting){flag->name, value, flag->action == STEP};
     }
     return 1 + takes_next_word;
@@ -151,15 +171,29 @@ static void read_input_name(Command *command, const char *name) {
     command->input = name;
 }
 
-Command read_command(char **words, Setting *settings) {
-    Command command = {.output = "-", .format = "mlir", .settings = settings};
+static void read_words(Command *command, char **words, int depth) {
+    enum { MAX_DEPTH = 16 };
+    if (depth > MAX_DEPTH) quit(VRW_MISUSE, "files of options name each other more than %d deep", MAX_DEPTH);
     while (*words && strcmp(*words, "--")) {
-        if (words[0][0] == '-' && words[0][1])
-            words += read_flag(&command, words);
+        if (words[0][0] == '@')
+            read_words(command, read_response(&command->responses, *words++ + 1), depth + 1);
+        else if (words[0][0] == '-' && words[0][1])
+            words += read_flag(command, words);
         else
-            read_input_name(&command, *words++);
+            read_input_name(command, *words++);
     }
-    while (*words && *++words) read_input_name(&command, *words);
+    while (*words && *++words) read_input_name(command, *words);
+}
+
+void free_command(Command *command) {
+    free(command->features);
+    free(command->settings);
+    free_responses(command->responses);
+}
+
+Command read_command(char **words) {
+    Command command = {.output = "-", .format = "mlir"};
+    read_words(&command, words, 0);
 
     const char *which = command.verify_diagnostics;
     if (which && strcmp(which, "all") && strcmp(which, "only-expected"))

@@ -1,6 +1,8 @@
 // The command line: one table of flags, read into a command and printed as help.
 #pragma once
 
+#include <stdio.h>
+
 #include "vrw/vrw.h"
 
 #define SPLIT_MARKER "// -----"
@@ -14,16 +16,18 @@ typedef struct {
 typedef struct {
     const char *input, *output; // "-" for the standard streams
     const char *format;
-    char *features;                 // the lists of every --mattr as one, which the caller frees
+    char *features;                 // the lists of every --mattr as one
     const char *function;           // to run, in place of other output
     const char *split_marker;       // between the pieces of the input
     const char *verify_diagnostics; // "all" or "only-expected"
     const char *help, *version;
     Setting *settings; // in the order given
     int setting_count;
+    struct Response *responses; // the files that it has named with `@`
 } Command;
 
-// `settings` has room for one for each word. A wrong command line ends the program.
-Command read_command(char **words, Setting *settings);
+// A wrong command line ends the program.
+Command read_command(char **words);
+void free_command(Command *command);
 
-void print_help(void);
+void print_help(FILE *out);

@@ -1,6 +1,4 @@
 // vrw-opt: the command line of libvrw.
-#include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,8 +48,10 @@ static void configure(Tool *tool) {
     // No zero byte follows a piece of a split file.
     if (!command->split_marker) require(vrw_set_option(tool->compiler, "borrow-text", NULL));
     require(vrw_set_option(tool->compiler, "mattr", command->features ? command->features : ""));
-    for (const Setting *setting = command->settings; setting < command->settings + command->setting_count; setting++)
-        require((setting->is_step ? vrw_check_step : vrw_set_option)(tool->compiler, setting->name, setting->value));
+    for (int i = 0; i < command->setting_count; i++) {
+        Setting setting = command->settings[i];
+        require((setting.is_step ? vrw_check_step : vrw_set_option)(tool->compiler, setting.name, setting.value));
+    }
     require(vrw_check_format(tool->compiler, command->format));
 }
 
@@ -102,8 +102,10 @@ static int exit_status_of(const char *function, int result) {
 static bool process(Tool *tool, Text text) {
     const Command *command = &tool->command;
     if (vrw_parse(tool->compiler, tool->file_name, text.at, (size_t)text.count)) return false;
-    for (const Setting *setting = command->settings; setting < command->settings + command->setting_count; setting++)
-        if (setting->is_step && vrw_apply(tool->compiler, setting->name, setting->value)) return false;
+    for (int i = 0; i < command->setting_count; i++) {
+        Setting setting = command->settings[i];
+        if (setting.is_step && vrw_apply(tool->compiler, setting.name, setting.value)) return false;
+    }
     if (!command->function) return !vrw_emit(tool->compiler, command->format, on_output, NULL);
 
     int result = 0;
@@ -162,8 +164,23 @@ static int compile(Tool *tool) {
     if (succeeded) keep_output();
     vrw_destroy(tool->compiler);
     free((void *)text.at);
-    free(tool->command.features);
     return succeeded ? tool->program_status : VRW_ERROR;
+}
+
+// The text is gathered first, as stdio would lose what a non-blocking pipe does not take.
+static int describe(const Command *command) {
+    char *text;
+    size_t size;
+    FILE *out = allocated(open_memstream(&text, &size));
+    if (command->help)
+        print_help(out);
+    else
+        fprintf(out, "vrw-opt %s\n", vrw_version());
+    fclose(out);
+    open_output("-");
+    write_output(allocated(text), size);
+    free(text);
+    return VRW_OK;
 }
 
 int main(int count, char **words) {
@@ -171,15 +188,8 @@ int main(int count, char **words) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    Setting settings[count + 1];
-    Tool tool = {read_command(words + (count > 0), settings)};
-    if (tool.command.help)
-        print_help();
-    else if (tool.command.version)
-        printf("vrw-opt %s\n", vrw_version());
-    else
-        return compile(&tool);
-    wait_for(STDOUT_FILENO, POLLOUT);
-    if (fflush(stdout)) quit(VRW_ERROR, "cannot write standard output: %s", strerror(errno));
-    return VRW_OK;
+    Tool tool = {read_command(words + (count > 0))};
+    int status = tool.command.help || tool.command.version ? describe(&tool.command) : compile(&tool);
+    free_command(&tool.command);
+    return status;
 }

@@ -100,7 +100,7 @@ void print_diagnostic(const VrwDiagnostic *diagnostic) {
     print_harmless_string(diagnostic->message);
     print_style(PLAIN, color);
     print("\n");
-    if (diagnostic->line) print_source_line(diagnostic, color);
+    if (diagnostic->source_line) print_source_line(diagnostic, color);
     flush_pending();
 }
 

@@ -17,8 +17,8 @@ void put_literal_label(const A64Output *output, int literal) { put_local_name(ou
 static void put_location(const A64Output *output, const A64Code *code, Loc loc, Loc *last) {
     if (!output->debug_lines || loc == *last || loc == NO_LOC) return;
     *last = loc;
-    Position position = diag_position(code->fn->arena->diag, loc);
-    put_format(output->out, "\t.loc 1 %d %d\n", position.line, position.column);
+    DebugLine at = diag_debug_line(code->fn->arena->diag, loc);
+    put_format(output->out, "\t.loc %d %d %d\n", at.file, at.line, at.column);
 }
 
 static void put_literals(const A64Output *output, const A64Code *code) {

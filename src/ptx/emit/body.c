@@ -129,8 +129,8 @@ static void print_line_number(PtxPrinter *p, LirValue value) {
     Loc loc = lir_inst(p->fn, value)->loc;
     if (!p->lines || loc == p->last_loc || loc == NO_LOC) return;
     p->last_loc = loc;
-    Position position = diag_position(p->lines, loc);
-    put_format(p->out, "    .loc 1 %d %d\n", position.line, position.column);
+    DebugLine at = diag_debug_line(p->lines, loc);
+    put_format(p->out, "    .loc %d %d %d\n", at.file, at.line, at.column);
 }
 
 static void print_block(PtxPrinter *p, int number) {

@@ -48,6 +48,31 @@ static void run_formula(Machine *m, const Op *op) {
         calculate_lanes(&calculations[i], lane_count(m, result_type(op)), operands, lanes_of(m, op_result(op, i)));
 }
 
+static Lane converted(Machine *m, Lane lane, const Type *from, const Type *to, int64_t rounding) {
+    Calculation conversion = plain_calculation(m, ARITH_TRUNCF, from, to); // which widens too
+    conversion.mode = rounding;
+    return calculate(&conversion, lane, (Lane){0});
+}
+
+// A scale of 16 bits or more gives only its exponent. The product or quotient is made in the wider of the two types.
+static void run_scaling(Machine *m, const Op *op) {
+    const Type *from = scalar_of(operand_type(op, 0)), *given = scalar_of(operand_type(op, 1));
+    const Type *to = scalar_of(result_type(op)), *power = float_type(m->ctx, FLOAT_E8M0);
+    if (given != power && has_small_floats(given))
+        refuse(m, "cannot run: its scale must be f8E8M0FNU, or have 16 bits or more; use arith.extf and mulf or divf");
+    bool widens = op->kind == ARITH_SCALING_EXTF;
+    const Type *wide = widens ? to : from;
+    Calculation scaling = plain_calculation(m, widens ? ARITH_MULF : ARITH_DIVF, wide, wide);
+    int64_t rounding = widens ? ROUND_NEAREST_EVEN : op_int(op, "roundingmode");
+
+    for (int64_t i = lane_count(m, result_type(op)); i--;) {
+        Lane exponent = converted(m, operand_lanes(m, op, 1)[i], given, power, ROUND_TO_ZERO);
+        Lane scale = converted(m, exponent, power, wide, ROUND_NEAREST_EVEN);
+        Lane source = converted(m, operand_lanes(m, op, 0)[i], from, wide, ROUND_NEAREST_EVEN);
+        result_lanes(m, op)[i] = converted(m, calculate(&scaling, source, scale), wide, to, rounding);
+    }
+}
+
 // Poison in the operand that is not chosen does no harm.
 static void run_select(Machine *m, const Op *op) {
     const Lane *condition = operand_lanes(m, op, 0), *choices[] = {operand_lanes(m, op, 2), operand_lanes(m, op, 1)};
@@ -119,6 +144,8 @@ Meaning *elementwise_meaning(OpKind kind) {
     case VECTOR_STEP:
     case LLVM_STEPVECTOR: return run_step;
     case ARITH_SELECT: return run_select;
+    case ARITH_SCALING_EXTF:
+    case ARITH_SCALING_TRUNCF: return run_scaling;
     case AFFINE_APPLY:
     case AFFINE_MIN:
     case AFFINE_MAX: return run_affine_map;

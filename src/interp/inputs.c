@@ -58,9 +58,10 @@ static uint64_t integer_edge(Generator *g, int width) {
 // Zero, the ends of the subnormal and the normal range, infinity, a NaN and the neighbours of 1, with either sign.
 static uint64_t float_edge(Generator *g, FloatFormat format) {
     uint64_t normal = 1ULL << (float_precision(format) - 1);
-    uint64_t infinity = float_from_double(format, INFINITY), one = float_from_int(format, 1);
-    const uint64_t edges[] = {0,       1,   normal - 1, normal, infinity - 1, infinity, infinity | normal / 2,
-                              one - 1, one, one + 1};
+    uint64_t one = float_from_int(format, 1);
+    const uint64_t edges[] = {
+        0,       1,   normal - 1, normal, float_largest(format), float_overflow(format), float_nan(format),
+        one - 1, one, one + 1};
     uint64_t chosen = choose_edge(g, 2 * COUNT_OF(edges));
     return chosen % 2 << (float_width(format) - 1) | edges[chosen / 2];
 }

@@ -8,12 +8,11 @@
 
 typedef struct {
     OpKind on_integers, on_floats;
-    double neutral_float;
 } Combining;
 
 static const Combining combinings[] = {
-    [COMBINE_ADD] = {ARITH_ADDI, ARITH_ADDF, 0},
-    [COMBINE_MUL] = {ARITH_MULI, ARITH_MULF, 1},
+    [COMBINE_ADD] = {ARITH_ADDI, ARITH_ADDF},
+    [COMBINE_MUL] = {ARITH_MULI, ARITH_MULF},
     [COMBINE_MINUI] = {ARITH_MINUI},
     [COMBINE_MINSI] = {ARITH_MINSI},
     [COMBINE_MAXUI] = {ARITH_MAXUI},
@@ -21,10 +20,10 @@ static const Combining combinings[] = {
     [COMBINE_AND] = {ARITH_ANDI},
     [COMBINE_OR] = {ARITH_ORI},
     [COMBINE_XOR] = {ARITH_XORI},
-    [COMBINE_MINNUMF] = {.on_floats = ARITH_MINNUMF, NAN},
-    [COMBINE_MAXNUMF] = {.on_floats = ARITH_MAXNUMF, NAN},
-    [COMBINE_MINIMUMF] = {.on_floats = ARITH_MINIMUMF, INFINITY},
-    [COMBINE_MAXIMUMF] = {.on_floats = ARITH_MAXIMUMF, -INFINITY},
+    [COMBINE_MINNUMF] = {.on_floats = ARITH_MINNUMF},
+    [COMBINE_MAXNUMF] = {.on_floats = ARITH_MAXNUMF},
+    [COMBINE_MINIMUMF] = {.on_floats = ARITH_MINIMUMF},
+    [COMBINE_MAXIMUMF] = {.on_floats = ARITH_MAXIMUMF},
 };
 
 Calculation combiner(Machine *m, CombiningKind kind, const Type *type) {
@@ -33,8 +32,12 @@ Calculation combiner(Machine *m, CombiningKind kind, const Type *type) {
 }
 
 static uint64_t neutral(CombiningKind kind, const Type *type) {
-    if (type->kind == TYPE_FLOAT) return float_from_double(type->format, combinings[kind].neutral_float);
+    if (type->kind == TYPE_FLOAT && kind <= COMBINE_MUL) return float_from_int(type->format, kind == COMBINE_MUL);
     switch (kind) {
+    case COMBINE_MINNUMF: return float_neutral(type->format, true, true);
+    case COMBINE_MAXNUMF: return float_neutral(type->format, false, true);
+    case COMBINE_MINIMUMF: return float_neutral(type->format, true, false);
+    case COMBINE_MAXIMUMF: return float_neutral(type->format, false, false);
     case COMBINE_MUL: return 1;
     case COMBINE_AND:
     case COMBINE_MINUI: return low_mask(type->width);

@@ -189,20 +189,21 @@ static double round_even(double a) { return fabs(a - trunc(a)) == 0.5 ? 2 * roun
 static uint64_t encoded(const Calculation *c, double value) { return float_from_double(c->to->format, value); }
 static double rounded(const Calculation *c, double value) { return float_to_double(c->to->format, encoded(c, value)); }
 
-static uint64_t negf(Calculation *c) { return c->a ^ sign_bit(c->from); }
-static uint64_t absf(Calculation *c) { return c->a & ~sign_bit(c->from); }
+static bool is_negative(const Calculation *c, uint64_t bits) { return float_is_negative(c->from->format, bits); }
+static uint64_t negf(Calculation *c) { return float_with_sign(c->from->format, c->a, !is_negative(c, c->a)); }
+static uint64_t absf(Calculation *c) { return float_with_sign(c->from->format, c->a, false); }
 static uint64_t fused(Calculation *c) { return float_fma(c->from->format, c->a, c->b, c->c); }
 static uint64_t rsqrt(Calculation *c) { return encoded(c, 1 / rounded(c, sqrt(real(c, c->a)))); }
 static uint64_t tests_nan(Calculation *c) { return is_nan(c->from, c->a); }
 static uint64_t tests_infinite(Calculation *c) { return isinf(real(c, c->a)) != 0; }
 static uint64_t tests_finite(Calculation *c) { return isfinite(real(c, c->a)) != 0; }
 static uint64_t tests_normal(Calculation *c) {
-    return tests_finite(c) && absf(c) >> (float_precision(c->from->format) - 1);
+    return tests_finite(c) && fabs(real(c, c->a)) >= float_least_normal(c->from->format);
 }
 
 static uint64_t copy_sign(Calculation *c) {
     c->doubts |= exposed(c->from, (Lane){c->b}).doubts;
-    return absf(c) | (c->b & sign_bit(c->from));
+    return float_with_sign(c->from->format, c->a, is_negative(c, c->b));
 }
 
 static uint64_t clampf(Calculation *c) {
@@ -400,10 +401,10 @@ static uint64_t apply_real_function(const Calculation *c) {
 // Hosts differ in the NaN that they make. This is the first one among the operands, made quiet, or else a positive one.
 static uint64_t chosen_nan(const Calculation *c) {
     const uint64_t operands[] = {c->a, c->exponent_width ? 0 : c->b, c->c};
-    uint64_t quiet = 1ULL << (float_precision(c->to->format) - 2);
+    uint64_t quiet = float_nan(c->to->format);
     for (int i = 0; i < COUNT_OF(operands); i++)
         if (is_nan(c->from, operands[i])) return encoded(c, real(c, operands[i])) | quiet;
-    return encoded(c, INFINITY) | quiet;
+    return quiet;
 }
 
 static bool breaks_fast_math(const Calculation *c, const Type *type, uint64_t bits) {

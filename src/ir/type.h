@@ -84,6 +84,7 @@ static inline const Type *scalar_of(const Type *type) {
 static inline bool is_integer(const Type *type, int width) {
     return type->kind == TYPE_INTEGER && type->width == width;
 }
+static inline bool has_small_floats(const Type *type) { return float_is_small(scalar_of(type)->format); }
 static inline bool is_float(const Type *type, FloatFormat format) {
     return type->kind == TYPE_FLOAT && type->format == format;
 }

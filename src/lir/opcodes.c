@@ -76,6 +76,7 @@ const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_APPROX_TANH] = {"approx_tanh", APPROXIMATE},
     [LIR_RSQRT_GUESS] = {"rsqrt_guess", APPROXIMATE},
     [LIR_RSQRT_STEP] = {"rsqrt_step", FLOAT | LIR_COMMUTES | LIR_OPTIONAL},
+    [LIR_LOOK_UP] = {"look_up"},
     [LIR_MERGE_BITS] = {"merge_bits", ARITHMETIC | LIR_OPTIONAL},
 
     [LIR_COMPARE] = {"compare", LIR_BY_LANE, fold_compare, .facts = facts_of_compare},

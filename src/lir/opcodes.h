@@ -45,6 +45,8 @@ typedef enum {
     LIR_RSQRT_GUESS, // 1 / sqrt(a), to 8 bits
     LIR_RSQRT_STEP,  // (3 - a * b) / 2, rounded once; 1.5 for zero times infinity
     LIR_MERGE_BITS,  // the bits of b where c has ones, and elsewhere those of a
+    // Byte c of the whole register b, or where b has no such byte, a. Always for a scalable register if a is zero.
+    LIR_LOOK_UP,
 
     // A condition, from a and b with lanes of type `from`; imm is a LirCondition. Always for the scalars above.
     LIR_COMPARE,

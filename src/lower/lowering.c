@@ -12,7 +12,8 @@ static const char *obstacle(const Lowering *l, const Type *type) {
     int64_t strides[MAX_RANK], offset;
     switch (type->kind) {
     case TYPE_INTEGER: return has_bits(type) ? NULL : "integers must have 1 to 64 bits";
-    case TYPE_FLOAT: return type->format == FLOAT_OTHER ? "floats must be f16, bf16, f32 or f64" : NULL;
+    case TYPE_FLOAT:
+        return type->format == FLOAT_OTHER ? "floats must be f16, bf16, f32 or f64, or have 8 bits or fewer" : NULL;
     case TYPE_INDEX:
     case TYPE_POINTER:
     case TYPE_FUNCTION: return NULL;

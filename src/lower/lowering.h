@@ -23,6 +23,10 @@ typedef struct {
     uint8_t at, width, extension;
 } Lane;
 
+static inline bool is_same_lane(Lane a, Lane b) {
+    return a.value == b.value && a.at == b.at && a.width == b.width && a.extension == b.extension;
+}
+
 // Each word is an i64, and a constant where the type says so. An unranked memref has only `rank` and `descriptor`.
 typedef struct {
     LirValue allocated, aligned, offset, *sizes, *strides;
@@ -134,12 +138,15 @@ static inline bool target_has(const Lowering *l, LirOp op, LirType type, int det
 
 static inline int width_of(const Type *type) { return type->kind == TYPE_FUNCTION ? 64 : scalar_of(type)->width; }
 static inline bool has_floats(const Type *type) { return scalar_of(type)->kind == TYPE_FLOAT; }
+// Small floats lie in registers as integers do.
+static inline bool has_float_lanes(const Type *type) { return has_floats(type) && !has_small_floats(type); }
 static inline bool has_bools(const Type *type) { return is_integer(scalar_of(type), 1); }
 static inline int rank_of(const Type *type) { return is_vector(type) ? type->rank : 0; }
 static inline int lane_count(const Type *type) { return is_vector(type) ? (int)type->lanes : 1; }
 static inline int container_of(int width) { return (int)max64(8, (int64_t)next_power_of_two((uint64_t)width)); }
 static inline LirLane lane_of(const Type *type) {
-    return has_floats(type) ? (LirLane)(LANE_F16 + scalar_of(type)->format) : int_lane(container_of(width_of(type)));
+    if (has_float_lanes(type)) return (LirLane)(LANE_F16 + scalar_of(type)->format);
+    return int_lane(container_of(width_of(type)));
 }
 
 // The same shape, with integers or floats of another width.

@@ -54,7 +54,7 @@ static Value *shuffle_16x16(Rewriter *rw, Value *source) {
 
 static bool suits_intrinsic(const Type *type) {
     const Type *element = type->element;
-    return type->rank == 2 && (element->kind == TYPE_FLOAT ? element->format != FLOAT_OTHER
+    return type->rank == 2 && (element->kind == TYPE_FLOAT ? element->format <= FLOAT_F64
                                                            : element->kind == TYPE_INTEGER && !element->signedness);
 }
 

@@ -33,6 +33,7 @@ static void check_form(Parser *p, const Number *number, const Type *type) {
     const char *problem = NULL;
     if (type->kind == TYPE_FLOAT) {
         if (!number->is_float && !number->is_hex) problem = "needs a decimal point";
+        if (number->is_negative && type->format == FLOAT_E8M0) problem = "cannot be negative";
         if (number->is_hex && number->is_negative) problem = "that is given by its bits takes no sign";
     } else if (type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX) {
         if (number->is_float) problem = "cannot have a decimal point";

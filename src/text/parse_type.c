@@ -3,15 +3,25 @@
 
 enum { WIDEST_INTEGER = (1 << 24) - 1 };
 
+// Those of FLOAT_OTHER.
 static const struct {
     const char *name;
     int width;
-} floats[] = {
-    // The first four are in the order of FloatFormat.
-    {"f16", 16},     {"bf16", 16},      {"f32", 32},       {"f64", 64},          {"f80", 80},     {"f128", 128},
-    {"tf32", 19},    {"f8E5M2", 8},     {"f8E4M3", 8},     {"f8E4M3FN", 8},      {"f8E3M4", 8},   {"f8E8M0FNU", 8},
-    {"f6E2M3FN", 6}, {"f8E5M2FNUZ", 8}, {"f8E4M3FNUZ", 8}, {"f8E4M3B11FNUZ", 8}, {"f6E3M2FN", 6}, {"f4E2M1FN", 4},
-};
+} other_floats[] = {{"f80", 80}, {"f128", 128}, {"tf32", 19}};
+
+static bool float_named(Text name, Type *key) {
+    for (FloatFormat format = 0; format < FLOAT_OTHER; format++) {
+        if (!text_is(name, float_layouts[format].name)) continue;
+        *key = (Type){TYPE_FLOAT, float_width(format), .format = format};
+        return true;
+    }
+    for (int i = 0; i < COUNT_OF(other_floats); i++) {
+        if (!text_is(name, other_floats[i].name)) continue;
+        *key = (Type){TYPE_FLOAT, other_floats[i].width, .format = FLOAT_OTHER, .spelling = name};
+        return true;
+    }
+    return false;
+}
 
 static bool integer_named(Text name, Type *key) {
     Signedness signedness = name.at[0] == 's' ? SIGNED : name.at[0] == 'u' ? UNSIGNED : SIGNLESS;
@@ -34,13 +44,7 @@ static bool type_named(Text name, Type *key) {
         *key = (Type){(TypeKind)kind, kind == TYPE_INDEX ? INDEX_WIDTH : 0};
         return true;
     }
-    for (int i = 0; i < COUNT_OF(floats); i++) {
-        if (!text_is(name, floats[i].name)) continue;
-        *key = (Type){TYPE_FLOAT, floats[i].width, .format = (FloatFormat)min64(i, FLOAT_OTHER)};
-        if (key->format == FLOAT_OTHER) key->spelling = name;
-        return true;
-    }
-    return false;
+    return float_named(name, key);
 }
 
 bool next_is_type(const Parser *p) {

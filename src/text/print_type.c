@@ -48,12 +48,10 @@ static void spell_type(Printer *p, const Type *type) {
     }
     switch (type->kind) {
     case TYPE_INTEGER:
-    case TYPE_FLOAT:
-        put_string(out, type->kind == TYPE_INTEGER   ? integers[type->signedness]
-                        : type->format == FLOAT_BF16 ? "bf"
-                                                     : "f");
+        put_string(out, integers[type->signedness]);
         put_int(out, type->width);
         break;
+    case TYPE_FLOAT: put_string(out, float_layouts[type->format].name); break;
     case TYPE_INDEX: put_string(out, "index"); break;
     case TYPE_NONE: put_string(out, "none"); break;
     case TYPE_VECTOR: print_shaped(p, "vector<", type); break;

@@ -155,8 +155,8 @@ func.func @selects_and_poison(%p: i1, %x: i8, %y: i8) -> (i8, i8, i8) {
 // CHECK-NEXT:    arith.extf
 func.func @types_that_are_text_only() -> (i128, f32) {
   %a = arith.constant 4294967296 : i128
-  %b = arith.constant 1.5 : f8E5M2
+  %b = arith.constant 1.5 : tf32
   %0 = arith.muli %a, %a : i128
-  %1 = arith.extf %b : f8E5M2 to f32
+  %1 = arith.extf %b : tf32 to f32
   return %0, %1 : i128, f32
 }

@@ -83,6 +83,12 @@ module {
     %13 = arith.bitcast %arg1 : vector<[2]xi32> to vector<[2]xf32>
     return
   }
+  func.func @scaling(%arg0: vector<4xf4E2M1FN>, %arg1: vector<4xf8E8M0FNU>, %arg2: f32) {
+    %0 = arith.scaling_extf %arg0, %arg1 fastmath<nnan> : vector<4xf4E2M1FN>, vector<4xf8E8M0FNU> to vector<4xf32>
+    %1 = arith.scaling_truncf %0, %arg1 : vector<4xf32>, vector<4xf8E8M0FNU> to vector<4xf6E2M3FN>
+    %2 = arith.scaling_truncf %arg2, %arg2 toward_zero fastmath<fast> {note} : f32, f32 to f8E4M3FN
+    return
+  }
   func.func @selects(%arg0: i1, %arg1: vector<3xi1>, %arg2: vector<3xi8>, %arg3: memref<2xf32>) {
     %0 = arith.select %arg0, %arg3, %arg3 : memref<2xf32>
     %1 = arith.select %arg0, %arg2, %arg2 : vector<3xi8>

@@ -11,8 +11,10 @@ static const char *unmet_need(int kind, const Type *from, const Type *to) {
     switch (kind) {
     case ARITH_EXTSI:
     case ARITH_EXTUI:
+    case ARITH_SCALING_EXTF:
     case ARITH_EXTF: return to->width > from->width ? NULL : "a result that is wider than the source";
     case ARITH_TRUNCI:
+    case ARITH_SCALING_TRUNCF:
     case ARITH_TRUNCF: return to->width < from->width ? NULL : "a result that is narrower than the source";
     case ARITH_BITCAST: return to->width == from->width ? NULL : "a result that is as wide as the source";
     case ARITH_INDEX_CAST:
@@ -74,7 +76,9 @@ static Fold fold_trunci(Context *ctx, Op *op) {
 static Fold fold_truncf(Context *ctx, Op *op) {
     const Op *inner = defined_by(op_operand(op, 0), ARITH_EXTF);
     const Type *type = op_result(op, 0)->type;
-    bool comes_back = inner && op_operand(inner, 0)->type == type && scalar_of(type)->format != FLOAT_OTHER;
+    FloatFormat narrow = scalar_of(type)->format, wide = scalar_of(op_operand(op, 0)->type)->format;
+    bool is_exact = narrow != FLOAT_OTHER && wide != FLOAT_OTHER && float_holds_all(wide, narrow);
+    bool comes_back = inner && op_operand(inner, 0)->type == type && is_exact;
     return comes_back ? fold_to_value(op_operand(inner, 0)) : fold_cast(ctx, op);
 }
 
@@ -87,6 +91,13 @@ static Fold fold_bitcast(Context *ctx, Op *op) {
     PURE | ELEMENTWISE, "%source: " from attrs " -> %result: " to, \
         "%source" flags " {attrs} : type(source) to type(result)", .verify = verify_cast
 #define CAST(from, to) CAST_WITH(from, to, "", "")
+
+// A conversion of floats that also multiplies or divides by a power of two.
+#define SCALING_CAST(attrs, flags)                                                                                \
+    PURE | ELEMENTWISE,                                                                                           \
+        "%source: like<float>, %scale: like<float>" attrs ", #fastmath?: arith.fastmath -> %result: like<float>", \
+        "%source, %scale" flags " {fastmath<#fastmath>} {attrs} : type(source), type(scale) to type(result)",     \
+        .verify = verify_cast
 
 #define INT "like<int>"
 #define FLOAT "like<float>"
@@ -105,6 +116,9 @@ const OpDef arith_cast_ops[] = {
      CAST_WITH(FLOAT, FLOAT, ", #roundingmode?: arith.rounding, #fastmath?: arith.fastmath",
                " {#roundingmode} {fastmath<#fastmath>}"),
      .fold = fold_truncf},
+    {"arith.scaling_extf", ARITH_SCALING_EXTF, SCALING_CAST("", "")},
+    {"arith.scaling_truncf", ARITH_SCALING_TRUNCF,
+     SCALING_CAST(", #roundingmode?: arith.rounding", " {#roundingmode}")},
     {"arith.sitofp", ARITH_SITOFP, CAST(INT, FLOAT), .fold = fold_cast},
     {"arith.uitofp", ARITH_UITOFP, CAST(INT, FLOAT), .fold = fold_cast},
     {"arith.fptosi", ARITH_FPTOSI, CAST(FLOAT, INT), .fold = fold_cast},

@@ -51,7 +51,9 @@ static Fold fold_extreme(Context *ctx, Op *op) {
 }
 
 static bool negate_lane(const Op *op, int64_t lane, uint64_t *bits) {
-    *bits = operand_lane(op, 0, lane) ^ 1ULL << (result_width(op) - 1);
+    FloatFormat format = scalar_of(op_result(op, 0)->type)->format;
+    uint64_t source = operand_lane(op, 0, lane);
+    *bits = float_with_sign(format, source, !float_is_negative(format, source));
     return true;
 }
 

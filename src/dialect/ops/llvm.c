@@ -28,7 +28,7 @@ int64_t op_fast_math(const Op *op) {
 bool is_llvm_type(const Type *type) {
     switch (type->kind) {
     case TYPE_INTEGER: return type->signedness == SIGNLESS;
-    case TYPE_FLOAT: return type->format != FLOAT_OTHER || type->width > 64;
+    case TYPE_FLOAT: return type->format <= FLOAT_F64 || type->width > 64;
     case TYPE_VECTOR: return type->rank == 1 && is_llvm_type(type->element);
     case TYPE_POINTER: return true;
     case TYPE_OPAQUE: return text_starts_with(type->spelling, "!llvm.");

@@ -6,14 +6,17 @@
 
 static bool math_lane(const Op *op, int64_t lane, uint64_t *bits) {
     int width = operand_width(op);
+    FloatFormat format = scalar_of(op_operand(op, 0)->type)->format;
     uint64_t source = operand_lane(op, 0, lane), sign = 1ULL << (width - 1);
     switch (op->kind) {
     case MATH_ABSI: *bits = source & sign ? -source : source; return true;
     case MATH_CTLZ: *bits = (uint64_t)(source ? width - 1 - log2_floor(source) : width); return true;
     case MATH_CTTZ: *bits = (uint64_t)(source ? __builtin_ctzll(source) : width); return true;
     case MATH_CTPOP: *bits = (uint64_t)__builtin_popcountll(source); return true;
-    case MATH_ABSF: *bits = source & ~sign; return true;
-    case MATH_COPYSIGN: *bits = (source & ~sign) | (operand_lane(op, 1, lane) & sign); return true;
+    case MATH_ABSF: *bits = float_with_sign(format, source, false); return true;
+    case MATH_COPYSIGN:
+        *bits = float_with_sign(format, source, float_is_negative(format, operand_lane(op, 1, lane)));
+        return true;
     case MATH_ISFINITE: *bits = isfinite(operand_number(op, 0, lane)) != 0; return true;
     case MATH_ISINF: *bits = isinf(operand_number(op, 0, lane)) != 0; return true;
     case MATH_ISNAN: *bits = isnan(operand_number(op, 0, lane)) != 0; return true;

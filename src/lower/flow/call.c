@@ -43,7 +43,7 @@ static LirType parameter_type(Lowering *l, const Type *type) {
 // LLVM widens integers to fill a scalable register, but leaves floats narrow, and so packs them on the stack.
 static LirParameter parameter_for(Lowering *l, const Type *type) {
     LirType passed = parameter_type(l, type);
-    bool is_sparse = type->scalable && has_floats(type) && dense_bytes(type) < MAX_VECTOR_BYTES;
+    bool is_sparse = type->scalable && has_float_lanes(type) && dense_bytes(type) < MAX_VECTOR_BYTES;
     return (LirParameter){passed, is_sparse ? (uint8_t)type->lanes : 0};
 }
 

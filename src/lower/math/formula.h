@@ -62,8 +62,8 @@ typedef struct {
 extern const Polynomial exp_polynomial, exp2_polynomial, expm1_polynomial, log_polynomial, sin_polynomial,
     atan_polynomial, erf_polynomial, erfc_polynomial;
 
-// Whether the op at hand will round its result to f16 or bf16.
-static inline bool is_for_halves(const Lowering *l) { return width_of(result_type(l)) == 16; }
+// Whether the op at hand will round its result to 16 bits or fewer.
+static inline bool is_for_halves(const Lowering *l) { return width_of(result_type(l)) <= 16; }
 
 // P(x)
 Val evaluated(Lowering *l, const Polynomial *p, Val x);

@@ -101,6 +101,12 @@ static Val convert(Lowering *l, int kind, Val val, const Type *type) {
     }
 }
 
+static Val convert_scaled(Lowering *l, Val floats, Val scale) {
+    FloatFormat format = scalar_of(result_type(l))->format;
+    if (l->op->kind == ARITH_SCALING_EXTF) return scaled_up(l, floats, scale, format);
+    return scaled_down(l, floats, scale, format, (Rounding)op_int(l->op, "roundingmode"));
+}
+
 static Val constant(Lowering *l, const Type *type, const Attr *attr) {
     if (!attr || (attr->kind != ATTR_INTEGER && attr->kind != ATTR_FLOAT && attr->kind != ATTR_DENSE))
         lower_fail(l, "cannot be compiled: its value is " UNREADABLE_VALUE);
@@ -135,6 +141,8 @@ bool lower_elementwise(Lowering *l, int kind) {
         return set_result(l, compared(l, int_conditions[op_int(op, "predicate")], operand(l, 0), operand(l, 1)));
     case ARITH_CMPF:
         return set_result(l, compare_floats(l, (FloatPredicate)op_int(op, "predicate"), operand(l, 0), operand(l, 1)));
+    case ARITH_SCALING_EXTF:
+    case ARITH_SCALING_TRUNCF: return set_result(l, convert_scaled(l, operand(l, 0), operand(l, 1)));
     case ARITH_SELECT: return set_result(l, chosen(l, operand(l, 0), operand(l, 1), operand(l, 2)));
     case ARITH_REMSI:
     case ARITH_REMUI:

@@ -36,7 +36,7 @@ static Val function_of_wide(Lowering *l, int kind, Vals operands) {
                l->target->name);
 }
 
-// One of libm's functions. Floats of 16 bits go through f32.
+// One of libm's functions. Floats of 16 bits or fewer go through f32.
 static Val function(Lowering *l, int kind) {
     FloatFormat format = scalar_of(result_type(l))->format;
     FloatFormat working = format == FLOAT_F64 ? FLOAT_F64 : FLOAT_F32;
@@ -53,9 +53,11 @@ static Val power(Lowering *l, Val base, const Value *exponent) {
 
 // Without its sign, a float's bits count up through zero, the subnormals, the normals, infinity and the NaNs.
 static Val classify(Lowering *l, int kind, Val x) {
+    double least_normal_number = float_least_normal(scalar_of(x.type)->format);
+    if (has_small_floats(x.type)) x = to_format(l, x, FLOAT_F32);
     FloatFormat format = scalar_of(x.type)->format;
-    uint64_t infinity = float_from_double(format, INFINITY);
-    uint64_t least_normal = 1ULL << (float_precision(format) - 1);
+    uint64_t infinity = float_overflow(format);
+    uint64_t least_normal = float_from_double(format, least_normal_number);
     Val size = apply_constant(l, LIR_AND, bits_of(l, x), low_mask(float_width(format) - 1));
     switch (kind) {
     case MATH_ISNAN: return compared_to(l, LIR_UGT, size, infinity);

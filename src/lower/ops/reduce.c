@@ -1,6 +1,4 @@
 // Reductions and scans. A lane that is masked off takes the value that changes nothing.
-#include <math.h>
-
 #include "dialect/llvm.h"
 #include "lower/memory/access.h"
 #include "lower/values/compute.h"
@@ -24,18 +22,21 @@ Val combined(Lowering *l, CombiningKind kind, Val a, Val b) { return APPLY(l, co
 
 Val neutral_val(Lowering *l, CombiningKind kind, const Type *type) {
     uint64_t largest = low_mask(width_of(type) - 1);
+    FloatFormat format = scalar_of(type)->format;
     switch (combining_op(kind, type)) {
     case LIR_MUL: return constant_val(l, type, 1);
     case LIR_AND:
     case LIR_UMIN: return constant_val(l, type, UINT64_MAX);
     case LIR_SMIN: return constant_val(l, type, largest);
     case LIR_SMAX: return constant_val(l, type, ~largest);
-    case LIR_FADD: return float_val(l, type, -0.0);
+    case LIR_FADD:
+        if (format == FLOAT_E8M0) lower_fail(l, "cannot be compiled: f8E8M0FNU has no zero for lanes that are off");
+        return float_val(l, type, -0.0);
     case LIR_FMUL: return float_val(l, type, 1);
-    case LIR_FMINNUM:
-    case LIR_FMAXNUM: return float_val(l, type, NAN);
-    case LIR_FMINIMUM: return float_val(l, type, INFINITY);
-    case LIR_FMAXIMUM: return float_val(l, type, -INFINITY);
+    case LIR_FMINNUM: return constant_val(l, type, float_neutral(format, true, true));
+    case LIR_FMAXNUM: return constant_val(l, type, float_neutral(format, false, true));
+    case LIR_FMINIMUM: return constant_val(l, type, float_neutral(format, true, false));
+    case LIR_FMAXIMUM: return constant_val(l, type, float_neutral(format, false, false));
     default: return constant_val(l, type, 0);
     }
 }
@@ -58,7 +59,8 @@ static LirValue own_lanes(Lowering *l, Layout layout) {
 
 static Val sum_in_order(Lowering *l, Val start, Val val) {
     Layout layout = tightest_layout(l, val.type);
-    if (!val.type->scalable || layout.type.lane == LANE_BF16) return fold_in_order(l, COMBINE_ADD, start, val);
+    bool has_no_addition = layout.type.lane == LANE_BF16 || has_small_floats(val.type);
+    if (!val.type->scalable || has_no_addition) return fold_in_order(l, COMBINE_ADD, start, val);
     const LirValue *registers = registers_of(l, val, layout, EXTEND_NONE);
     LirValue sum = register_of(l, start, EXTEND_NONE), lanes = own_lanes(l, layout);
     for (int i = 0; i < register_count(val.type, layout); i++)

@@ -78,6 +78,10 @@ static Val apply_to_masks(Lowering *l, LirOp op, Vals masks) {
 }
 
 Val with_sign_of(Lowering *l, Val magnitude, Val sign) {
+    if (has_small_floats(sign.type)) { // a zero may have no negative twin
+        Val wide = to_format(l, magnitude, FLOAT_F32);
+        return to_format(l, with_sign_of(l, wide, to_format(l, sign, FLOAT_F32)), scalar_of(sign.type)->format);
+    }
     uint64_t rest = low_mask(width_of(sign.type) - 1);
     Val bits = bits_of(l, magnitude), sign_bits = bits_of(l, sign);
     if (target_has(l, LIR_MERGE_BITS, tightest_layout(l, bits.type).type, 0))
@@ -97,10 +101,13 @@ static Val fuse_halves(Lowering *l, Val a, Val b, Val c) {
     return chosen(l, compared_to(l, LIR_FGT, APPLY(l, LIR_FABS, error), 0), retyped(l, odd, sum.type), sum);
 }
 
-static Val apply_to_halves(Lowering *l, LirOp op, Vals operands) {
+// For floats of 16 bits or fewer.
+static Val apply_in_wider_floats(Lowering *l, LirOp op, Vals operands) {
     Val first = operands.at[0], wide[MAX_OPERANDS] = {0};
-    if (op == LIR_FNEG) return retyped(l, apply_constant(l, LIR_XOR, bits_of(l, first), 0x8000), first.type);
-    if (op == LIR_FABS) return retyped(l, apply_constant(l, LIR_AND, bits_of(l, first), 0x7fff), first.type);
+    if (op == LIR_FNEG && is_half(first.type))
+        return retyped(l, apply_constant(l, LIR_XOR, bits_of(l, first), 0x8000), first.type);
+    if (op == LIR_FABS && is_half(first.type))
+        return retyped(l, apply_constant(l, LIR_AND, bits_of(l, first), 0x7fff), first.type);
     FloatFormat format = scalar_of(first.type)->format;
     for (int i = 0; i < operands.count; i++)
         wide[i] = to_format(l, operands.at[i], op == LIR_FMA ? FLOAT_F64 : FLOAT_F32);
@@ -113,7 +120,7 @@ static Val apply_to_lane(Lowering *l, Vals scalars, const void *op) { return app
 
 static Val expand(Lowering *l, LirOp op, Vals operands) {
     Val a = operands.at[0];
-    if (is_half(a.type)) return apply_to_halves(l, op, operands);
+    if (is_half(a.type)) return apply_in_wider_floats(l, op, operands);
     if (!a.type->scalable) lower_fail(l, "cannot be compiled: %s has no instruction for it", l->target->name);
     return lane_by_lane(l, a.type, operands, apply_to_lane, &op);
 }
@@ -148,6 +155,7 @@ Val operand_for(Lowering *l, LirOp op, Val val) {
 Val apply(Lowering *l, LirOp op, Vals operands) {
     const Type *type = operands.at[0].type;
     if (has_bools(type) && lir_op_is(op, LIR_BITWISE)) return apply_to_masks(l, op, operands);
+    if (has_small_floats(type)) return apply_in_wider_floats(l, op, operands);
     Layout layout;
     if (!find_layout(l, op, type, &layout)) return expand(l, op, operands);
     LirInst inst = {op, layout.type, .may_fuse = l->may_fuse && lir_op_is(op, LIR_FUSES)};
@@ -165,7 +173,7 @@ static bool is_extended_by(Val val, Extension extension) {
 Val compared_pair(Lowering *l, LirCondition condition, const Val pair[2]) {
     Val a = pair[0], b = pair[1];
     Layout layout;
-    if (!find_layout(l, LIR_COMPARE, a.type, &layout))
+    if (has_small_floats(a.type) || !find_layout(l, LIR_COMPARE, a.type, &layout))
         return compared(l, condition, to_format(l, a, FLOAT_F32), to_format(l, b, FLOAT_F32));
     bool is_signed = condition <= LIR_NE ? is_extended_by(a, EXTEND_SIGN) : condition <= LIR_SLE;
     Extension wanted = has_floats(a.type) ? EXTEND_NONE : is_signed ? EXTEND_SIGN : EXTEND_ZERO;

@@ -53,6 +53,25 @@ Val to_format_rounded(Lowering *l, Val floats, FloatFormat format, Rounding roun
 Val ints_to_floats(Lowering *l, Val integers, FloatFormat format, Extension extension);
 Val floats_to_ints(Lowering *l, Val floats, const Type *type, Extension extension);
 
+// small_floats.c
+
+// These two serve to_format. `to` is not small in the first, and the second takes f32.
+Val from_small_floats(Lowering *l, Val small, FloatFormat to);
+Val to_small_floats(Lowering *l, Val singles, FloatFormat to, Rounding rounding);
+
+// arith.scaling_extf and scaling_truncf. Only the exponent of a scale counts.
+Val scaled_up(Lowering *l, Val floats, Val scale, FloatFormat format);
+Val scaled_down(Lowering *l, Val floats, Val scale, FloatFormat format, Rounding rounding);
+
+// lookup.c
+
+// Whether a table of so many entries is better kept in registers than read from memory, for a result of this type.
+bool is_worth_looking_up(Lowering *l, const Type *result, int64_t entries);
+
+// table[index] for each index, of which the low 8 bits count. The table is a fixed vector of one dimension.
+// An index beyond it gives anything.
+Val looked_up(Lowering *l, Val table, Val indices);
+
 // narrow.c
 
 // An opcode on two integers whose row has its `arithmetic`, in narrower lanes if that gives the same.

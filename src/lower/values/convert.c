@@ -131,6 +131,8 @@ static Val f64_to_odd_f32(Lowering *l, Val val) {
 Val to_format(Lowering *l, Val floats, FloatFormat format) {
     FloatFormat from = scalar_of(floats.type)->format;
     if (from == format) return floats;
+    if (float_is_small(format)) return to_format_rounded(l, floats, format, ROUND_NEAREST_EVEN);
+    if (float_is_small(from)) return from_small_floats(l, floats, format);
     if (from == FLOAT_BF16) return to_format(l, bf16_to_f32(l, floats), format);
     if (from == FLOAT_F16 && format != FLOAT_F32) return to_format(l, to_format(l, floats, FLOAT_F32), format);
     const Type *type = with_floats(l, floats.type, format);
@@ -141,7 +143,11 @@ Val to_format(Lowering *l, Val floats, FloatFormat format) {
 }
 
 Val to_format_rounded(Lowering *l, Val floats, FloatFormat format, Rounding rounding) {
-    if (rounding == ROUND_NEAREST_EVEN) return to_format(l, floats, format);
+    if (float_is_small(format) && scalar_of(floats.type)->format != format) {
+        Val singles = width_of(floats.type) == 64 ? f64_to_odd_f32(l, floats) : to_format(l, floats, FLOAT_F32);
+        return to_small_floats(l, singles, format, rounding);
+    }
+    if (rounding == ROUND_NEAREST_EVEN || float_is_small(format)) return to_format(l, floats, format);
     Chopped c = chop(l, floats, format);
     Val inner = retyped(l, c.bits, c.nearest.type);
     Val outer = retyped(l, apply_constant(l, LIR_ADD, c.bits, 1), inner.type);
@@ -197,9 +203,11 @@ Val ints_to_floats(Lowering *l, Val integers, FloatFormat format, Extension exte
     const Type *type = with_floats(l, integers.type, format);
     LirOp op = extension == EXTEND_SIGN ? LIR_SITOFP : LIR_UITOFP;
     int width = width_of(integers.type);
-    Val result = convert_fields(l, integers, type, extension);
-    if (!result.type) result = convert_directly(l, op, integers, type, extension);
-    if (result.type) return result;
+    if (!float_is_small(format)) {
+        Val result = convert_fields(l, integers, type, extension);
+        if (!result.type) result = convert_directly(l, op, integers, type, extension);
+        if (result.type) return result;
+    }
 
     // f32 holds exactly every integer that is finite as an f16.
     if (format == FLOAT_F16 || width <= 24)
@@ -209,6 +217,7 @@ Val ints_to_floats(Lowering *l, Val integers, FloatFormat format, Extension exte
 }
 
 Val floats_to_ints(Lowering *l, Val floats, const Type *type, Extension extension) {
+    if (has_small_floats(floats.type)) floats = to_format(l, floats, FLOAT_F32);
     LirOp op = extension == EXTEND_SIGN ? LIR_FPTOSI : LIR_FPTOUI;
     int width = (int)max64(container_of(width_of(type)), width_of(floats.type));
     Layout halves = tightest_layout(l, floats.type);

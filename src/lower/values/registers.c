@@ -9,7 +9,7 @@ Layout scalar_layout(const Type *type) {
 Layout layout_for(Lowering *l, const Type *type, int container) {
     container = (int)max64(container, container_of(width_of(type)));
     if (type->scalable) return scalable_layout(l, type, container);
-    LirLane lane = has_floats(type) ? lane_of(type) : int_lane(container);
+    LirLane lane = has_float_lanes(type) ? lane_of(type) : int_lane(container);
     int per_register = 8 * l->target->vector_bytes / lane_bits(lane);
     if (per_register > 1 && lane_count(type) > 1) return (Layout){LIR_TYPE(FORM_VECTOR, lane), per_register};
     return lane == LANE_I64 ? (Layout){LIR_I64, 1} : scalar_layout(type);

@@ -15,7 +15,8 @@ Layout scalable_layout(Lowering *l, const Type *type, int container) {
         lower_fail(l, "cannot be compiled: it needs %s, and no register has two scalable dimensions",
                    type_text(l->ctx, type));
     int row = row_lanes(type), per_register = (int)min64(row & -row, 128 / container);
-    return (Layout){LIR_TYPE(FORM_SCALABLE, has_floats(type) ? lane_of(type) : share_lane(per_register)), per_register};
+    return (Layout){LIR_TYPE(FORM_SCALABLE, has_float_lanes(type) ? lane_of(type) : share_lane(per_register)),
+                    per_register};
 }
 
 Layout own_layout(Val val) {
@@ -128,7 +129,8 @@ static const LirValue *mask_as_integers(Lowering *l, Val mask, Layout layout, Ex
 
 const LirValue *scalable_registers(Lowering *l, Val val, Layout layout, Extension wanted) {
     if (has_bools(val.type) && layout.type.form == FORM_SCALABLE) return mask_as_integers(l, val, layout, wanted);
-    if (!wanted || has_bools(val.type) || has_floats(val.type)) return repacked(l, val, layout.per_register).registers;
+    if (!wanted || has_bools(val.type) || has_float_lanes(val.type))
+        return repacked(l, val, layout.per_register).registers;
     while (val.per_register < layout.per_register) val = doubled(l, val);
     val = extended_in_place(l, val, wanted);
     while (val.per_register > layout.per_register) val = halved(l, val, wanted);

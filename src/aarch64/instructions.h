@@ -327,6 +327,8 @@ typedef enum {
     X(STR,           STORE,          "str%s %aM, %m", LIR_WRITES) \
     X(STP,           STORE_PAIR,     "stp %aM, %bM, [%cX, #%i]", LIR_WRITES) \
     X(SVE_ST1,       STORE,          "st1%w {%a}, p%zR, %m", LIR_WRITES | GOVERNED) \
+    X(LDAXR,         LOAD,           "ldaxr%s %dM, [%aX]", LIR_READS | LIR_FENCE) \
+    X(STLXR,         STORE,          "stlxr%s w%dR, %aM, [%bX]", LIR_WRITES | LIR_FENCE) \
     X(PRFM,          LOAD,           "prfm #%i, [x%aR]", LIR_FENCE) \
     X(FROM_SP,       INTEGER,        "mov %d, sp", LIR_FENCE) \
     X(TO_SP,         INTEGER,        "mov sp, x%aR", LIR_READS | LIR_WRITES | LIR_FENCE) \

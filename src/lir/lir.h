@@ -134,6 +134,7 @@ typedef struct {
         const LirSymbol *symbol;
         const IntFacts *promise; // or NULL
         LirAccess access;
+        LirMma mma;
         bool outlives_trip; // of a LIR_ALLOCA: a loop may carry the address into its next trip
     };
 } LirInst;

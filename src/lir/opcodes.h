@@ -6,6 +6,8 @@
 // all ones or all zeros, or a predicate, as suits the form of the values that it compares or selects.
 #pragma once
 
+#include <stdint.h>
+
 // clang-format off
 typedef enum {
     LIR_NOTHING, // value 0, which stands for no value
@@ -90,6 +92,9 @@ typedef enum {
     // A predicate moves whole.
     LIR_LOAD,
     LIR_STORE, // of b; `type` says how it is read
+    // Only if the target has them. Each gives what lay at a, and has an `access` but no offset.
+    LIR_ATOMIC,       // combines it with b by the opcode imm, which is also `detail`; LIR_NOTHING puts b in its place
+    LIR_COMPARE_SWAP, // puts c in its place if it is b, which has zeros above the access's size
     LIR_PREFETCH, // of a; imm is the locality, 0 to 3, plus PREFETCH_FOR_WRITE or PREFETCH_OF_CODE
     LIR_ALLOCA,   // the address of a new bytes of stack, aligned to imm, that last until they are given back
     LIR_STACK_POINTER,
@@ -97,10 +102,31 @@ typedef enum {
     LIR_CALL,     // of `symbol`, or if that has no name, of the last operand. It has one result or none.
                   // With CALL_IS_TAIL as imm, the callee returns to this function's caller
 
-    // On a GPU.
-    LIR_GRID,    // a scalar i32: imm is a LirGrid
-    LIR_BARRIER,
-    LIR_WARP_SHUFFLE, // the 32 bits of a from another thread, by offset b among c threads; imm is a GpuShuffleMode
+    // On a GPU. A set of a warp's lanes is an i32 with a bit for each.
+    LIR_GRID,         // a scalar i32: imm is a LirGrid. It is below `high`, unless that is 0
+    LIR_TO_GENERIC,   // the address a, from the space imm
+    LIR_FROM_GENERIC, // and the other way
+    LIR_IS_IN_STACK,  // a condition: whether the generic address a lies in the thread's stack
+    LIR_BARRIER,      // waits for the whole block
+    LIR_WARP_BARRIER, // waits for the lanes a
+    LIR_ACTIVE_LANES, // those that are here now
+    LIR_LIVING_LANES, // waits for all that have not ended, and gives them
+    // The 32 bits of a from one of the lanes d. The GpuShuffleMode imm and the offset b say which. c is the last that
+    // may be read, or for SHUFFLE_UP, the first.
+    LIR_WARP_SHUFFLE,
+    LIR_WARP_REDUCE, // a, combined over the lanes b by the opcode imm, which is also `detail`
+
+    // These fill several registers. Their value is the first, and LIR_RESULT the imm-th of those that a fills.
+    LIR_WARP_MMA,   // A * B + C, whose registers are the operands, as `mma` says. `detail` is its rows
+    LIR_LOAD_TILES, // a word of each of imm tiles in shared memory. Lane 8t + r gives the address of tile t's row r as a
+    LIR_LOAD_TRANSPOSED_TILES,
+    LIR_RESULT,
+
+    // Copies from global to shared memory that go on while the thread does.
+    LIR_START_COPY,          // of imm bytes to a: the first c of them from b, and then zeros
+    LIR_START_UNCACHED_COPY, // the same, past the first cache
+    LIR_END_COPY_GROUP,      // of those that were started since the last
+    LIR_WAIT_FOR_COPIES,     // until at most the last imm groups are still on their way
 
     // A block's exit.
     LIR_JUMP,   // along edges[0]
@@ -119,6 +145,18 @@ typedef enum {
 enum { CALL_IS_TAIL = 1 };
 enum { PREFETCH_FOR_WRITE = 4, PREFETCH_OF_CODE = 8 };
 
-// In the order of nvvm's registers. All but the last are followed by their y and z.
-typedef enum { GRID_THREAD_ID = 0, GRID_BLOCK_SIZE = 3, GRID_BLOCK_ID = 6, GRID_SIZE = 9, GRID_LANE_ID = 12 } LirGrid;
+// In the order of nvvm's registers. The first four are followed by their y and z.
+typedef enum {
+    GRID_THREAD_ID = 0, GRID_BLOCK_SIZE = 3, GRID_BLOCK_ID = 6, GRID_SIZE = 9, GRID_LANE_ID = 12,
+    GRID_LAUNCH_BYTES, // of the shared memory that the launch asked for
+} LirGrid;
+
+typedef enum { MMA_S4, MMA_U4, MMA_S8, MMA_U8, MMA_F16, MMA_BF16, MMA_TF32, MMA_F64 } LirMmaType;
+
+// A is rows x depth, and B is depth x 8. A takes rows / 8 times as many registers as B.
+typedef struct {
+    uint8_t rows, depth;
+    uint8_t factors, sums; // a LirMmaType and a LirLane
+    uint8_t b_count;
+} LirMma;
 // clang-format on

@@ -16,7 +16,7 @@
 
 static const char judged_dialects[] =
     " affine arith arm_neon arm_sme arm_sve builtin cf dlti func gpu llvm math memref "
-    "nvvm scf ub vector ";
+    "nvgpu nvvm scf ub vector ";
 
 // Of ops, arguments and results. "llvm." is left out, as an llvm.func has under plain names what others have with it.
 static const char accepted[] =

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "dialect/llvm.h"
+#include "dialect/nvgpu.h"
 #include "lower/attributes.h"
 #include "text/spelling.h"
 
@@ -27,7 +28,7 @@ static const char *obstacle(const Lowering *l, const Type *type) {
             return "a memref's layout must be strided";
         return type->element->kind == TYPE_MEMREF ? "a memref cannot hold memrefs" : obstacle(l, type->element);
     case TYPE_TENSOR: return "tensors must be bufferized first";
-    default: return "the type has no form in registers";
+    default: return is_async_token(type) ? NULL : "the type has no form in registers";
     }
 }
 
@@ -95,7 +96,7 @@ static void lower_op(Lowering *l, const Op *op) {
     static LowerOp *const groups[] = {
         lower_move,   lower_elementwise, lower_arm,       lower_memory_op,   lower_structured, lower_view,
         lower_affine, lower_mask,        lower_reduction, lower_contraction, lower_buffer,     lower_call,
-        lower_output, lower_gpu,         lower_math,      lower_pointer_op,  lower_intrinsic};
+        lower_output, lower_gpu,         lower_math,      lower_pointer_op,  lower_intrinsic,  lower_atomic};
     op_prefetch_later(op);
     begin_op(l, op);
     if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");

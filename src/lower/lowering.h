@@ -118,7 +118,7 @@ typedef bool LowerOp(Lowering *l, int kind);
 LowerOp lower_elementwise, lower_math, lower_move, lower_mask, lower_reduction, lower_contraction, lower_arm,
     lower_view, lower_buffer, lower_memory_op, lower_affine, lower_structured, lower_call, lower_output, lower_gpu;
 
-LowerOp lower_pointer_op, lower_intrinsic;
+LowerOp lower_pointer_op, lower_intrinsic, lower_atomic;
 
 // Binds the op's one result, and gives true.
 bool set_result(Lowering *l, Val val);
@@ -136,7 +136,10 @@ static inline bool target_has(const Lowering *l, LirOp op, LirType type, int det
 
 // Types
 
-static inline int width_of(const Type *type) { return type->kind == TYPE_FUNCTION ? 64 : scalar_of(type)->width; }
+// A function is its address. A token is a word that nothing reads.
+static inline int width_of(const Type *type) {
+    return type->kind == TYPE_FUNCTION || type->kind == TYPE_OPAQUE ? 64 : scalar_of(type)->width;
+}
 static inline bool has_floats(const Type *type) { return scalar_of(type)->kind == TYPE_FLOAT; }
 // Small floats lie in registers as integers do.
 static inline bool has_float_lanes(const Type *type) { return has_floats(type) && !has_small_floats(type); }

@@ -191,3 +191,22 @@ const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int
                    type_text(l->ctx, memref));
     return declare_generated(l, "shared", data_symbol(l, memref, max64(alignment, 16)));
 }
+
+const LirSymbol *symbol_of_launch_memory(Lowering *l) {
+    static const char name[] = "__vrw_launch_memory";
+    const LirSymbol *known = map_get(&l->symbol_by_owner, name);
+    if (known) return known;
+    LirSymbol symbol = {text_of(name), l->op->loc, .is_generated = true, .alignment = 16, .space = SPACE_SHARED};
+    return remember(l, name, declare(l, symbol));
+}
+
+const LirSymbol *symbol_of_vprintf(Lowering *l) {
+    static const char name[] = "vprintf";
+    static const LirParameter pointers[] = {{{FORM_SCALAR, LANE_I64}}, {{FORM_SCALAR, LANE_I64}}};
+    const LirSymbol *known = map_get(&l->symbol_by_owner, name);
+    if (known) return known;
+    LirSymbol symbol = {text_of(name), l->op->loc, .is_function = true, .is_public = true};
+    symbol.parameters = (LirParameters){pointers, COUNT_OF(pointers)};
+    symbol.result = LIR_I32;
+    return remember(l, name, declare(l, symbol));
+}

@@ -16,6 +16,12 @@ const LirSymbol *symbol_of_table(Lowering *l, const uint64_t *numbers, int count
 // New memory that a GPU's workgroup shares.
 const LirSymbol *symbol_of_workgroup_memory(Lowering *l, const Type *memref, int64_t alignment);
 
+// The shared memory whose size a launch gives.
+const LirSymbol *symbol_of_launch_memory(Lowering *l);
+
+// int vprintf(const char *format, void *arguments), which CUDA's driver provides.
+const LirSymbol *symbol_of_vprintf(Lowering *l);
+
 // Whether the op stands beside the gpu.modules rather than in one, and so is compiled only if a kernel needs it.
 bool is_on_host(const Lowering *l, const Op *op);
 

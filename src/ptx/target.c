@@ -80,6 +80,7 @@ static const PtxInstruction instructions[PTX_OP_COUNT] = {
     [LIR_CEIL] = {"cvt.rpi.$t.$t", FLOATS},
     [LIR_TRUNC] = {"cvt.rzi.$t.$t", FLOATS},
     [LIR_ROUNDEVEN] = {"cvt.rni.$t.$t", FLOATS},
+    [LIR_ROUND] = {.lanes = FLOATS},
     [LIR_APPROX_RCP] = {"rcp.approx.ftz.f32", F32},
     [LIR_APPROX_RSQRT] = {"rsqrt.approx.f32", F32},
     [LIR_APPROX_EXP2] = {"ex2.approx.f32", F32},
@@ -97,14 +98,31 @@ static const PtxInstruction instructions[PTX_OP_COUNT] = {
 
     [LIR_LOAD] = {.flags = LIR_READS},
     [LIR_STORE] = {.flags = LIR_WRITES},
+    [LIR_ATOMIC] = {"atom$s.$n $d, [$0], $1", .flags = ANY_EFFECT},
+    [LIR_COMPARE_SWAP] = {"atom$s.cas.b$t $d, [$0], $1, $2", WORDS, ANY_EFFECT},
     [LIR_PREFETCH] = {"prefetch.$n [$0]", .flags = LIR_FENCE},
     [LIR_ALLOCA] = {"alloca.u64 $d, $0, $i;\n    cvta.local.u64 $d, $d", .flags = LIR_FENCE},
     [LIR_STACK_POINTER] = {"stacksave.u64 $d", .flags = LIR_FENCE},
     [LIR_RESTORE_STACK] = {"stackrestore.u64 $0", .flags = ANY_EFFECT},
     [LIR_CALL] = {.flags = ANY_EFFECT | LIR_HAS_SYMBOL},
     [LIR_GRID] = {"mov.u32 $d, $n"},
+    [LIR_TO_GENERIC] = {"cvta$n.u64"},
+    [LIR_FROM_GENERIC] = {"cvta.to$n.u64"},
+    [LIR_IS_IN_STACK] = {"isspacep.local"},
     [LIR_BARRIER] = {"bar.sync 0", .flags = ANY_EFFECT},
+    [LIR_WARP_BARRIER] = {"bar.warp.sync $0", .flags = ANY_EFFECT},
+    [LIR_ACTIVE_LANES] = {"activemask.b32", .flags = LIR_FENCE},
+    [LIR_LIVING_LANES] = {"vote.sync.ballot.b32 $d, 1, -1", .flags = LIR_FENCE},
     [LIR_WARP_SHUFFLE] = {"shfl.sync.$n.b32", .flags = LIR_FENCE},
+    [LIR_WARP_REDUCE] = {"redux.sync.$n", .flags = LIR_FENCE},
+    [LIR_WARP_MMA] = {.flags = LIR_FENCE},
+    [LIR_LOAD_TILES] = {"ldmatrix.sync.aligned.m8n8.x$n.shared.b16 $r, [$0]", .flags = LIR_READS | LIR_FENCE},
+    [LIR_LOAD_TRANSPOSED_TILES] = {"ldmatrix.sync.aligned.m8n8.x$n.trans.shared.b16 $r, [$0]",
+                                   .flags = LIR_READS | LIR_FENCE},
+    [LIR_START_COPY] = {"cp.async.ca.shared.global [$0], [$1], $n, $2", .flags = ANY_EFFECT},
+    [LIR_START_UNCACHED_COPY] = {"cp.async.cg.shared.global [$0], [$1], $n, $2", .flags = ANY_EFFECT},
+    [LIR_END_COPY_GROUP] = {"cp.async.commit_group", .flags = ANY_EFFECT},
+    [LIR_WAIT_FOR_COPIES] = {"cp.async.wait_group $n", .flags = ANY_EFFECT},
 
     [PTX_MOVE] = {"mov.b$t"},
     [PTX_PRMT] = {"prmt.b32 $d, $0, $1, $i"},
@@ -133,7 +151,9 @@ static const PtxInstruction instructions[PTX_OP_COUNT] = {
     [PTX_F64_TO_F16] = {"cvt.rn.f16.f64"},
     [PTX_CHOP_SIGNED] = {"cvt.rz.f32.s32"},
     [PTX_CHOP_UNSIGNED] = {"cvt.rz.f32.u32"},
-    [PTX_TO_LOCAL] = {"cvta.to.local.u64"},
+    [PTX_ADD_TOWARDS_ZERO] = {"add.rz.$t"},
+    [PTX_ATOMIC_ADD_HALF] = {"mov.b32 {%half, _}, $1;\n    atom$s.$n %half, [$0], %half;\n    cvt.u32.u16 $d, %half",
+                             .flags = ANY_EFFECT},
 };
 
 const char *ptx_text(int op) { return instructions[op].text; }
@@ -144,7 +164,8 @@ static const char *name_of(int op) {
     case LIR_LOAD: return "ld";
     case LIR_STORE: return "st";
     case LIR_CALL: return "call";
-    case PTX_LOADED: return "loaded";
+    case LIR_WARP_MMA: return "mma";
+    case LIR_RESULT: return "result";
     default: return instructions[op].text;
     }
 }
@@ -152,6 +173,16 @@ static const char *name_of(int op) {
 static LirOpInfo op_info(int opcode) {
     int op = opcode - LIR_FIRST_TARGET_OP;
     return (LirOpInfo){name_of(op), instructions[op].flags};
+}
+
+int ptx_result_count(const LirInst *inst) {
+    switch (ptx_op(inst)) {
+    case LIR_LOAD: return ptx_piece_count(inst);
+    case LIR_LOAD_TILES:
+    case LIR_LOAD_TRANSPOSED_TILES: return (int)inst->imm;
+    case LIR_WARP_MMA: return inst->count - ptx_a_count(inst->mma) - inst->mma.b_count;
+    default: return inst->type.form != FORM_NONE;
+    }
 }
 
 static bool is_among(LirLane lane, int lanes) { return lanes >> lane & 1; }
@@ -169,6 +200,22 @@ static bool can_convert(LirLane from, LirLane to) {
     return from != LANE_BF16;
 }
 
+// What `redux` and `atom` can do to integers.
+static bool is_integer_reduction(int op) {
+    bool is_extreme = op == LIR_SMIN || op == LIR_SMAX || op == LIR_UMIN || op == LIR_UMAX;
+    return op == LIR_ADD || is_extreme || lir_op_is(op, LIR_BITWISE);
+}
+
+static bool has_atomic(const LirTarget *target, LirLane lane, int op) {
+    if (!lane_is_float(lane)) return op == LIR_NOTHING || is_integer_reduction(op);
+    if (lane == LANE_BF16 && ptx_generation(target) < FIRST_WITH_BF16_ARITHMETIC) return false;
+    return op == LIR_FADD;
+}
+
+static bool has_mma(const LirTarget *target, LirLane sums, int rows) {
+    return sums != LANE_F64 || rows == 8 || ptx_generation(target) >= FIRST_WITH_TALL_F64_MMA;
+}
+
 static bool has(const LirTarget *target, LirOp op, LirType type, int detail) {
     bool is_scalar = type.form == FORM_SCALAR;
     bool is_narrow_integer = is_scalar && is_among(type.lane, PACKED);
@@ -182,6 +229,9 @@ static bool has(const LirTarget *target, LirOp op, LirType type, int detail) {
     case LIR_FPTOSI:
     case LIR_FPTOUI: return is_scalar && is_among((LirLane)detail, FLOATS);
     case LIR_FCONVERT: return is_scalar && can_convert((LirLane)detail, type.lane);
+    case LIR_ATOMIC: return has_atomic(target, type.lane, detail);
+    case LIR_WARP_REDUCE: return is_integer_reduction(detail);
+    case LIR_WARP_MMA: return has_mma(target, type.lane, detail);
     case LIR_SDOT:
     case LIR_UDOT:
     case LIR_USDOT: return type.lane == LANE_I32 && detail == LANE_I8;

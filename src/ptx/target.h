@@ -35,9 +35,8 @@ typedef enum {
     PTX_F64_TO_F16,
     PTX_CHOP_SIGNED, // a word to f32, towards zero
     PTX_CHOP_UNSIGNED,
-
-    PTX_TO_LOCAL, // from a generic address
-    PTX_LOADED,   // the imm-th register that the load a fills
+    PTX_ADD_TOWARDS_ZERO, // of floats
+    PTX_ATOMIC_ADD_HALF,  // a LIR_ATOMIC on one f16 or bf16
     PTX_OP_COUNT
 } PtxOp;
 
@@ -48,6 +47,11 @@ static inline int ptx_op(const LirInst *inst) { return inst->op - LIR_FIRST_TARG
 // After selection a load or store moves access.size bytes as one, two or four pieces of the lane `from`, each in a
 // register of its own.
 static inline int ptx_piece_count(const LirInst *access) { return 8 * access->access.size / lane_bits(access->from); }
+
+static inline int ptx_a_count(LirMma mma) { return mma.rows / 8 * mma.b_count; }
+
+// How many registers an instruction fills. A LIR_RESULT stands for each after the first.
+int ptx_result_count(const LirInst *inst);
 
 #define PTX_PREDICATE LIR_TYPE(FORM_PREDICATE, LANE_I8)
 #define PTX_F32 LIR_TYPE(FORM_SCALAR, LANE_F32)
@@ -62,6 +66,7 @@ static inline bool is_immediate(const LirInst *inst) { return inst->block == NO_
 //   $d  the result                          $t  the result's type: a float's name, or an integer's bits
 //   $0  an operand, and so on               $f  the same for the lane `from`
 //   $i  imm                                 $n  imm or the symbol, by name: a condition, a special register, ...
+//   $r  all results, in braces              $s  the space of its access
 // A text without operands takes the result and all of its operands, in order. NULL if it is printed by code.
 const char *ptx_text(int op);
 
@@ -70,8 +75,10 @@ typedef struct {
     int generation;
 } PtxTarget;
 
-// Before it, bf16 has only `fma`, `min` and `max`.
-enum { FIRST_WITH_BF16_ARITHMETIC = 90 };
+enum {
+    FIRST_WITH_BF16_ARITHMETIC = 90, // before it, bf16 has only `fma`, `min` and `max`
+    FIRST_WITH_TALL_F64_MMA = 90,    // before it, a product of f64 has only 8 rows
+};
 
 PtxTarget ptx_target(int generation);
 static inline int ptx_generation(const LirTarget *target) { return ((const PtxTarget *)target)->generation; }

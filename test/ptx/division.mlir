@@ -1,6 +1,6 @@
 // The f16 division against the f32 one, rounded. The simulator takes a sample. A GPU can take all 2^32 pairs:
 //   head -c 4 /dev/zero > zero && vrw-opt division.mlir --emit=ptx --bare-pointers -o division.ptx &&
-//   ptx-launch compare 256 256 0 division.ptx -- @4,zero,zero 1
+//   ptx-launch compare 256,1,1 256,1,1 0 0 division.ptx -- @4,zero 1 && cmp zero zero.after0
 // REQUIRES: ptxas
 // RUN: run-ptx %s --kernel compare i*1 2039 --threads 33 | FileCheck %s
 // CHECK: argument 0: 0{{$}}

@@ -89,6 +89,26 @@ static void add_call(A64Expansion *e, const LirInst *call) {
         add_inst(e->code, (A64Inst){A64_BLR, A64_OPERANDS(callee_register(e->fn, call))});
 }
 
+// It acquires and releases. It becomes instructions only now, since a spill between the two accesses could make the
+// second fail for ever.
+static void add_compare_swap(A64Code *code, const LirInst *inst, AllocatedStep step) {
+    Place address = step.operands[0];
+    Place expected = step.operands[1];
+    Place wanted = step.operands[2];
+    int again = new_label(code);
+    int done = new_label(code);
+    add_label(code, again);
+    add_inst(code, (A64Inst){A64_LDAXR, inst->type, SCRATCH, A64_OPERANDS(address), .access = inst->access});
+    add_inst(code, (A64Inst){A64_EOR, inst->type, SECOND_SCRATCH, A64_OPERANDS(SCRATCH, expected)});
+    add_inst(code,
+             (A64Inst){A64_CBZ, A64_OPERANDS(SECOND_SCRATCH), .from = inst->type.lane, .high = NE, .label = done});
+    add_inst(code,
+             (A64Inst){A64_STLXR, inst->type, SECOND_SCRATCH, A64_OPERANDS(wanted, address), .access = inst->access});
+    add_inst(code, (A64Inst){A64_CBZ, A64_OPERANDS(SECOND_SCRATCH), .from = LANE_I32, .high = NE, .label = again});
+    add_label(code, done);
+    add_general_move(code, step.to, SCRATCH);
+}
+
 static void add_instruction(A64Expansion *e, AllocatedStep step) {
     A64Code *code = e->code;
     const LirInst *inst = lir_inst(e->fn, step.value);
@@ -102,6 +122,7 @@ static void add_instruction(A64Expansion *e, AllocatedStep step) {
     case LIR_ADDRESS: add_symbol_address(e, step.to, inst->symbol); break;
     case LIR_ALLOCA: add_alloca(code, &e->frame, step.to, step.operands[0], inst->imm); break;
     case LIR_CALL: add_call(e, inst); break;
+    case LIR_COMPARE_SWAP: add_compare_swap(code, inst, step); break;
     case A64_LOAD_ARGUMENT: add_load_argument(code, &e->frame, inst, step.to); break;
     case A64_STORE_ARGUMENT: add_store_argument(code, inst, step.operands[0]); break;
     default: add_inst(code, on_registers(inst, step));

@@ -25,6 +25,7 @@ bool a64_has(const LirTarget *target, LirOp op, LirType type, int detail) {
     case LIR_SFIELD:
     case LIR_UFIELD: return lir_is_int_scalar(type);
     case LIR_COMPARE: return detail == LANE_F16 ? target->features & FEATURE_FP16 : detail != LANE_BF16;
+    case LIR_COMPARE_SWAP: return true;
     default: return table_has(target->features, op, type, detail);
     }
 }
@@ -48,6 +49,7 @@ static LirValue select_instruction(const A64Selector *s, LirValue old) {
     case LIR_SLOT:
     case LIR_ADDRESS:
     case LIR_ALLOCA:
+    case LIR_COMPARE_SWAP:
     case LIR_JUMP:
     case LIR_RETURN:
     case LIR_TRAP: return lir_copy(s->rebuild, old);

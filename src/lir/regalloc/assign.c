@@ -93,7 +93,8 @@ static void assign_instruction(Assigner *a, LirValue value) {
 
     bool is_exit = value == current_block(a)->exit; // its edges may still need them
     if (!is_exit) release_dying_operands(a, inst);
-    bool has_result = inst->type.form != FORM_NONE && !(flags & LIR_WRITES);
+    bool is_store = (flags & (LIR_READS | LIR_WRITES)) == LIR_WRITES;
+    bool has_result = inst->type.form != FORM_NONE && !is_store;
     if (has_result) {
         if (!constraint.is_tied) step.to = find_register(a, value, ALL_REGISTERS);
         define(a, value, step.to);

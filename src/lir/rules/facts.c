@@ -1,6 +1,7 @@
 // What is known of the result of each opcode that is not plain arithmetic on two integers.
 //
 //   %b:v.i16 = uwiden %a:v.i8     Every lane of %b is from 0 to 255, or less if that is known of %a.
+#include "dialect/nvgpu.h"
 #include "lir/analysis/facts.h"
 #include "lir/rules/rules.h"
 
@@ -97,14 +98,18 @@ LirLaneFacts facts_of_iota(const LirFunction *fn, const LirInst *inst) {
 
 // The limits are those of every GPU that has PTX.
 LirLaneFacts facts_of_grid(const LirFunction *fn, const LirInst *inst) {
-    enum { WARP = 32, MAX_THREADS = 1024 };
+    enum { MAX_THREADS = 1024, MAX_SHARED_BYTES = 1 << 24, MAX_BLOCKS_ACROSS = 65535 };
     (void)fn;
-    if (inst->imm == GRID_LANE_ID) return in_every_lane(facts_between(0, WARP - 1, 32));
-    switch (inst->imm / 3 * 3) {
+    if (inst->high) return in_every_lane(facts_between(0, (int64_t)inst->high - 1, 32));
+    if (inst->imm == GRID_LANE_ID) return in_every_lane(facts_between(0, WARP_SIZE - 1, 32));
+    if (inst->imm == GRID_LAUNCH_BYTES) return in_every_lane(facts_between(0, MAX_SHARED_BYTES, 32));
+
+    int64_t axis = inst->imm % 3;
+    int64_t most_blocks = axis == 0 ? INT32_MAX : MAX_BLOCKS_ACROSS;
+    switch (inst->imm - axis) {
     case GRID_THREAD_ID: return in_every_lane(facts_between(0, MAX_THREADS - 1, 32));
     case GRID_BLOCK_SIZE: return in_every_lane(facts_between(1, MAX_THREADS, 32));
-    case GRID_BLOCK_ID: return in_every_lane(facts_between(0, INT32_MAX - 1, 32));
-    case GRID_SIZE: return in_every_lane(facts_between(1, INT32_MAX, 32));
-    default: return in_every_lane(facts_any(32));
+    case GRID_BLOCK_ID: return in_every_lane(facts_between(0, most_blocks - 1, 32));
+    default: return in_every_lane(facts_between(1, most_blocks, 32));
     }
 }

@@ -5,8 +5,8 @@
 #include "dialect/vector.h"
 #include "ir/dominance.h"
 #include "lower/flow/call.h"
-#include "lower/values/compute.h"
 #include "lower/memory/memref.h"
+#include "lower/values/compute.h"
 
 // A loop with constant bounds is unrolled if it has no more trips, and then makes no more ops.
 enum { MAX_UNROLLED_TRIPS = 8, MAX_UNROLLED_OPS = 128, LANES_OF_ONE_OP = 256 };
@@ -51,6 +51,7 @@ static void lower_terminator(Lowering *l, const Op *op, Label *labels, Label *yi
                successor_vals(l, 1));
         break;
     }
+    case GPU_YIELD:
     case SCF_YIELD: jump(l, yield, all_operands(l)); break;
     case GPU_RETURN:
     case FUNC_RETURN: return_values(l, all_operands(l)); break;

@@ -4,7 +4,7 @@
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
 
-static LirOp combining_op(CombiningKind kind, const Type *type) {
+LirOp combining_op(CombiningKind kind, const Type *type) {
     static const uint8_t ops[] = {
         [COMBINE_ADD] = LIR_ADD,           [COMBINE_MUL] = LIR_MUL,
         [COMBINE_AND] = LIR_AND,           [COMBINE_OR] = LIR_OR,

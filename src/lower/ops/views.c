@@ -96,6 +96,33 @@ static Val view_of(Lowering *l, int kind, const Type *type) {
     return with_static_facts(l, result);
 }
 
+// A global address is its own generic one.
+static bool has_own_addresses(int space) { return space != SPACE_GENERIC && space != SPACE_GLOBAL; }
+
+static LirValue in_other_space(Lowering *l, LirValue pointer, int from, int to) {
+    if (from == to) return pointer;
+    if (has_own_addresses(from)) pointer = emit(l, (LirInst){LIR_TO_GENERIC, LIR_I64, LIR_ARGS(pointer), .imm = from});
+    if (has_own_addresses(to)) pointer = emit(l, (LirInst){LIR_FROM_GENERIC, LIR_I64, LIR_ARGS(pointer), .imm = to});
+    return pointer;
+}
+
+static Val cast_space(Lowering *l, Val source) {
+    int from = space_of(l, source.type);
+    int to = space_of(l, result_type(l));
+    if (from == to) return source;
+
+    Val ranked = ranked_as(l, source, 0);
+    MemRef *moved = COPY_ARRAY(l->arena, MemRef, ranked.memref, 1);
+    moved->allocated = in_other_space(l, moved->allocated, from, to);
+    moved->aligned = in_other_space(l, moved->aligned, from, to);
+    ranked.memref = moved;
+    if (!is_unranked(source.type)) return ranked;
+
+    Val result = with_own_descriptor(l, source);
+    store_descriptor(l, ranked, (Address){result.memref->descriptor, .alignment = WORD_BYTES});
+    return result;
+}
+
 // A memref of other elements that starts `shift` bytes into the source.
 static Val view_of_bytes(Lowering *l, LirValue shift, Uses dynamic_sizes) {
     Val source = operand(l, 0);
@@ -132,6 +159,7 @@ bool lower_view(Lowering *l, int kind) {
     case MEMREF_COLLAPSE_SHAPE:
     case MEMREF_EXPAND_SHAPE:
     case MEMREF_TRANSPOSE: return set_result(l, view_of(l, kind, result_type(l)));
+    case MEMREF_MEMORY_SPACE_CAST: return set_result(l, cast_space(l, operand(l, 0)));
     case MEMREF_VIEW:
         return set_result(l, view_of_bytes(l, index_of(l, op_operand(l->op, 1)), op_group(l->op, "dynamic_sizes")));
     case VECTOR_TYPE_CAST:

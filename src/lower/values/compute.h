@@ -91,6 +91,7 @@ Val poison_val(Lowering *l, const Type *type);
 // reduce.c
 
 static inline CombiningKind combining_kind(const Lowering *l) { return (CombiningKind)op_int(l->op, "kind"); }
+LirOp combining_op(CombiningKind kind, const Type *type);
 Val combined(Lowering *l, CombiningKind kind, Val a, Val b);
 
 // The value that changes nothing when it is combined with another.

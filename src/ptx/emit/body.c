@@ -35,14 +35,12 @@ static void give_registers(PtxPrinter *p, LirValue value, int count) {
 static void number_result(PtxPrinter *p, LirValue value) {
     const LirInst *inst = lir_inst(p->fn, value);
     int op = ptx_op(inst);
-    if (op == PTX_SPLAT_LOW || op == PTX_SPLAT_HIGH) p->needs_half = true;
+    if (op == PTX_SPLAT_LOW || op == PTX_SPLAT_HIGH || op == PTX_ATOMIC_ADD_HALF) p->needs_half = true;
 
-    if (op == PTX_LOADED)
+    if (op == LIR_RESULT)
         p->registers[value] = p->registers[inst->args[0]] + (int)inst->imm;
-    else if (op == LIR_LOAD)
-        give_registers(p, value, ptx_piece_count(inst));
-    else if (inst->type.form != FORM_NONE)
-        give_registers(p, value, 1);
+    else
+        give_registers(p, value, ptx_result_count(inst));
 }
 
 static void number_registers(PtxPrinter *p) {
@@ -138,7 +136,7 @@ static void print_block(PtxPrinter *p, int number) {
     if (number > 0) put_format(p->out, "$block%d:\n", number);
     for (int i = 0; i < block->insts.count; i++) {
         LirValue value = block->insts.at[i];
-        bool only_names_register = ptx_op(lir_inst(p->fn, value)) == PTX_LOADED;
+        bool only_names_register = ptx_op(lir_inst(p->fn, value)) == LIR_RESULT;
         if (only_names_register) continue;
         print_line_number(p, value);
         ptx_print_instruction(p, value);

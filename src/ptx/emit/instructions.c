@@ -2,7 +2,7 @@
 //
 //   "selp.b$t $d, $1, $2, $0"          selp.b32 %r3, %r1, 7, %p0;
 //
-// Accesses and calls have too many forms for that, and are printed by code.
+// Accesses, calls and matrix products have too many forms for that, and are printed by code.
 #include <inttypes.h>
 
 #include "dialect/enums.h"
@@ -29,12 +29,28 @@ static const char shuffle_names[][5] = {
 
 static void print_grid_register(Buffer *out, int64_t number) {
     static const char names[][7] = {
-        [GRID_THREAD_ID] = "tid", [GRID_BLOCK_SIZE] = "ntid", [GRID_BLOCK_ID] = "ctaid",
-        [GRID_SIZE] = "nctaid",   [GRID_LANE_ID] = "laneid",
-    };
+        [GRID_THREAD_ID] = "tid", [GRID_BLOCK_SIZE] = "ntid", [GRID_BLOCK_ID] = "ctaid", [GRID_SIZE] = "nctaid"};
     int64_t axis = number % 3;
-    put_format(out, "%%%s", names[number - axis]);
-    if (number != GRID_LANE_ID) put_format(out, ".%c", "xyz"[axis]);
+    if (number == GRID_LANE_ID)
+        put_string(out, "%laneid");
+    else if (number == GRID_LAUNCH_BYTES)
+        put_string(out, "%dynamic_smem_size");
+    else
+        put_format(out, "%%%s.%c", names[number - axis], "xyz"[axis]);
+}
+
+// How an atomic or a reduction combines, with its type: add.u32
+static void print_combining(Buffer *out, const LirInst *inst) {
+    static const char *const names[] = {
+        [LIR_NOTHING] = "exch.b", [LIR_ADD] = "add.u",  [LIR_AND] = "and.b",  [LIR_OR] = "or.b",    [LIR_XOR] = "xor.b",
+        [LIR_SMIN] = "min.s",     [LIR_SMAX] = "max.s", [LIR_UMIN] = "min.u", [LIR_UMAX] = "max.u", [LIR_FADD] = "add.",
+    };
+    LirLane lane = inst->type.lane;
+    put_string(out, names[inst->imm]);
+    if (is_half(lane))
+        put_string(out, lane == LANE_F16 ? "noftz.f16" : "noftz.bf16");
+    else
+        put_string(out, type_suffix(lane));
 }
 
 // Only what is to stay in every cache goes to the first.
@@ -53,8 +69,33 @@ static void print_named(const PtxPrinter *p, const LirInst *inst) {
     case LIR_PREFETCH: put_string(p->out, prefetch_level(inst->imm)); break;
     case LIR_COMPARE:
     case PTX_SETP: put_string(p->out, condition_names[inst->imm]); break;
-    default: UNREACHABLE();
+    case LIR_TO_GENERIC:
+    case LIR_FROM_GENERIC: put_string(p->out, ptx_space_name((int)inst->imm)); break;
+    case LIR_ATOMIC:
+    case LIR_WARP_REDUCE:
+    case PTX_ATOMIC_ADD_HALF: print_combining(p->out, inst); break;
+    default: put_int(p->out, inst->imm);
     }
+}
+
+// {%r1, %r2}
+static void print_results(const PtxPrinter *p, LirValue value) {
+    put_char(p->out, '{');
+    for (int i = 0; i < ptx_result_count(lir_inst(p->fn, value)); i++) {
+        if (i > 0) put_string(p->out, ", ");
+        ptx_print_register(p, value, i);
+    }
+    put_char(p->out, '}');
+}
+
+// Likewise for operands.
+static void print_values(const PtxPrinter *p, const LirValue *values, int count) {
+    put_char(p->out, '{');
+    for (int i = 0; i < count; i++) {
+        if (i > 0) put_string(p->out, ", ");
+        ptx_print_value(p, values[i], LANE_I32);
+    }
+    put_char(p->out, '}');
 }
 
 // What a `$` and this letter stand for.
@@ -66,6 +107,8 @@ static void print_placeholder(const PtxPrinter *p, LirValue value, char letter) 
     case 'f': put_string(p->out, type_suffix(inst->from)); break;
     case 'i': put_format(p->out, "0x%" PRIX64, (uint64_t)inst->imm); break;
     case 'n': print_named(p, inst); break;
+    case 'r': print_results(p, value); break;
+    case 's': put_string(p->out, ptx_space_name(inst->access.space)); break;
     default: ptx_print_value(p, inst->args[letter - '0'], inst->from);
     }
 }
@@ -81,7 +124,7 @@ static void print_from_row(const PtxPrinter *p, LirValue value) {
     }
 
     bool spells_operands = strchr(text, ' ');
-    if (spells_operands) return;
+    if (spells_operands || inst->type.form == FORM_NONE) return;
     put_char(p->out, ' ');
     ptx_print_register(p, value, 0);
     for (int i = 0; i < inst->count; i++) {
@@ -108,31 +151,14 @@ static void print_access_suffixes(const PtxPrinter *p, const LirInst *inst) {
     put_format(p->out, ".b%d ", lane_bits(inst->from));
 }
 
-// {%r1, %r2}, or one register without braces.
-static void print_results(const PtxPrinter *p, LirValue value, int count) {
-    if (count > 1) put_char(p->out, '{');
-    for (int i = 0; i < count; i++) {
-        if (i > 0) put_string(p->out, ", ");
-        ptx_print_register(p, value, i);
-    }
-    if (count > 1) put_char(p->out, '}');
-}
-
-// Likewise for operands.
-static void print_values(const PtxPrinter *p, const LirValue *values, int count) {
-    if (count > 1) put_char(p->out, '{');
-    for (int i = 0; i < count; i++) {
-        if (i > 0) put_string(p->out, ", ");
-        ptx_print_value(p, values[i], LANE_I32);
-    }
-    if (count > 1) put_char(p->out, '}');
-}
-
 static void print_load(const PtxPrinter *p, LirValue value) {
     const LirInst *inst = lir_inst(p->fn, value);
     put_string(p->out, "ld");
     print_access_suffixes(p, inst);
-    print_results(p, value, ptx_piece_count(inst));
+    if (ptx_piece_count(inst) == 1)
+        ptx_print_register(p, value, 0);
+    else
+        print_results(p, value);
     put_string(p->out, ", ");
     print_address(p, inst);
 }
@@ -142,7 +168,34 @@ static void print_store(const PtxPrinter *p, const LirInst *inst) {
     print_access_suffixes(p, inst);
     print_address(p, inst);
     put_string(p->out, ", ");
-    print_values(p, inst->args + 1, ptx_piece_count(inst));
+    if (ptx_piece_count(inst) == 1)
+        ptx_print_value(p, inst->args[1], LANE_I32);
+    else
+        print_values(p, inst->args + 1, ptx_piece_count(inst));
+}
+
+// Sums of integers saturate, as they do when MLIR lowers the op.
+static void print_mma(const PtxPrinter *p, LirValue value) {
+    static const char factor_names[][5] = {
+        [MMA_S4] = "s4",   [MMA_U4] = "u4",     [MMA_S8] = "s8",     [MMA_U8] = "u8",
+        [MMA_F16] = "f16", [MMA_BF16] = "bf16", [MMA_TF32] = "tf32", [MMA_F64] = "f64"};
+    static const char sum_names[][4] = {[LANE_I32] = "s32", [LANE_F16] = "f16", [LANE_F32] = "f32", [LANE_F64] = "f64"};
+    const LirInst *inst = lir_inst(p->fn, value);
+    LirMma mma = inst->mma;
+    const char *factors = factor_names[mma.factors];
+    const char *sums = sum_names[mma.sums];
+    put_format(p->out, "mma.sync.aligned.m%dn8k%d.row.col", mma.rows, mma.depth);
+    if (mma.sums == LANE_I32) put_string(p->out, ".satfinite");
+    put_format(p->out, ".%s.%s.%s.%s\n        ", sums, factors, factors, sums);
+    print_results(p, value);
+
+    int counts[] = {ptx_a_count(mma), mma.b_count, ptx_result_count(inst)};
+    const LirValue *operands = inst->args;
+    for (int i = 0; i < COUNT_OF(counts); i++) {
+        put_string(p->out, ", ");
+        print_values(p, operands, counts[i]);
+        operands += counts[i];
+    }
 }
 
 static void print_param_store(const PtxPrinter *p, LirType type, PtxParamName name, LirValue value) {
@@ -210,6 +263,7 @@ void ptx_print_instruction(const PtxPrinter *p, LirValue value) {
     switch (ptx_op(inst)) {
     case LIR_LOAD: print_load(p, value); break;
     case LIR_STORE: print_store(p, inst); break;
+    case LIR_WARP_MMA: print_mma(p, value); break;
     default: print_from_row(p, value);
     }
     put_string(p->out, ";\n");

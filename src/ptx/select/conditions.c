@@ -7,7 +7,7 @@
 // So each comparison makes both forms, and a user that wants the predicate looks through the word.
 #include "ptx/select/select.h"
 
-static LirValue as_word(PtxSelector *s, LirValue predicate) {
+LirValue ptx_condition(PtxSelector *s, LirValue predicate) {
     return ptx_emit(s, (LirInst){PTX_FROM_PREDICATE, LIR_I32, LIR_ARGS(predicate)});
 }
 
@@ -26,7 +26,7 @@ LirValue ptx_predicate(PtxSelector *s, LirValue condition) {
 // A pair of halves is compared into a mask, with no predicate.
 LirValue ptx_select_compare(PtxSelector *s, const LirInst *inst) {
     if (inst->type.form == FORM_VECTOR) return ptx_select_as(s, inst, LIR_COMPARE, inst->type);
-    return as_word(s, ptx_select_as(s, inst, PTX_SETP, PTX_PREDICATE));
+    return ptx_condition(s, ptx_select_as(s, inst, PTX_SETP, PTX_PREDICATE));
 }
 
 static PtxOp on_predicates(LirOp op) {
@@ -46,11 +46,11 @@ LirValue ptx_select_logic(PtxSelector *s, const LirInst *inst) {
     LirValue b = predicate_behind(s, ptx_operand(s, inst, 1));
     if (a && b) {
         LirValue combined = ptx_emit(s, (LirInst){on_predicates(inst->op), PTX_PREDICATE, LIR_ARGS(a, b)});
-        return as_word(s, combined);
+        return ptx_condition(s, combined);
     }
     if (a && flips_lowest_bit(s, inst)) {
         LirValue opposite = ptx_emit(s, (LirInst){PTX_PREDICATE_NOT, PTX_PREDICATE, LIR_ARGS(a)});
-        return as_word(s, opposite);
+        return ptx_condition(s, opposite);
     }
     return ptx_select_as(s, inst, inst->op, inst->type);
 }

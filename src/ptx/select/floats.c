@@ -112,7 +112,23 @@ static LirValue divide_f16(PtxSelector *s, const LirInst *inst) {
     return ptx_narrow_pair(s, LANE_F16, low, high);
 }
 
+// Ties go away from zero. The half is added towards zero, so the float just below 0.5 does not become 1.
+static LirValue select_round(PtxSelector *s, const LirInst *inst) {
+    LirType type = inst->type;
+    LirValue x = ptx_operand(s, inst, 0);
+    LirValue half = ptx_float(s, type, 0.5);
+    int top = is_wide(type);
+    LirValue top_of_x = ptx_word_of(s, x, top);
+    LirValue top_of_half = ptx_word_of(s, half, top);
+    LirValue signed_half = ptx_lop3(s, (LOP_A & LOP_B) | LOP_C, top_of_x, ptx_word(s, 1U << 31), top_of_half);
+    if (is_wide(type))
+        signed_half = ptx_emit(s, (LirInst){PTX_JOIN_WORDS, type, LIR_ARGS(ptx_word(s, 0), signed_half)});
+    LirValue sum = ptx_float_op(s, PTX_ADD_TOWARDS_ZERO, type, LIR_VALUES(x, signed_half));
+    return ptx_float_op(s, LIR_TRUNC, type, LIR_VALUES(sum));
+}
+
 LirValue ptx_select_float(PtxSelector *s, const LirInst *inst) {
+    if (inst->op == LIR_ROUND) return select_round(s, inst);
     if (changes_only_sign(inst)) return change_sign_bits(s, inst);
     if (inst->op == LIR_FDIV && inst->type.lane == LANE_F16) return divide_f16(s, inst);
     if (inst->op == LIR_FADD || inst->op == LIR_FSUB) {

@@ -87,7 +87,7 @@ static LirValue select_address(PtxSelector *s, LirInst *inst) {
         address = ptx_emit(s, (LirInst){LIR_ADD, LIR_I64, LIR_ARGS(address, offset)});
         inst->imm = 0;
     }
-    if (is_local) address = ptx_emit(s, (LirInst){PTX_TO_LOCAL, LIR_I64, LIR_ARGS(address)});
+    if (is_local) address = ptx_emit(s, (LirInst){LIR_FROM_GENERIC, LIR_I64, LIR_ARGS(address), .imm = SPACE_LOCAL});
     return address;
 }
 
@@ -118,7 +118,7 @@ static LirValue select_load(PtxSelector *s, LirValue old) {
     if (position == 0) return emit_access(s, old, (LirValue[1]){0}, 1);
 
     LirValue load = lir_mapped(s->rebuild, first_piece(s, old));
-    return ptx_emit(s, (LirInst){PTX_LOADED, lir_type(s->old, old), LIR_ARGS(load), .imm = position});
+    return ptx_emit(s, (LirInst){LIR_RESULT, lir_type(s->old, old), LIR_ARGS(load), .imm = position});
 }
 
 // A store happens at its last piece, when all of its data has been made.
@@ -135,4 +135,21 @@ static LirValue select_store(PtxSelector *s, LirValue old) {
 LirValue ptx_select_access(PtxSelector *s, LirValue old) {
     if (old_inst(s, old)->op == LIR_LOAD) return select_load(s, old);
     return select_store(s, old);
+}
+
+// Lowering steps around an atomic whose address lies in the stack. If it always does, the atomic is never reached.
+LirValue ptx_select_atomic(PtxSelector *s, const LirInst *inst) {
+    LirInst atomic = *inst;
+    int space = space_of_access(s, inst);
+    if (space != SPACE_LOCAL) atomic.access.space = (uint8_t)space;
+    if (is_half(inst->type.lane)) return ptx_select_with_registers(s, &atomic, PTX_ATOMIC_ADD_HALF, 2);
+    atomic.from = inst->type.lane;
+    return ptx_select_with_registers(s, &atomic, inst->op, 1);
+}
+
+LirValue ptx_select_stack_test(PtxSelector *s, const LirInst *inst) {
+    PtxOrigin origin = s->origins[inst->args[0]];
+    if (origin != FROM_EITHER) return ptx_word(s, origin == FROM_STACK);
+    LirValue address = ptx_register(s, ptx_operand(s, inst, 0));
+    return ptx_condition(s, ptx_emit(s, (LirInst){LIR_IS_IN_STACK, PTX_PREDICATE, LIR_ARGS(address)}));
 }

@@ -4,8 +4,8 @@
 //   a stack slot, plus any number                  ld.local
 //   what was loaded, or came from a call           ld
 //
-// Nothing casts from other spaces, so there are only those two to tell apart. A number that is no address counts as
-// global, so that adding it to an address changes nothing.
+// An address that was cast from another space stays generic. A number that is no address counts as global, so that
+// adding it to an address changes nothing.
 #include "ptx/select/select.h"
 
 // Only a bound on compile time: each round carries what is known around one more loop.
@@ -31,6 +31,9 @@ static PtxOrigin origin_of_result(const PtxSelector *s, const LirInst *inst) {
     switch (inst->op) {
     case LIR_SLOT:
     case LIR_ALLOCA: return FROM_STACK;
+    case LIR_TO_GENERIC:
+    case LIR_ATOMIC:
+    case LIR_COMPARE_SWAP:
     case LIR_LOAD:
     case LIR_CALL:
     case LIR_LANES: return FROM_EITHER;
@@ -79,7 +82,7 @@ static bool update_origins(PtxSelector *s, bool is_first_round) {
 static bool has_only_global_addresses(const LirFunction *fn) {
     for (LirValue value = 0; value < fn->insts.count; value++) {
         LirOp op = lir_inst(fn, value)->op;
-        if (op == LIR_SLOT || op == LIR_ALLOCA || op == LIR_CALL) return false;
+        if (op == LIR_SLOT || op == LIR_ALLOCA || op == LIR_CALL || op == LIR_TO_GENERIC) return false;
     }
     return fn->symbol->is_kernel;
 }

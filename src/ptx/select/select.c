@@ -37,27 +37,33 @@ LirValue ptx_lop3(PtxSelector *s, int table, LirValue a, LirValue b, LirValue c)
     return ptx_emit(s, (LirInst){PTX_LOP3, LIR_I32, LIR_ARGS(a, b, c), .imm = table & 0xff});
 }
 
+static LirValue select_with(PtxSelector *s, LirInst inst, int in_registers) {
+    LirValue *args = NEW_ARRAY(s->old->arena, LirValue, inst.count);
+    for (int i = 0; i < inst.count; i++) {
+        args[i] = ptx_operand(s, &inst, i);
+        if (i < in_registers) args[i] = ptx_register(s, args[i]);
+    }
+    inst.args = args;
+    return ptx_emit(s, inst);
+}
+
 LirValue ptx_select_as(PtxSelector *s, const LirInst *inst, int op, LirType type) {
     LirInst selected = *inst;
     selected.op = (uint16_t)op;
     selected.type = type;
-    selected.args = NEW_ARRAY(s->old->arena, LirValue, inst->count);
-    for (int i = 0; i < inst->count; i++) {
-        selected.args[i] = ptx_operand(s, inst, i);
-        // PTX has no way to write a constant f16 or bf16.
-        if (is_half(inst->from)) selected.args[i] = ptx_register(s, selected.args[i]);
-    }
-    return ptx_emit(s, selected);
+    bool has_no_constants = is_half(inst->from); // PTX has no way to write them
+    return select_with(s, selected, has_no_constants ? inst->count : 0);
+}
+
+LirValue ptx_select_with_registers(PtxSelector *s, const LirInst *inst, int op, int count) {
+    LirInst selected = *inst;
+    selected.op = (uint16_t)op;
+    return select_with(s, selected, count);
 }
 
 static LirValue select_branch(PtxSelector *s, const LirInst *inst) {
     LirValue predicate = ptx_predicate(s, ptx_operand(s, inst, 0));
     return lir_emit(&s->rebuild->builder, (LirInst){LIR_BRANCH, LIR_ARGS(predicate)});
-}
-
-static LirValue select_prefetch(PtxSelector *s, const LirInst *inst) {
-    LirValue address = ptx_register(s, ptx_operand(s, inst, 0));
-    return ptx_emit(s, (LirInst){LIR_PREFETCH, LIR_ARGS(address), .imm = inst->imm});
 }
 
 static LirValue select_instruction(LirRebuild *rebuild, LirValue old) {
@@ -106,8 +112,20 @@ static LirValue select_instruction(LirRebuild *rebuild, LirValue old) {
 
     case LIR_LOAD:
     case LIR_STORE: return ptx_select_access(s, old);
-    case LIR_PREFETCH: return select_prefetch(s, inst);
-    case LIR_WARP_SHUFFLE: return ptx_select_warp_shuffle(s, inst);
+    case LIR_ATOMIC:
+    case LIR_COMPARE_SWAP: return ptx_select_atomic(s, inst);
+    case LIR_IS_IN_STACK: return ptx_select_stack_test(s, inst);
+
+    // An address cannot be a constant, nor can the operand of a reduction or of a matrix product.
+    case LIR_PREFETCH:
+    case LIR_TO_GENERIC:
+    case LIR_FROM_GENERIC:
+    case LIR_LOAD_TILES:
+    case LIR_LOAD_TRANSPOSED_TILES:
+    case LIR_WARP_REDUCE: return ptx_select_with_registers(s, inst, inst->op, 1);
+    case LIR_START_COPY:
+    case LIR_START_UNCACHED_COPY: return ptx_select_with_registers(s, inst, inst->op, 2);
+    case LIR_WARP_MMA: return ptx_select_with_registers(s, inst, inst->op, inst->count);
     default: return ptx_select_as(s, inst, inst->op, inst->type);
     }
 }

@@ -46,6 +46,9 @@ LirValue ptx_emit(PtxSelector *s, LirInst inst);
 // An old instruction's operands and immediates under this opcode, with a result of this type.
 LirValue ptx_select_as(PtxSelector *s, const LirInst *inst, int op, LirType type);
 
+// The same with its own type, and with its first `count` operands in registers.
+LirValue ptx_select_with_registers(PtxSelector *s, const LirInst *inst, int op, int count);
+
 // Constants of 32 and 64 bits.
 LirValue ptx_word(PtxSelector *s, uint32_t bits);
 LirValue ptx_wide_word(PtxSelector *s, uint64_t bits);
@@ -69,6 +72,7 @@ enum { LOP_A = 0xf0, LOP_B = 0xcc, LOP_C = 0xaa, LOP_CHOICE = (LOP_A & LOP_B) | 
 
 // A new condition, which is 0 or 1, as a predicate.
 LirValue ptx_predicate(PtxSelector *s, LirValue condition);
+LirValue ptx_condition(PtxSelector *s, LirValue predicate); // the other way
 LirValue ptx_select_compare(PtxSelector *s, const LirInst *inst);
 LirValue ptx_select_logic(PtxSelector *s, const LirInst *inst);
 LirValue ptx_select_choice(PtxSelector *s, const LirInst *inst);
@@ -142,7 +146,5 @@ void ptx_find_origins(PtxSelector *s);
 
 void ptx_plan_accesses(PtxSelector *s);
 LirValue ptx_select_access(PtxSelector *s, LirValue old);
-
-// warp.c
-
-LirValue ptx_select_warp_shuffle(PtxSelector *s, const LirInst *inst);
+LirValue ptx_select_atomic(PtxSelector *s, const LirInst *inst);
+LirValue ptx_select_stack_test(PtxSelector *s, const LirInst *inst);

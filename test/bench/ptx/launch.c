@@ -1,10 +1,11 @@
-// Launches a kernel through the CUDA driver API, checks what it writes, and times it.
+// Launches a kernel through the CUDA driver API, saves what it writes, and times it.
 //
-//   ptx-launch KERNEL BLOCKS THREADS REPEATS FILE.ptx... -- ARGUMENT...
+//   ptx-launch KERNEL BLOCKS THREADS SHARED REPEATS FILE.ptx... -- ARGUMENT...
 //
-// An argument is an integer, or @ALIGNMENT,BEFORE,AFTER: the address of GPU memory that starts as the file BEFORE and
-// must end as the file AFTER. It prints the GPU's name, then for each PTX file the microseconds of one launch: the
-// median of several rounds of REPEATS launches. If REPEATS is 0 it only checks.
+// BLOCKS and THREADS are X,Y,Z, and SHARED is the bytes of dynamic shared memory. An argument is an integer, or
+// @ALIGNMENT,FILE: the address of GPU memory that starts as FILE. What the first PTX file leaves there is saved as
+// FILE.after0, and so on. It prints the GPU's name, then for each PTX file the microseconds of one launch: the median
+// of several rounds of REPEATS launches. If REPEATS is 0 it times nothing.
 #include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +15,13 @@ enum { MAX_FILES = 8, MAX_ARGUMENTS = 512, ROUNDS = 9 };
 
 typedef struct {
     unsigned long long value; // the driver reads as many of its bytes as the parameter has
-    char *before, *after;     // NULL for an integer
+    const char *path;         // NULL for an integer
+    char *before;
     size_t size;
 } Argument;
 
 typedef struct {
-    unsigned blocks, threads;
+    unsigned blocks[3], threads[3], shared;
     int count;
     Argument arguments[MAX_ARGUMENTS];
     void *parameters[MAX_ARGUMENTS];
@@ -51,13 +53,11 @@ static char *read_file(const char *path, size_t *size) {
 
 static Argument read_argument(char *word) {
     if (*word != '@') return (Argument){strtoull(word, NULL, 0)};
-    const char *alignment = strtok(word + 1, ","), *before = strtok(NULL, ","), *after = strtok(NULL, ",");
-    if (!after) fail(word, "expected @ALIGNMENT,BEFORE,AFTER");
-    Argument argument = {0};
-    size_t size_after, skip = strtoul(alignment, NULL, 0);
-    argument.before = read_file(before, &argument.size);
-    argument.after = read_file(after, &size_after);
-    if (size_after != argument.size) fail(after, "differs in size from the contents before");
+    char *comma;
+    size_t skip = strtoul(word + 1, &comma, 0);
+    if (*comma != ',') fail(word, "expected @ALIGNMENT,FILE");
+    Argument argument = {.path = comma + 1};
+    argument.before = read_file(argument.path, &argument.size);
     CUdeviceptr memory;
     CUDA(cuMemAlloc(&memory, skip + argument.size));
     argument.value = memory + skip; // aligned to that and no more, so that a wider access faults
@@ -76,27 +76,38 @@ static CUfunction load_kernel(const char *path, const char *name) {
     return kernel;
 }
 
-static void start(CUfunction kernel, Launch *launch) {
-    CUDA(cuLaunchKernel(kernel, launch->blocks, 1, 1, launch->threads, 1, 1, 0, NULL, launch->parameters, NULL));
+static void read_sizes(char *text, unsigned sizes[3]) {
+    for (int i = 0; i < 3; i++) {
+        sizes[i] = (unsigned)strtoul(text, &text, 0);
+        if (i < 2 && *text++ != ',') fail("usage", "expected X,Y,Z");
+    }
 }
 
-static void check_results(CUfunction kernel, Launch *launch, const char *path) {
+static void start(CUfunction kernel, Launch *launch) {
+    const unsigned *blocks = launch->blocks, *threads = launch->threads;
+    CUDA(cuLaunchKernel(kernel, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2], launch->shared,
+                        NULL, launch->parameters, NULL));
+}
+
+static void save(const Argument *argument, int number) {
+    char path[4096], *found = malloc(argument->size);
+    if (!found) fail(argument->path, "out of memory");
+    CUDA(cuMemcpyDtoH(found, argument->value, argument->size));
+    snprintf(path, sizeof path, "%s.after%d", argument->path, number);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(found, 1, argument->size, file) != argument->size || fclose(file))
+        fail(path, "cannot be written");
+    free(found);
+}
+
+static void run_once(CUfunction kernel, Launch *launch, int number) {
     const Argument *end = launch->arguments + launch->count;
     for (const Argument *a = launch->arguments; a < end; a++)
-        if (a->before) CUDA(cuMemcpyHtoD(a->value, a->before, a->size));
+        if (a->path) CUDA(cuMemcpyHtoD(a->value, a->before, a->size));
     start(kernel, launch);
     CUDA(cuCtxSynchronize());
-    for (const Argument *a = launch->arguments; a < end; a++) {
-        if (!a->before) continue;
-        char *found = malloc(a->size), why[100];
-        if (!found) fail(path, "out of memory");
-        CUDA(cuMemcpyDtoH(found, a->value, a->size));
-        size_t at = 0;
-        while (at < a->size && found[at] == a->after[at]) at++;
-        snprintf(why, sizeof why, "argument %td is wrong at byte %zu", a - launch->arguments, at);
-        if (at < a->size) fail(path, why);
-        free(found);
-    }
+    for (const Argument *a = launch->arguments; a < end; a++)
+        if (a->path) save(a, number);
 }
 
 static float microseconds(CUfunction kernel, Launch *launch, int repeats) {
@@ -144,17 +155,19 @@ static void open_first_gpu(void) {
 }
 
 int main(int argc, char **argv) {
-    char **paths = argv + 5;
+    enum { FIRST_PATH = 6 };
+    char **paths = argv + FIRST_PATH;
     int files = 0;
-    while (5 + files < argc && strcmp(paths[files], "--")) files++;
+    while (FIRST_PATH + files < argc && strcmp(paths[files], "--")) files++;
     static Launch launch;
-    launch.count = argc - 6 - files;
+    launch.count = argc - FIRST_PATH - files - 1;
     if (!files || files > MAX_FILES || launch.count < 0 || launch.count > MAX_ARGUMENTS)
-        fail("usage", "KERNEL BLOCKS THREADS REPEATS FILE.ptx... -- ARGUMENT...");
+        fail("usage", "KERNEL BLOCKS THREADS SHARED REPEATS FILE.ptx... -- ARGUMENT...");
 
     open_first_gpu();
-    launch.blocks = (unsigned)strtoul(argv[2], NULL, 0);
-    launch.threads = (unsigned)strtoul(argv[3], NULL, 0);
+    read_sizes(argv[2], launch.blocks);
+    read_sizes(argv[3], launch.threads);
+    launch.shared = (unsigned)strtoul(argv[4], NULL, 0);
     for (int i = 0; i < launch.count; i++) {
         launch.arguments[i] = read_argument(paths[files + 1 + i]);
         launch.parameters[i] = &launch.arguments[i].value;
@@ -162,8 +175,8 @@ int main(int argc, char **argv) {
     CUfunction kernels[MAX_FILES];
     for (int i = 0; i < files; i++) {
         kernels[i] = load_kernel(paths[i], argv[1]);
-        check_results(kernels[i], &launch, paths[i]);
+        run_once(kernels[i], &launch, i);
     }
-    int repeats = (int)strtol(argv[4], NULL, 0);
+    int repeats = (int)strtol(argv[5], NULL, 0);
     if (repeats) print_times(kernels, files, &launch, repeats);
 }

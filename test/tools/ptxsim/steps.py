@@ -1,45 +1,17 @@
 """Turns an instruction into a step: a function that changes one thread and may ask the machine for something."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from . import accesses, matrices, warps
 from .errors import Fault
 from .float_ops import FLOAT_OPS, ROUNDINGS, format_of
 from .integer_ops import INTEGER_OPS
 from .memory import JUNK, WINDOWS
 from .mixed_ops import MIXED_OPS
 from .operation import Modifiers, Operation
-from .syntax import TYPE_BITS, Address, Function, Group, Instruction, Operand, Register, Symbol
+from .requests import Call, Jump, Leave, Step
+from .syntax import Function, Group, Instruction, Operand, Register, Symbol
 from .thread import Thread, items, reader, writer
-
-
-@dataclass
-class Jump:
-    label: str
-
-
-@dataclass
-class Leave:
-    whole_thread: bool
-
-
-@dataclass
-class Call:
-    callee: str
-    parameters: list[str]  # the result, if there is one, and the arguments
-
-
-@dataclass
-class Meeting:
-    """Waits for the warp's lanes in `mask`, or the whole block if it is None; then gets what each lane offered."""
-
-    key: str
-    mask: int | None
-    offer: int = 0
-    resume: Callable[[dict[int, int]], None] = lambda offers: None
-
-
-Step = Callable[[Thread], Jump | Leave | Call | Meeting | None]
 
 
 def _pure(operation: Operation, operands: list[Operand]) -> Step:
@@ -52,41 +24,13 @@ def _move(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
     return _pure(Operation(int, modifiers.types, modifiers.types[0]), operands)
 
 
-def _space(modifiers: Modifiers) -> str:
-    modifiers.take("volatile", "nc")  # they change nothing when threads run one at a time
-    return modifiers.take("global", *WINDOWS)
-
-
-def _load_or_store(opcode: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
-    kind, space, lanes = modifiers.types[0], _space(modifiers), int(modifiers.take("v2", "v4")[1:] or 1)
-    size = TYPE_BITS[kind] // 8
-    address, data = operands if opcode == "st" else reversed(operands)
-    if not isinstance(address, Address) or len(items(data)) != lanes:
-        raise modifiers.unsupported()
-    base, offset = reader(address.base, "u64"), address.offset
-
-    def locate(thread: Thread) -> memoryview:
-        return thread.view(space, (base(thread) + offset) % 2**64, size * lanes)
-
-    if opcode == "st":
-        sources = [reader(item, f"b{8 * size}") for item in items(data)]
-
-        def store(thread: Thread) -> None:
-            locate(thread)[:] = b"".join(source(thread).to_bytes(size, "little") for source in sources)
-
-        return store
-    results = [writer(item, kind) for item in items(data)]
-
-    def load(thread: Thread) -> None:
-        view = locate(thread)
-        for lane, write in enumerate(results):
-            write(thread, int.from_bytes(view[lane * size : (lane + 1) * size], "little"))
-
-    return load
+def _is_in_space(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
+    space = accesses.take_space(modifiers)
+    return _pure(Operation(lambda address: Thread.resolve("", address)[0] == space, ["u64"], "pred"), operands)
 
 
 def _convert_address(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
-    shift = (-1 if modifiers.take("to") else 1) * WINDOWS.get(_space(modifiers), 0)
+    shift = (-1 if modifiers.take("to") else 1) * WINDOWS.get(accesses.take_space(modifiers), 0)
     return _pure(Operation(lambda address: address + shift, modifiers.types, modifiers.types[0]), operands)
 
 
@@ -128,36 +72,9 @@ def _trap(*_: object) -> Step:
     return step
 
 
-def _barrier(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
-    if not modifiers.take("sync") or len(operands) != 1:
-        raise modifiers.unsupported()
-    read = reader(operands[0], "u32")
-    return lambda thread: Meeting(f"bar {read(thread)}", None)
-
-
-def _shuffle(_: str, modifiers: Modifiers, operands: list[Operand]) -> Step:
-    modifiers.take("sync")
-    mode = modifiers.take("up", "down", "bfly", "idx")
-    value, step_by, limits, members = (reader(operand, "b32") for operand in operands[1:])
-    results = [writer(item, kind) for item, kind in zip(items(operands[0]), ("b32", "pred"))]
-
-    def step(thread: Thread) -> Meeting:
-        lane, b, segment = thread.index % 32, step_by(thread) & 31, limits(thread) >> 8 & 31
-        bound = lane & segment | limits(thread) & 31 & ~segment
-        source = {"up": lane - b, "down": lane + b, "bfly": lane ^ b, "idx": lane & segment | b & ~segment}[mode]
-        valid = source >= bound if mode == "up" else source <= bound
-
-        def resume(offers: dict[int, int]) -> None:
-            for write, part in zip(results, (offers.get(source if valid else lane, 0xA5A5A5A5), valid)):
-                write(thread, part)
-
-        return Meeting(f"shfl.{mode}", members(thread), value(thread), resume)
-
-    return step
-
-
 EFFECTS: dict[str, Callable[[str, Modifiers, list[Operand]], Step]] = {
-    **dict.fromkeys(["ld", "st"], _load_or_store),
+    **dict.fromkeys(["ld", "st"], accesses.load_or_store),
+    **dict.fromkeys(["atom", "red"], accesses.atomic),
     **dict.fromkeys(["bra", "call", "ret", "exit"], _control),
     "mov": _move,
     "cvta": _convert_address,
@@ -166,8 +83,15 @@ EFFECTS: dict[str, Callable[[str, Modifiers, list[Operand]], Step]] = {
     "stackrestore": _restore_stack,
     "prefetch": _prefetch,
     "trap": _trap,
-    "bar": _barrier,
-    "shfl": _shuffle,
+    "isspacep": _is_in_space,
+    "cp": accesses.copy,
+    "bar": warps.barrier,
+    "shfl": warps.shuffle,
+    "redux": warps.reduce,
+    "vote": warps.vote,
+    "activemask": warps.active_lanes,
+    "mma": matrices.multiply,
+    "ldmatrix": matrices.load_matrices,
 }
 
 

@@ -15,6 +15,9 @@ TYPE_BITS = {
     "bf16x2": 32,
     "f32": 32,
     "f64": 64,
+    "tf32": 32,
+    "s4": 4,
+    "u4": 4,
     "s16x2": 32,
     "u16x2": 32,
     **{f"{kind}{bits}": bits for kind in "bsu" for bits in (8, 16, 32, 64)},
@@ -95,6 +98,7 @@ class Function:
     variables: list[Variable] = field(default_factory=list)
     body: list[Instruction] = field(default_factory=list)
     labels: dict[str, int] = field(default_factory=dict)
+    directives: dict[str, list[int]] = field(default_factory=dict)  # ".maxntid" and its numbers
 
 
 @dataclass
@@ -186,7 +190,7 @@ class _Parser:
         variable = Variable(self.unique(name), space, align or bits // 8, bits // 8)
         self.scopes[-1][name] = Symbol(variable.name)
         if self.accept("["):
-            variable.size *= self.number()
+            variable.size *= 0 if self.peek() == "]" else self.number()
             self.expect("]")
         if self.accept("="):
             initial = bytearray()
@@ -208,8 +212,10 @@ class _Parser:
         self.scopes.append({})
         results = self.signature()
         function = Function(self.take(), is_kernel, results, self.signature())
-        while self.peek() not in ("{", ";"):  # .maxntid and other hints
-            self.take()
+        while self.peek() not in ("{", ";"):
+            numbers = function.directives[self.take()] = []
+            while self.peek().isdigit() or self.accept(","):
+                numbers.append(self.number())
         has_body = self.take() == "{"
         if has_body:
             self.block(function)

@@ -1,11 +1,13 @@
 """One thread's state, and how operands read and write it."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .errors import Unsupported
 from .memory import WINDOWS, Space
 from .operation import extend, ones
+from .races import Races, StaleReads, Use
 from .syntax import TYPE_BITS, Group, Immediate, Operand, Register, Symbol
 
 UNWRITTEN = 0xA5C3_96F1_5A3C_690F
@@ -25,12 +27,25 @@ class Thread:
     specials: dict[str, int]
     spaces: dict[str, Space]
     frame: Frame
+    races: Races  # its block's
+    stale_reads: StaleReads  # its grid's
+    copy_groups: list[list[Callable[[], None]]] = field(default_factory=lambda: [[]])  # what ends each cp.async
+    executed: Counter[int] = field(default_factory=Counter)  # by line
 
-    def view(self, space: str, address: int, size: int) -> memoryview:
-        """The bytes at an address in a space, or at a generic address if the space is ''."""
-        if not space:
-            space = next((name for name, base in WINDOWS.items() if address >> 56 == base >> 56), "global")
-            address -= WINDOWS.get(space, 0)
+    @staticmethod
+    def resolve(space: str, address: int) -> tuple[str, int]:
+        """The space of a generic address, whose space is '', and its address there."""
+        if space:
+            return space, address
+        space = next((name for name, base in WINDOWS.items() if address >> 56 == base >> 56), "global")
+        return space, address - WINDOWS.get(space, 0)
+
+    def view(self, space: str, address: int, size: int, use: Use) -> memoryview:
+        space, address = self.resolve(space, address)
+        if space == "shared":
+            self.races.note(self.index // 32, use, address, size)
+        elif space == "global":
+            self.stale_reads.note(use, address, size)
         return self.spaces[space].view(address, size)
 
 

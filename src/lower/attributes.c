@@ -52,19 +52,24 @@ static const char accepted_passthrough[] =
     " uniform-work-group-size unsafe-fp-math uwtable vscale_range willreturn writeonly ";
 
 static bool is_listed(const char *list, Text name) {
-    for (const char *space = list; space[1]; space = strchr(space + 1, ' '))
-        if (text_equal(name, (Text){space + 1, (int)strcspn(space + 1, " ")})) return true;
+    for (const char *space = list; space[1]; space = strchr(space + 1, ' ')) {
+        Text entry = {space + 1, (int)strcspn(space + 1, " ")};
+        if (text_equal(name, entry)) return true;
+    }
     return false;
 }
 
 static bool is_of_judged_dialect(Text name) {
     const char *dot = memchr(name.at, '.', (size_t)name.count);
-    return dot && is_listed(judged_dialects, (Text){name.at, (int)(dot - name.at)});
+    if (!dot) return false;
+    Text dialect = {name.at, (int)(dot - name.at)};
+    return is_listed(judged_dialects, dialect);
 }
 
 static Text without_llvm_prefix(Text name) {
-    int prefix = text_starts_with(name, "llvm.") ? (int)strlen("llvm.") : 0;
-    return (Text){name.at + prefix, name.count - prefix};
+    if (!text_starts_with(name, "llvm.")) return name;
+    int length = (int)strlen("llvm.");
+    return (Text){name.at + length, name.count - length};
 }
 
 static _Noreturn void refuse(Lowering *l, const Op *op, Text name) {
@@ -83,15 +88,16 @@ static void check_passthrough(Lowering *l, const Op *op, const Attr *entries) {
     }
 }
 
-// Code that LLVM compiled would look for the arguments elsewhere, or expect other registers to be kept.
-static void check_convention(Lowering *l, const Op *op, const Attr *convention) {
-    switch (convention->enumeration == &llvm_convention ? (int64_t)convention->bits : -1) {
+// With any other, code that LLVM compiled would look for the arguments elsewhere, or expect other registers to be kept.
+static bool is_convention_of_c(const Attr *convention) {
+    if (convention->enumeration != &llvm_convention) return false;
+    switch (convention->bits) {
     case CONVENTION_C:
     case CONVENTION_FAST:
     case CONVENTION_COLD:
     case CONVENTION_PTX_KERNEL:
-    case CONVENTION_PTX_DEVICE: return;
-    default: op_fail(l->ctx, op, "cannot be compiled: its calling convention is not C's");
+    case CONVENTION_PTX_DEVICE: return true;
+    default: return false;
     }
 }
 
@@ -99,22 +105,25 @@ static void check_attr(Lowering *l, const Op *op, Text name, const Attr *value) 
     Text plain = without_llvm_prefix(name);
     if (!is_listed(accepted, plain)) refuse(l, op, name);
     if (text_is(plain, "passthrough")) check_passthrough(l, op, value);
-    if (text_is(plain, "CConv")) check_convention(l, op, value);
+    if (text_is(plain, "CConv") && !is_convention_of_c(value))
+        op_fail(l->ctx, op, "cannot be compiled: its calling convention is not C's");
 }
 
 // MLIR's lowering copies the attributes of a function or call to the llvm op that it becomes, where they take effect.
 static bool takes_effect_in_llvm(Lowering *l, const Op *op, Text name) {
     bool is_call = op->kind == FUNC_CALL || op->kind == FUNC_CALL_INDIRECT;
     if (!is_function(op) && !is_call) return false;
-    return find_slot(info_of_kind(l->ctx, is_call ? LLVM_CALL : LLVM_FUNC), SLOT_ATTR, name);
+    const OpInfo *llvm_op = info_of_kind(l->ctx, is_call ? LLVM_CALL : LLVM_FUNC);
+    return find_slot(llvm_op, SLOT_ATTR, name);
 }
 
+// Its elements are names and values in turn.
 static void check_dictionary(Lowering *l, const Op *op, const Attr *dictionary) {
+    bool is_the_ops_own = dictionary == op->discardable;
     for (int i = 0; i < dictionary->elements.count; i += 2) {
         Text name = dictionary->elements.at[i]->text;
-        bool is_the_ops_own = dictionary == op->discardable;
-        if (is_of_judged_dialect(name) || (is_the_ops_own && takes_effect_in_llvm(l, op, name)))
-            check_attr(l, op, name, dictionary->elements.at[i + 1]);
+        bool may_matter = is_of_judged_dialect(name) || (is_the_ops_own && takes_effect_in_llvm(l, op, name));
+        if (may_matter) check_attr(l, op, name, dictionary->elements.at[i + 1]);
     }
 }
 
@@ -125,17 +134,28 @@ void check_attributes(Lowering *l, const Op *op) {
     if (obstacle) op_fail(l->ctx, op, "cannot be compiled with its data layout: %s", obstacle);
 }
 
-void check_calling_attributes(Lowering *l, const Op *op) {
+// Each of these attributes has a dictionary for each argument, result or buffer.
+static void check_attributes_of_values(Lowering *l, const Op *op) {
     static const char *const lists[] = {"arg_attrs", "res_attrs", "workgroup_attrib_attrs", "private_attrib_attrs"};
     for (int i = 0; i < COUNT_OF(lists); i++) {
         const Attr *list = op_attr(op, lists[i]);
-        for (int n = 0; list && n < list->elements.count; n++) check_dictionary(l, op, list->elements.at[n]);
+        if (!list) continue;
+        for (int n = 0; n < list->elements.count; n++) check_dictionary(l, op, list->elements.at[n]);
     }
-    check_attributes(l, op);
-    if (op->kind != LLVM_FUNC && op->kind != LLVM_CALL) return;
+}
 
+// The rows of llvm.func and llvm.call name all that LLVM has, so that they can be read and printed.
+static void check_attributes_of_row(Lowering *l, const Op *op) {
     Slots slots = op->info->slots[SLOT_ATTR];
-    for (int i = 0; i < slots.count; i++)
-        if (slot_attrs(op)[i] && &slots.at[i] != op->info->segment_sizes)
-            check_attr(l, op, slots.at[i].name, slot_attrs(op)[i]);
+    for (int i = 0; i < slots.count; i++) {
+        const Attr *value = slot_attrs(op)[i];
+        bool is_bookkeeping = &slots.at[i] == op->info->segment_sizes;
+        if (value && !is_bookkeeping) check_attr(l, op, slots.at[i].name, value);
+    }
+}
+
+void check_calling_attributes(Lowering *l, const Op *op) {
+    check_attributes_of_values(l, op);
+    check_attributes(l, op);
+    if (op->kind == LLVM_FUNC || op->kind == LLVM_CALL) check_attributes_of_row(l, op);
 }

@@ -10,12 +10,16 @@ typedef struct {
     bool is_c_interface;
 } Signature;
 
+// callee.c
+
 // Fills in the symbol's parameters and result. The op at hand is the function, or a call of it.
 void describe_function(Lowering *l, LirSymbol *symbol, Signature signature);
 
 // Makes the entry block's parameters, and gives the arguments that they stand for.
 Vals receive_arguments(Lowering *l, Signature signature);
 void return_values(Lowering *l, Vals vals);
+
+// call.c
 
 // `pointer` is 0 unless the call is indirect.
 Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, Signature signature, Vals arguments);

@@ -12,8 +12,8 @@
 typedef struct {
     Arena *arena;
     const Op *maker;
-    Table seen;
-    Array(const Value *) pending;
+    Table seen;                   // the values that may be this memref, or a view of it
+    Array(const Value *) pending; // those whose uses are still to be looked at
 } Search;
 
 static void reach(Search *s, const Value *value) {
@@ -22,14 +22,14 @@ static void reach(Search *s, const Value *value) {
     array_push(s->arena, &s->pending, value);
 }
 
-static void reach_arguments(Search *s, const Block *block) {
-    for (int i = 0; block && i < block->arguments.count; i++) reach(s, block->arguments.at[i]);
-}
-
 // An op that is given the memref may hand it to its regions, and back as any result.
 static void reach_through(Search *s, const Op *op) {
     for (int i = 0; i < op->result_count; i++) reach(s, op_result(op, i));
-    for (int i = 0; i < op->region_count; i++) reach_arguments(s, op_body(op, i));
+    for (int r = 0; r < op->region_count; r++) {
+        const Block *entry = op_body(op, r);
+        if (!entry) continue;
+        for (int i = 0; i < entry->arguments.count; i++) reach(s, entry->arguments.at[i]);
+    }
 }
 
 // The block directly in `region` that holds `op`, however deeply; or NULL.
@@ -38,26 +38,45 @@ static const Block *block_around(const Op *op, const Region *region) {
     return op ? op->block : NULL;
 }
 
-// The blocks of the regions around the op at hand are numbered in reverse post-order.
-static bool passes_to_next_trip(Search *s, const Use *use) {
-    const Op *exit = use->user, *parent = op_parent(exit);
+// The blocks of the regions around the op at hand are numbered in reverse post-order. So a branch to the maker's block,
+// or to an earlier one, may lead to the maker again.
+static bool branches_back_to_maker(Search *s, const Use *use) {
+    const Op *exit = use->user;
     const Block *around_maker = block_around(s->maker, exit->block->region);
     for (int i = 0; i < exit->successor_count; i++) {
         Uses passed = op_successor_operands(exit, i);
-        if (use < passed.at || use >= passed.at + passed.count) continue;
+        bool is_passed_along = use >= passed.at && use < passed.at + passed.count;
+        if (!is_passed_along) continue;
         const Block *target = op_successors(exit)[i];
         if (around_maker && target->number <= around_maker->number) return true;
         reach(s, target->arguments.at[use - passed.at]);
     }
-    if (exit->successor_count || is_function(parent)) return false;
+    return false;
+}
 
-    bool repeats = parent->kind == SCF_FOR || parent->kind == AFFINE_FOR || exit->kind == SCF_REDUCE;
-    if (parent->kind == SCF_WHILE && exit->kind == SCF_YIELD) {
-        repeats = true;
-        if (!around_maker) around_maker = block_around(s->maker, &op_regions(parent)[0]);
+// Whether this end of a region hands its operands to the next trip of a loop that holds the maker.
+static bool ends_trip_of_maker(const Search *s, const Op *exit) {
+    const Op *loop = op_parent(exit);
+    bool holds_maker = block_around(s->maker, exit->block->region);
+    if (loop->kind == SCF_WHILE) {
+        bool condition_holds_maker = block_around(s->maker, &op_regions(loop)[0]);
+        return exit->kind == SCF_YIELD && (holds_maker || condition_holds_maker);
     }
-    if (repeats && around_maker) return true;
-    reach_through(s, parent);
+    bool repeats = loop->kind == SCF_FOR || loop->kind == AFFINE_FOR || exit->kind == SCF_REDUCE;
+    return repeats && holds_maker;
+}
+
+// If the use does not take the memref into a next trip, this reaches the values that it does go on to.
+static bool passes_to_next_trip(Search *s, const Use *use) {
+    const Op *user = use->user;
+    if (!op_has(user, TERMINATOR)) {
+        reach_through(s, user);
+        return false;
+    }
+    if (user->successor_count) return branches_back_to_maker(s, use);
+    if (is_function(op_parent(user))) return false;
+    if (ends_trip_of_maker(s, user)) return true;
+    reach_through(s, op_parent(user));
     return false;
 }
 
@@ -68,12 +87,7 @@ bool may_outlive_its_trip(Lowering *l, const Value *memref) {
     reach(&s, memref);
     while (s.pending.count && !outlives) {
         const Value *view = array_pop(&s.pending);
-        for_each_use (use, view) {
-            if (op_has(use->user, TERMINATOR))
-                outlives |= passes_to_next_trip(&s, use);
-            else
-                reach_through(&s, use->user);
-        }
+        for_each_use (use, view) outlives |= passes_to_next_trip(&s, use);
     }
     arena_release(l->arena, mark);
     return outlives;

@@ -1,62 +1,81 @@
-// The ops that make one memref's descriptor from another's, or read it.
+// The ops that make one memref's descriptor from another's, or read it. None touches an element.
+//
+//   memref.subview %m[1, 2] [3, 4] [1, 2]        of     offset 0,   sizes 8 16,  strides 16 1
+//                                                is     offset 18,  sizes 3 4,   strides 16 2
+//
+// A view starts as a copy of its source, and a function here sets the words that differ.
 #include "lower/memory/memref.h"
 #include "lower/values/registers.h"
 
+// A list of the op at hand, of which some entries are constants and some operands.
 static const LirValue *list_of(Lowering *l, const char *constants, const char *operands) {
     return words_of_list(l, op_mixed_list(l->op, constants, operands)).at;
 }
 
+static void set_dim(MemRef *to, int dim, const MemRef *from, int from_dim) {
+    to->sizes[dim] = from->sizes[from_dim];
+    to->strides[dim] = from->strides[from_dim];
+}
+
+// An unranked memref points to a descriptor, which is kept in the frame.
+static void forget_rank(Lowering *l, Val source, MemRef *to) {
+    int64_t bytes = (int64_t)WORD_BYTES * memref_word_count(source.type);
+    Address descriptor = new_slot(l, bytes, WORD_BYTES, false);
+    store_descriptor(l, source, descriptor);
+    to->rank = word(l, source.type->rank);
+    to->descriptor = pointer_of(l, descriptor);
+}
+
 static void cast(Lowering *l, Val source, Val result) {
-    MemRef *to = result.memref;
-    if (result.type->rank == UNRANKED) {
-        if (source.type->rank == UNRANKED) return;
-        Address descriptor = new_slot(l, (int64_t)WORD_BYTES * memref_word_count(source.type), WORD_BYTES, false);
-        store_descriptor(l, source, descriptor);
-        to->rank = word(l, source.type->rank);
-        to->descriptor = pointer_of(l, descriptor);
-    }
-    for (int d = 0; d < result.type->rank; d++) {
-        to->sizes[d] = source.memref->sizes[d];
-        to->strides[d] = source.memref->strides[d];
-    }
+    if (is_unranked(result.type) && !is_unranked(source.type)) forget_rank(l, source, result.memref);
+    for (int d = 0; d < result.type->rank; d++) set_dim(result.memref, d, source.memref, d);
 }
 
 static void subview(Lowering *l, Val source, MemRef *to) {
-    const LirValue *offsets = list_of(l, "static_offsets", "offsets"), *sizes = list_of(l, "static_sizes", "sizes");
-    const LirValue *steps = list_of(l, "static_strides", "strides"), *strides = source.memref->strides;
-    uint64_t dropped = subview_dropped_dims(l->op);
+    const LirValue *offsets = list_of(l, "static_offsets", "offsets");
+    const LirValue *sizes = list_of(l, "static_sizes", "sizes");
+    const LirValue *steps = list_of(l, "static_strides", "strides");
+    const LirValue *strides = source.memref->strides;
     to->alignment = element_address(l, source, offsets).alignment;
-    for (int d = 0, kept = 0; d < source.type->rank; d++) {
+
+    uint64_t dropped_dims = subview_dropped_dims(l->op);
+    int kept = 0;
+    for (int d = 0; d < source.type->rank; d++) {
         to->offset = word_add(l, to->offset, word_mul(l, offsets[d], strides[d]));
-        if (dropped >> d & 1) continue;
+        if (dropped_dims >> d & 1) continue;
         to->sizes[kept] = sizes[d];
-        to->strides[kept++] = word_mul(l, steps[d], strides[d]);
+        to->strides[kept] = word_mul(l, steps[d], strides[d]);
+        kept++;
     }
 }
 
 static void reinterpret(Lowering *l, MemRef *to, int rank) {
     LirValue offset = *list_of(l, "static_offsets", "offsets");
-    if (offset != to->offset) to->alignment = 1;
+    if (offset != to->offset) to->alignment = 1; // what was known spoke of another first element
     to->offset = offset;
     to->sizes = COPY_ARRAY(l->arena, LirValue, list_of(l, "static_sizes", "sizes"), rank);
     to->strides = COPY_ARRAY(l->arena, LirValue, list_of(l, "static_strides", "strides"), rank);
 }
 
-// A group has the stride of its last dimension that has more than one element.
+// Each group of the source's dimensions becomes one. It has the stride of the last that has more than one element.
 static void collapse_shape(Lowering *l, const MemRef *from, MemRef *to) {
     Attrs groups = op_attr(l->op, "reassociation")->elements;
     for (int g = 0; g < groups.count; g++) {
         Ints dims = attr_ints(groups.at[g]);
-        to->sizes[g] = word(l, 1);
-        to->strides[g] = from->strides[dims.at[0]];
-        for (const int64_t *d = dims.at; d < dims.at + dims.count; d++) {
-            to->sizes[g] = word_mul(l, to->sizes[g], from->sizes[*d]);
-            LirValue counts = word_compare(l, LIR_NE, from->sizes[*d], word(l, 1));
-            to->strides[g] = word_select(l, counts, from->strides[*d], to->strides[g]);
+        LirValue size = word(l, 1);
+        LirValue stride = from->strides[dims.at[0]];
+        for (int i = 0; i < dims.count; i++) {
+            int64_t d = dims.at[i];
+            size = word_mul(l, size, from->sizes[d]);
+            LirValue has_several = word_compare(l, LIR_NE, from->sizes[d], word(l, 1));
+            stride = word_select(l, has_several, from->strides[d], stride);
         }
+        to->sizes[g] = size;
+        to->strides[g] = stride;
     }
 }
 
+// Each of the source's dimensions becomes a group, whose last member keeps its stride.
 static void expand_shape(Lowering *l, const MemRef *from, MemRef *to, int rank) {
     Attrs groups = op_attr(l->op, "reassociation")->elements;
     to->sizes = COPY_ARRAY(l->arena, LirValue, list_of(l, "static_output_shape", "output_shape"), rank);
@@ -73,15 +92,23 @@ static void expand_shape(Lowering *l, const MemRef *from, MemRef *to, int rank) 
 
 static void transpose(Lowering *l, const MemRef *from, MemRef *to) {
     const AffineMap *map = op_attr(l->op, "permutation")->map;
-    for (int d = 0; d < map->results.count; d++) {
-        to->sizes[d] = from->sizes[affine_result_dim(map, d)];
-        to->strides[d] = from->strides[affine_result_dim(map, d)];
-    }
+    for (int d = 0; d < map->results.count; d++) set_dim(to, d, from, affine_result_dim(map, d));
+}
+
+static void assume_alignment(Lowering *l, Val source, Val result) {
+    cast(l, source, result);
+    int promised = alignment_of(op_int(l->op, "alignment"));
+    result.memref->alignment = (int)max64(result.memref->alignment, promised);
+}
+
+// Of an unranked source, a cast needs all the dimensions that it claims. The other views need only its pointers.
+static Val source_of_view(Lowering *l, int kind, const Type *type) {
+    if (is_unranked(type)) return operand(l, 0);
+    return ranked_as(l, operand(l, 0), kind == MEMREF_CAST ? type->rank : 0);
 }
 
 static Val view_of(Lowering *l, int kind, const Type *type) {
-    Val source = operand(l, 0);
-    if (type->rank != UNRANKED) source = ranked_as(l, source, kind == MEMREF_CAST ? type->rank : 0);
+    Val source = source_of_view(l, kind, type);
     Val result = new_memref(l, type, *source.memref);
     switch (kind) {
     case MEMREF_SUBVIEW: subview(l, source, result.memref); break;
@@ -89,10 +116,9 @@ static Val view_of(Lowering *l, int kind, const Type *type) {
     case MEMREF_COLLAPSE_SHAPE: collapse_shape(l, source.memref, result.memref); break;
     case MEMREF_EXPAND_SHAPE: expand_shape(l, source.memref, result.memref, type->rank); break;
     case MEMREF_TRANSPOSE: transpose(l, source.memref, result.memref); break;
+    case MEMREF_ASSUME_ALIGNMENT: assume_alignment(l, source, result); break;
     default: cast(l, source, result);
     }
-    if (kind == MEMREF_ASSUME_ALIGNMENT)
-        result.memref->alignment = (int)max64(result.memref->alignment, alignment_of(op_int(l->op, "alignment")));
     return with_static_facts(l, result);
 }
 
@@ -126,26 +152,41 @@ static Val cast_space(Lowering *l, Val source) {
 // A memref of other elements that starts `shift` bytes into the source.
 static Val view_of_bytes(Lowering *l, LirValue shift, Uses dynamic_sizes) {
     Val source = operand(l, 0);
-    Val result = memref_at(l, result_type(l), advanced(l, element_address(l, source, NULL), shift), dynamic_sizes);
+    Address start = advanced(l, element_address(l, source, NULL), shift);
+    Val result = memref_at(l, result_type(l), start, dynamic_sizes);
     result.memref->allocated = source.memref->allocated;
     return result;
 }
 
-static void extract_strided_metadata(Lowering *l, Val source) {
-    Val buffer = new_memref(l, result_type(l), *source.memref);
-    buffer.memref->alignment = 1;
-    set_result(l, with_static_facts(l, buffer));
-    LirValues words = memref_words(l, source);
-    for (int i = OFFSET_WORD; i < words.count; i++)
-        bind_value(l, op_result(l->op, i - OFFSET_WORD + 1), val_of_index(l, words.at[i]));
+static Val type_cast(Lowering *l) {
+    if (!type_cast_keeps_layout(l->op)) lower_fail(l, "cannot be compiled: " TYPE_CAST_ADVICE);
+    return view_of_bytes(l, word(l, 0), (Uses){0});
 }
 
+// Its results are the buffer, and then the descriptor's words from the offset on.
+static void extract_strided_metadata(Lowering *l, Val source) {
+    Val buffer = new_memref(l, result_type(l), *source.memref);
+    buffer.memref->alignment = 1; // what was known spoke of the element at the offset
+    set_result(l, with_static_facts(l, buffer));
+
+    LirValues words = memref_words(l, source);
+    for (int result = 1; result < l->op->result_count; result++)
+        bind_value(l, op_result(l->op, result), val_of_index(l, words.at[OFFSET_WORD + result - 1]));
+}
+
+// The choices fold away if `dim` is a constant.
 static LirValue size_of_dim(Lowering *l, Val memref, LirValue dim) {
-    if (memref.type->rank == UNRANKED) return unranked_dim(l, memref, dim, false);
+    if (is_unranked(memref.type)) return unranked_dim(l, memref, dim, false);
     LirValue size = lir_undefined(&l->builder, LIR_I64);
-    for (int d = 0; d < memref.type->rank; d++)
-        size = word_select(l, word_compare(l, LIR_EQ, dim, word(l, d)), memref.memref->sizes[d], size);
+    for (int d = 0; d < memref.type->rank; d++) {
+        LirValue is_this_one = word_compare(l, LIR_EQ, dim, word(l, d));
+        size = word_select(l, is_this_one, memref.memref->sizes[d], size);
+    }
     return size;
+}
+
+static LirValue rank_as_word(Lowering *l, Val memref) {
+    return is_unranked(memref.type) ? memref.memref->rank : word(l, memref.type->rank);
 }
 
 static bool set_index(Lowering *l, LirValue index) { return set_result(l, val_of_index(l, index)); }
@@ -162,16 +203,11 @@ bool lower_view(Lowering *l, int kind) {
     case MEMREF_MEMORY_SPACE_CAST: return set_result(l, cast_space(l, operand(l, 0)));
     case MEMREF_VIEW:
         return set_result(l, view_of_bytes(l, index_of(l, op_operand(l->op, 1)), op_group(l->op, "dynamic_sizes")));
-    case VECTOR_TYPE_CAST:
-        if (!type_cast_keeps_layout(l->op)) lower_fail(l, "cannot be compiled: " TYPE_CAST_ADVICE);
-        return set_result(l, view_of_bytes(l, word(l, 0), (Uses){0}));
+    case VECTOR_TYPE_CAST: return set_result(l, type_cast(l));
     case MEMREF_EXTRACT_STRIDED_METADATA: extract_strided_metadata(l, operand(l, 0)); return true;
     case MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX: return set_index(l, ranked_as(l, operand(l, 0), 0).memref->aligned);
     case MEMREF_DIM: return set_index(l, size_of_dim(l, operand(l, 0), index_of(l, op_operand(l->op, 1))));
-    case MEMREF_RANK: {
-        Val source = operand(l, 0);
-        return set_index(l, source.type->rank == UNRANKED ? source.memref->rank : word(l, source.type->rank));
-    }
+    case MEMREF_RANK: return set_index(l, rank_as_word(l, operand(l, 0)));
     default: return false;
     }
 }

@@ -341,6 +341,7 @@ typedef enum {
     /* These become other rows, once the frame is laid out */ \
     X(LOAD_ARGUMENT, LOAD,           "") \
     X(STORE_ARGUMENT, STORE,          "", LIR_WRITES | LIR_FENCE) \
+    X(COPY,          LOGIC,          "", TIED | LIR_PINNED) /* the allocator adds a move, if one is needed */ \
     \
     /* The rest appear only after registers are allocated. Constants */ \
     X(MOV_IMM,       INTEGER,        "mov %d, #%i") \

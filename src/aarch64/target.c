@@ -2,6 +2,8 @@
 
 #include "aarch64/select/select.h"
 
+enum { UNROLLED_SIZE = 160 };
+
 static LirOpInfo op_info(int op) {
     const A64Row *row = a64_row(op);
     bool must_stay_in_place = row->traits & (READS_FLAGS | SETS_FLAGS | SPOILS_FLAGS);
@@ -21,6 +23,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .has_indexed_addresses = true,
         .has_condition_flags = true,
         .minds_signalling_nans = true,
+        .unrolled_size = cpu->core->is_in_order ? UNROLLED_SIZE : 0,
         .has = a64_has,
         .op_info = op_info,
     };
@@ -60,6 +63,7 @@ static Timing timing(const LirFunction *fn, const LirInst *inst) {
     const A64Core *core = a64_target_of(fn)->cpu->core;
     if (inst->op < LIR_FIRST_TARGET_OP) return a64_timing(core, WORK_INTEGER, false);
     A64Work work = a64_work_of(inst->op, inst->type, inst->from);
+    if (inst->op == A64_COPY && work == WORK_LOGIC && is_made_for_free(fn, inst->args[0])) work = WORK_ZERO;
     return a64_timing(core, work, a64_is_tied(inst->op, inst->type, inst->high));
 }
 
@@ -68,6 +72,7 @@ LirMachine a64_machine(const A64Target *target, bool few_registers) {
     return (LirMachine){
         .files = few_registers ? few_of_them : all_registers,
         .constraint = constraint,
+        .copy_op = A64_COPY,
         .is_in_order = core->is_in_order,
         .issue_width = core->issue_width,
         .timing = timing,

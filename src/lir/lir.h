@@ -214,6 +214,8 @@ struct LirTarget {
     bool needs_alignment;       // an access traps unless it is aligned to its size
     bool minds_signalling_nans; // LIR_FMINNUM and LIR_FMAXNUM give a NaN for one
 
+    int unrolled_size; // the instructions that a loop should have for its trips to overlap; 0 if the core sees to that
+
     // `detail` is the `from` lane, where the opcode has one; for a field, its width.
     bool (*has)(const LirTarget *target, LirOp op, LirType type, int detail);
     LirOpInfo (*op_info)(int op); // of its own opcodes

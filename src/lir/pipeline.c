@@ -27,6 +27,9 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     fn = lir_reduce_addresses(fn);
     after(pipeline, fn, "carrying sums and reducing addresses");
 
+    lir_unroll_loops(fn);
+    after(pipeline, fn, "unrolling");
+
     fn = pipeline->select(pipeline->user, fn);
     after(pipeline, fn, "selection");
     if (!pipeline->machine_for) {

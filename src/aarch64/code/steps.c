@@ -114,7 +114,8 @@ static void add_instruction(A64Expansion *e, AllocatedStep step) {
     const LirInst *inst = lir_inst(e->fn, step.value);
     if (!can_be_remade(e->fn, inst)) code->loc = inst->loc; // a constant belongs to the line that needs it
     switch (inst->op) {
-    case LIR_UNDEF: break;
+    case LIR_UNDEF:
+    case A64_COPY: break;
     case LIR_CONST:
         if (!add_constant(code, step.to, inst)) add_literal(e, step.value, step.to);
         break;

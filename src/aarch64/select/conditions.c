@@ -253,19 +253,33 @@ static LirValue branch_on_bit(const A64Selector *s, LirValue value, int bit, A64
     return emit(s, (LirInst){A64_TBZ, .from = lane, LIR_ARGS(mapped(s, value)), .imm = bit, .high = taken});
 }
 
-// The new edge's argument that is the difference of what is compared, and that nothing else needs; or NULL.
-static LirValue *difference_on_edge(const A64Selector *s, const LirInst *compare) {
-    if (compare->from != LANE_I64) return NULL;
+// Gives how often an old value is an argument of this block's edges. Unless `new_value` is 0, it takes those places.
+static int replace_on_edges(const A64Selector *s, LirValue old, LirValue new_value) {
     const LirBuilder *b = &s->rebuild->builder;
     const LirBlock *block = &s->old->blocks.at[b->block];
+    int count = 0;
     for (int e = 0; e < block->edge_count; e++) {
         for (int i = 0; i < block->edges[e].args.count; i++) {
-            LirValue arg = block->edges[e].args.at[i];
-            if (has_one_use(s, arg) && lir_is_difference(s->old, arg, compare->args[0], compare->args[1]))
-                return &b->fn->blocks.at[b->block].edges[e].args.at[i];
+            if (block->edges[e].args.at[i] != old) continue;
+            count++;
+            if (new_value) b->fn->blocks.at[b->block].edges[e].args.at[i] = new_value;
         }
     }
-    return NULL;
+    return count;
+}
+
+// The old value that is the difference of what is compared, and that only this block's edges need; or 0.
+static LirValue difference_on_edges(const A64Selector *s, const LirInst *compare) {
+    const LirBlock *block = &s->old->blocks.at[s->rebuild->builder.block];
+    for (int e = 0; e < block->edge_count && compare->from == LANE_I64; e++) {
+        for (int i = 0; i < block->edges[e].args.count; i++) {
+            LirValue arg = block->edges[e].args.at[i];
+            if (arg == compare->args[0] || !lir_is_difference(s->old, arg, compare->args[0], compare->args[1]))
+                continue;
+            return replace_on_edges(s, arg, 0) == s->uses[arg].count ? arg : 0;
+        }
+    }
+    return 0;
 }
 
 // A loop that counts down subtracts and compares in one instruction.
@@ -298,10 +312,11 @@ static LirValue branch_without_flags(const A64Selector *s, const LirInst *compar
 
 static LirValue branch_on_comparison(const A64Selector *s, const LirInst *compare, bool is_negated) {
     A64Condition taken = negated_if(is_negated, machine_condition(compare->imm));
-    LirValue *difference = difference_on_edge(s, compare);
+    LirValue difference = difference_on_edges(s, compare);
     if (difference) {
-        *difference = emit_subtraction(s, compare);
-        return branch_on_flags(s, (A64Test){*difference, taken});
+        LirValue subtraction = emit_subtraction(s, compare);
+        replace_on_edges(s, difference, subtraction);
+        return branch_on_flags(s, (A64Test){subtraction, taken});
     }
     LirValue branch = branch_without_flags(s, compare, taken);
     return branch ? branch : branch_on_flags(s, (A64Test){test_comparison(s, compare).setter, taken});

@@ -25,3 +25,6 @@ void lir_carry_sums(LirFunction *fn);
 // Rebuilds the function with the constant parts of addresses in their instructions, and in loops, with one pointer for
 // each stream of accesses. Invariants must have been hoisted.
 LirFunction *lir_reduce_addresses(const LirFunction *fn);
+
+// Repeats the body of each small loop of one block, up to the target's `unrolled_size`.
+void lir_unroll_loops(LirFunction *fn);

@@ -71,12 +71,6 @@ static inline bool can_outlive_calls(const Assigner *a, LirValue value) {
     return lir_type(a->out.fn, value).form == FORM_SCALAR && !is_remade(&a->out.live, value);
 }
 
-// Zeros and undefined values cost less to make than to copy.
-static inline bool is_made_for_free(const LirFunction *fn, LirValue value) {
-    const LirInst *inst = lir_inst(fn, value);
-    return inst->op == LIR_UNDEF || (inst->op == LIR_CONST && !inst->imm && !inst->high);
-}
-
 // registers.c. The register where the value, or what it becomes, is expected; or none.
 RegisterSet favourite_set(const Assigner *a, LirValue value);
 

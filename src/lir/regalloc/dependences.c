@@ -39,6 +39,7 @@ void add_operand_edges(BlockGraph *g) {
         start_node(g, value, g->order.count);
         g->order.at[g->order.count++] = value;
         const LirInst *inst = lir_inst(g->fn, value);
+        if (inst->op == g->machine->copy_op && is_made_for_free(g->fn, inst->args[0])) continue; // from no register
         for (int a = inst->count - 1; a >= 0; a--)
             if (add_use(g, inst->args[a], 1)) add_edge(g, inst->args[a], value, a);
     }
@@ -112,13 +113,22 @@ static void order_flags(BlockGraph *g) {
     }
 }
 
-// What overwrites a parameter for the loop's next trip would need a copy if it came before its other uses.
-static void keep_update_last(BlockGraph *g, LirValue value) {
-    LirValue param = g->live->lives[value].goal;
+// Whether an instruction is meant to take the register of its first operand: as a parameter's value for the next trip,
+// or because it is tied and the other users have been given copies.
+static bool overwrites_operand(const BlockGraph *g, LirValue value) {
     const LirInst *inst = lir_inst(g->fn, value);
-    if (!inst->count || inst->args[0] != param || g->nodes[param].is_overwritten) return;
-    g->nodes[param].is_overwritten = true;
-    for (int at = g->nodes[param].edges_out; at; at = g->edges.at[at].next_out) { // by index, as the edges grow
+    if (!inst->count || g->nodes[inst->args[0]].block != g->block + 1) return false;
+    if (inst->args[0] == g->live->lives[value].goal) return true;
+    return g->machine->is_in_order && inst->op != g->machine->copy_op && g->machine->constraint(inst).is_tied;
+}
+
+// It would need a copy if it came before the operand's other users.
+static void keep_update_last(BlockGraph *g, LirValue value) {
+    if (!overwrites_operand(g, value)) return;
+    ScheduleNode *operand = &g->nodes[lir_inst(g->fn, value)->args[0]];
+    if (operand->is_overwritten) return;
+    operand->is_overwritten = true;
+    for (int at = operand->edges_out; at; at = g->edges.at[at].next_out) { // by index, as the edges grow
         LirValue user = g->edges.at[at].to;
         if (g->nodes[user].index < g->nodes[value].index) add_edge(g, user, value, NO_OPERAND);
     }
@@ -139,17 +149,27 @@ void add_ordering_edges(BlockGraph *g) {
     for (int i = 0; i < g->order.count; i++) keep_update_last(g, g->order.at[i]);
 }
 
+bool frees_a_register(const BlockGraph *g, LirValue value) {
+    for_each_edge_in (edge, g, value) {
+        bool is_last_use = is_operand(edge) && g->nodes[edge->from].uses_left == 1;
+        if (is_last_use && class_of(g->fn, edge->from) == class_of(g->fn, value)) return true;
+    }
+    return false;
+}
+
 void restart_graph(BlockGraph *g) {
     for (int i = 0; i < g->inputs.count; i++) {
         ScheduleNode *node = &g->nodes[g->inputs.at[i]];
         node->uses_left = node->uses;
         node->has_run = true;
+        node->last_user = -1;
     }
     for (int i = 0; i < g->order.count; i++) {
         ScheduleNode *node = &g->nodes[g->order.at[i]];
         node->index = i;
         node->uses_left = node->uses;
         node->has_run = false;
+        node->last_user = -1;
         node->waiting = 0;
         for_each_edge_in (edge, g, g->order.at[i]) node->waiting += g->nodes[edge->from].index >= 0;
     }

@@ -27,6 +27,7 @@ typedef struct {
     int uses_left;
     int waiting; // edges from what has not run
     bool has_run;
+    int last_user; // the index of the last that has not run; -1 until it is looked for
 } ScheduleNode;
 
 typedef struct {
@@ -57,6 +58,9 @@ void add_ordering_edges(BlockGraph *graph);
 // Whether it is a write, a fence or a volatile read.
 bool keeps_its_order(const BlockGraph *graph, LirValue value);
 
+// Whether, if it ran now, it would be the last user of a register that its result could take.
+bool frees_a_register(const BlockGraph *graph, LirValue value);
+
 // Makes it as if no instruction of the block had run.
 void restart_graph(BlockGraph *graph);
 
@@ -64,7 +68,7 @@ void restart_graph(BlockGraph *graph);
 void count_spare_registers(const BlockGraph *graph, int *spare);
 
 // for_registers.c and for_latency.c. Each gives a new order that respects the edges.
-LirList order_for_registers(BlockGraph *graph, const int *depths);
+LirList order_for_registers(BlockGraph *graph, const int *lazy_depths, const bool *is_short);
 LirList order_for_latency(BlockGraph *graph);
 
 // For each instruction of the graph's order, 0 unless it is lazy. It needs the operands' edges, and no others yet.

@@ -16,10 +16,12 @@ enum {
     MAX_ESTIMATED = 48, // instructions that the cost of a candidate looks at
 };
 
-enum { ONE_REGISTER = 1024 }; // as a cost
+// The cost of a register. One of a class that has enough only breaks ties.
+enum { SCARCE_REGISTER = 1 << 14, PLENTIFUL_REGISTER = 1 << 8 };
 
 typedef struct {
     BlockGraph *graph;
+    const bool *is_short; // of registers, for each class
     LirList order;
     LirList worth_trying; // instructions that may now free a register
 
@@ -41,7 +43,8 @@ static int lazy_depth(const BlockGraph *g, const int *depths, LirValue value) {
     const LirInst *inst = lir_inst(g->fn, value);
     if (!g->nodes[value].edges_out || keeps_its_order(g, value)) return 0;
     Constraint constraint = g->machine->constraint(inst);
-    if (constraint.is_tied || constraint.uses_flags) return 0;
+    bool accumulates = constraint.is_tied && inst->op != g->machine->copy_op;
+    if (accumulates || constraint.uses_flags) return 0;
 
     bool is_read = lir_op_info(g->fn, inst->op).flags & LIR_READS;
     int deepest = 0;
@@ -102,14 +105,6 @@ static void run_alone(RegisterScheduler *s, LirValue value) {
     if (!is_lazy(s, value)) unblock_users(s, value);
 }
 
-static bool frees_a_register(const BlockGraph *g, LirValue value) {
-    for_each_edge_in (edge, g, value) {
-        bool is_last_use = is_operand(edge) && g->nodes[edge->from].uses_left == 1;
-        if (is_last_use && class_of(g->fn, edge->from) == class_of(g->fn, value)) return true;
-    }
-    return false;
-}
-
 // Runs an instruction, with the lazy ones that it needs before it, and those that then cost nothing after it.
 static void run(RegisterScheduler *s, LirValue value) {
     const BlockGraph *g = s->graph;
@@ -128,16 +123,20 @@ static void run(RegisterScheduler *s, LirValue value) {
 
 // Picking
 
+static int register_cost(const RegisterScheduler *s, LirValue value) {
+    return s->is_short[class_of(s->graph->fn, value)] ? SCARCE_REGISTER : PLENTIFUL_REGISTER;
+}
+
 // A use of an operand that has n left earns back an n-th of its register.
 static int cost_of_running(RegisterScheduler *s, LirValue value) {
     const BlockGraph *g = s->graph;
-    int cost = makes_value(g, value) ? ONE_REGISTER : 0;
+    int cost = makes_value(g, value) ? register_cost(s, value) : 0;
     s->visits[index_of(s, value)] = s->visit;
     for_each_edge_in (edge, g, value) {
         const ScheduleNode *source = &g->nodes[edge->from];
-        if (--s->budget < 0) return MAX_ESTIMATED * ONE_REGISTER;
+        if (--s->budget < 0) return MAX_ESTIMATED * SCARCE_REGISTER;
         if (!source->has_run && s->visits[source->index] != s->visit) cost += cost_of_running(s, edge->from);
-        if (is_operand(edge)) cost -= ONE_REGISTER / source->uses_left;
+        if (is_operand(edge)) cost -= register_cost(s, edge->from) / source->uses_left;
     }
     return cost;
 }
@@ -169,10 +168,10 @@ static int best_candidate(RegisterScheduler *s) {
     return best;
 }
 
-LirList order_for_registers(BlockGraph *g, const int *lazy_depths) {
+LirList order_for_registers(BlockGraph *g, const int *lazy_depths, const bool *is_short) {
     Arena *arena = g->fn->arena;
     int count = g->order.count;
-    RegisterScheduler s = {g, .lazy_depths = lazy_depths};
+    RegisterScheduler s = {g, is_short, .lazy_depths = lazy_depths};
     s.blocked = NEW_ARRAY(arena, int, count);
     s.visits = NEW_ARRAY(arena, int, count);
     s.ready = NEW_ARRAY(arena, uint64_t, divide_up(count, 64));

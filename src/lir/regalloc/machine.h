@@ -33,6 +33,7 @@ enum { MAX_REGISTER_OPERANDS = 4 };
 typedef struct LirMachine {
     const RegisterChoices *files; // for each class
     Constraint (*constraint)(const LirInst *inst);
+    uint16_t copy_op; // an instruction that is tied and pinned, and does nothing
 
     bool is_in_order; // its core waits for each instruction's operands before it looks at the next
     int issue_width;
@@ -50,6 +51,12 @@ static inline RegisterClass class_of(const LirFunction *fn, LirValue value) {
 // An instruction that needs nothing, such as a constant, is made again wherever it is needed, and is never spilled.
 static inline bool can_be_remade(const LirFunction *fn, const LirInst *inst) {
     return !inst->count && !(lir_op_info(fn, inst->op).flags & (LIR_FENCE | LIR_PINNED));
+}
+
+// Zeros and undefined values cost less to make than to copy.
+static inline bool is_made_for_free(const LirFunction *fn, LirValue value) {
+    const LirInst *inst = lir_inst(fn, value);
+    return inst->op == LIR_UNDEF || (inst->op == LIR_CONST && !inst->imm && !inst->high);
 }
 
 static inline int set_size(RegisterSet set) { return __builtin_popcount(set); }

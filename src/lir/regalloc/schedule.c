@@ -6,19 +6,28 @@
 enum { FOR_CONSTANTS = 4 }; // registers that a block may need beyond its peak, which leaves constants out
 
 // How many registers an order lacks, summed over its instructions.
-static int64_t shortage(BlockGraph *g, const LirList *order) {
+typedef struct {
+    int64_t total;
+    bool in_class[CLASS_COUNT];
+} Shortage;
+
+static Shortage shortage(BlockGraph *g, const LirList *order) {
     int spare[CLASS_COUNT];
     count_spare_registers(g, spare);
     restart_graph(g);
-    int64_t total = 0;
+    Shortage lacking = {0};
     for (int i = 0; i < order->count; i++) {
         LirValue value = order->at[i];
         for_each_edge_in (edge, g, value)
             if (is_operand(edge) && !--g->nodes[edge->from].uses_left) spare[class_of(g->fn, edge->from)]++;
         if (makes_value(g, value)) spare[class_of(g->fn, value)]--;
-        for (int c = 0; c < CLASS_COUNT; c++) total += max64(0, -spare[c]);
+        for (int c = 0; c < CLASS_COUNT; c++) {
+            if (spare[c] >= 0) continue;
+            lacking.total -= spare[c];
+            lacking.in_class[c] = true;
+        }
     }
-    return total;
+    return lacking;
 }
 
 // The instructions that are remade come first, as their place means nothing.
@@ -32,15 +41,15 @@ static void install_order(BlockGraph *g) {
 
 static bool schedule_block(BlockGraph *g) {
     add_operand_edges(g);
-    int64_t lacking = shortage(g, &g->order);
-    if (!lacking && !g->machine->is_in_order) return false;
+    Shortage lacking = shortage(g, &g->order);
+    if (!lacking.total && !g->machine->is_in_order) return false;
 
     const int *lazy_depths = find_lazy_depths(g);
     add_ordering_edges(g);
     bool has_changed = false;
-    if (lacking) {
-        LirList order = order_for_registers(g, lazy_depths);
-        has_changed = shortage(g, &order) < lacking;
+    if (lacking.total) {
+        LirList order = order_for_registers(g, lazy_depths, lacking.in_class);
+        has_changed = shortage(g, &order).total < lacking.total;
         if (has_changed) g->order = order;
     }
     if (g->machine->is_in_order) {

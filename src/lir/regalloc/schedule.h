@@ -6,5 +6,8 @@
 
 #include "lir/regalloc/liveness.h"
 
+// copies.c. Comes before liveness.
+void lir_add_copies(LirFunction *fn, const LirMachine *machine);
+
 // If it returns true, `live` no longer holds.
 bool lir_schedule(LirFunction *fn, const LirMachine *machine, const Liveness *live);

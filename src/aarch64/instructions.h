@@ -113,11 +113,23 @@ typedef enum {
     X(SMAX,          PERMUTE,        "smax %d, %a, %b", MERGES | COMMUTES) \
     X(UMIN,          PERMUTE,        "umin %d, %a, %b", MERGES | COMMUTES) \
     X(UMAX,          PERMUTE,        "umax %d, %a, %b", MERGES | COMMUTES) \
+    X(SMIN_AS_SVE,   PERMUTE,        "smin %dZ, p%zR/m, %aZ, %bZ", TIED | GOVERNED | COMMUTES) \
+    X(SMAX_AS_SVE,   PERMUTE,        "smax %dZ, p%zR/m, %aZ, %bZ", TIED | GOVERNED | COMMUTES) \
+    X(UMIN_AS_SVE,   PERMUTE,        "umin %dZ, p%zR/m, %aZ, %bZ", TIED | GOVERNED | COMMUTES) \
+    X(UMAX_AS_SVE,   PERMUTE,        "umax %dZ, p%zR/m, %aZ, %bZ", TIED | GOVERNED | COMMUTES) \
     X(ABS,           PERMUTE,        "abs %d, %a", MERGES) \
     X(CLZ,           PERMUTE,        "clz %d, %a", MERGES) \
     X(CNT,           PERMUTE,        "cnt %d, %a", MERGES) \
     X(ADDP,          ADD,            "addp %d, %a, %b") \
     X(UADDLP,        ADD,            "uaddlp %d, %aF") \
+    X(SQADD,         ADD,            "sqadd %d, %a, %b") \
+    X(UQADD,         ADD,            "uqadd %d, %a, %b") \
+    X(SQSUB,         ADD,            "sqsub %d, %a, %b") \
+    X(UQSUB,         ADD,            "uqsub %d, %a, %b") \
+    X(SQDMULH,       MULTIPLY,       "sqdmulh %d, %a, %b") \
+    X(SQDMULH_LANE,  MULTIPLY,       "sqdmulh %d, %a, %bE", BY_ELEMENT) \
+    X(SQRDMULH,      MULTIPLY,       "sqrdmulh %d, %a, %b") \
+    X(SQRDMULH_LANE, MULTIPLY,       "sqrdmulh %d, %a, %bE", BY_ELEMENT) \
     \
     /* Logic and shifts */ \
     X(AND,           LOGIC,          "and %dB, %aB, %bB") \
@@ -145,6 +157,14 @@ typedef enum {
     X(SSHR,          SHIFT,          "sshr %d, %a, #%i") \
     X(USHL,          SHIFT,          "ushl %d, %a, %b") \
     X(SSHL,          SHIFT,          "sshl %d, %a, %b") \
+    X(SRSHR,         LONG_SHIFT,     "srshr %d, %a, #%i") \
+    X(URSHR,         LONG_SHIFT,     "urshr %d, %a, #%i") \
+    X(SRSHL,         LONG_SHIFT,     "srshl %d, %a, %b") \
+    X(URSHL,         LONG_SHIFT,     "urshl %d, %a, %b") \
+    X(SSRA,          LONG_SHIFT,     "ssra %d, %b, #%i", TIED) \
+    X(USRA,          LONG_SHIFT,     "usra %d, %b, #%i", TIED) \
+    X(SLI,           SHIFT,          "sli %d, %b, #%i", TIED) \
+    X(SRI,           SHIFT,          "sri %d, %b, #%i", TIED) \
     X(SBFX,          INTEGER,        "sbfx %d, %a, #%j, #%i") \
     X(UBFX,          INTEGER,        "ubfx %d, %a, #%j, #%i") \
     X(BFI,           INTEGER,        "bfi %d, %b, #%j, #%i", TIED) \
@@ -159,6 +179,8 @@ typedef enum {
     X(UADDL,         ADD,            "uaddl%2 %d, %aH, %bH") \
     X(SSUBL,         ADD,            "ssubl%2 %d, %aH, %bH") \
     X(USUBL,         ADD,            "usubl%2 %d, %aH, %bH") \
+    X(SABDL,         ADD,            "sabdl%2 %d, %aH, %bH") \
+    X(UABDL,         ADD,            "uabdl%2 %d, %aH, %bH") \
     X(SADDW,         ADD,            "saddw%2 %d, %a, %bH") \
     X(UADDW,         ADD,            "uaddw%2 %d, %a, %bH") \
     X(SSUBW,         ADD,            "ssubw%2 %d, %a, %bH") \
@@ -176,6 +198,10 @@ typedef enum {
     X(PUNPK,         PREDICATE,      "punpk%l p%dR.h, %aB") \
     X(SQXTN,         LONG_SHIFT,     "sqxtn%2 %dN, %zF", NARROWS) \
     X(SQXTUN,        LONG_SHIFT,     "sqxtun%2 %dN, %zF", NARROWS) \
+    X(SQSHRN,        LONG_SHIFT,     "sqshrn%2 %dN, %zF, #%i", NARROWS) \
+    X(SQRSHRN,       LONG_SHIFT,     "sqrshrn%2 %dN, %zF, #%i", NARROWS) \
+    X(SQSHRUN,       LONG_SHIFT,     "sqshrun%2 %dN, %zF, #%i", NARROWS) \
+    X(SQRSHRUN,      LONG_SHIFT,     "sqrshrun%2 %dN, %zF, #%i", NARROWS) \
     \
     /* Sums of products */ \
     X(SADALP,        LONG_SHIFT,     "sadalp %d, %bF", TIED) \
@@ -201,8 +227,11 @@ typedef enum {
     X(FMSUB,         FMA,            "fmsub %d, %b, %c, %a") \
     X(FMLA,          FMA,            "fmla %d, %b, %c", TIED | MERGES) \
     X(FMLS,          FMA,            "fmls %d, %b, %c", TIED | MERGES) \
+    X(FMAD,          FMA,            "fmad %d, %b, %c", TIED | MERGES | COMMUTES) \
     X(FMUL_LANE,     FLOAT_MULTIPLY, "fmul %d, %a, %bE", BY_ELEMENT) \
     X(FMLA_LANE,     FMA,            "fmla %d, %b, %cE", TIED | BY_ELEMENT) \
+    X(FMLS_LANE,     FMA,            "fmls %d, %b, %cE", TIED | BY_ELEMENT) \
+    X(FCMLA,         FMA,            "fcmla %dZ, p%zR/m, %bZ, %cZ, #%i", TIED | GOVERNED) \
     X(FMLAL,         FMA,            "fmlal%2 %d, v%bR.4h, v%cR.4h", TIED) \
     X(FMLAL_LANE,    FMA,            "fmlal%2 %d, v%bR.4h, %cL", TIED | BY_ELEMENT) \
     X(FADDP,         FLOAT_ADD,      "faddp %d, %a, %b") \
@@ -222,6 +251,7 @@ typedef enum {
     X(FRINTA,        CONVERT,        "frinta %d, %a", MERGES) \
     X(SCVTF,         CONVERT,        "scvtf %d, %aF", MERGES) \
     X(UCVTF,         CONVERT,        "ucvtf %d, %aF", MERGES) \
+    X(SCVTF_FIXED,   CONVERT,        "scvtf %d, %a, #%i") \
     X(FCVTZS,        CONVERT,        "fcvtzs %d, %aF", MERGES) \
     X(FCVTZU,        CONVERT,        "fcvtzu %d, %aF", MERGES) \
     X(FCVTNS,        CONVERT,        "fcvtns %d, %aF") \
@@ -290,6 +320,8 @@ typedef enum {
     X(SVE_CMP,       ADD,            "cmp%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED | SPOILS_FLAGS) \
     X(SVE_FCM,       FLOAT_ADD,      "fcm%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED) \
     X(BIT,           LOGIC,          "bit %dB, %bB, %cB", TIED) \
+    X(BIF,           LOGIC,          "bif %dB, %bB, %cB", TIED) \
+    X(BSL,           LOGIC,          "bsl %dB, %bB, %cB", TIED) \
     X(SEL,           PERMUTE,        "sel %d, p%cR, %a, %b") \
     X(SEL_MASKS,     PREDICATE,      "sel %dB, p%cR, %aB, %bB") \
     \

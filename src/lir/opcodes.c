@@ -49,6 +49,10 @@ const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_POPCOUNT] = {"popcount", ARITHMETIC | WITH_ZEROS, .facts = facts_of_count},
     [LIR_SMULH] = {"smulh", SYMMETRIC},
     [LIR_UMULH] = {"umulh", SYMMETRIC},
+    [LIR_SADD_SAT] = {"sadd_sat", SYMMETRIC | LIR_OPTIONAL},
+    [LIR_UADD_SAT] = {"uadd_sat", SYMMETRIC | LIR_OPTIONAL},
+    [LIR_SSUB_SAT] = {"ssub_sat", ARITHMETIC | LIR_OPTIONAL},
+    [LIR_USUB_SAT] = {"usub_sat", ARITHMETIC | LIR_OPTIONAL},
 
     [LIR_FADD] = {"fadd", FLOAT | LIR_COMMUTES | LIR_FUSES},
     [LIR_FSUB] = {"fsub", FLOAT | LIR_FUSES},

@@ -36,6 +36,7 @@ typedef enum {
     LIR_ADD, LIR_SUB, LIR_MUL, LIR_SDIV, LIR_UDIV, LIR_AND, LIR_OR, LIR_XOR, LIR_SHL, LIR_LSHR, LIR_ASHR,
     LIR_SMIN, LIR_SMAX, LIR_UMIN, LIR_UMAX, LIR_ABS, LIR_CLZ, LIR_POPCOUNT,
     LIR_SMULH, LIR_UMULH, // the high half of the product: always for a scalar i64
+    LIR_SADD_SAT, LIR_UADD_SAT, LIR_SSUB_SAT, LIR_USUB_SAT, // only if the target has them: clamped, and not wrapped
 
     // Always for scalars of f32 and f64. Each rounds once, to nearest; only `may_fuse` lets two become one.
     LIR_FADD, LIR_FSUB, LIR_FMUL, LIR_FDIV, LIR_FMA /* a * b + c */, LIR_FNEG, LIR_FABS, LIR_FSQRT,

@@ -33,6 +33,8 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_UADDL,       {LIR_UWIDEN, A, LIR_UWIDEN, B},                   WIDE},
         {A64_SADDW,       {A, LIR_SWIDEN, B},                               WIDE},
         {A64_UADDW,       {A, LIR_UWIDEN, B},                               WIDE},
+        {A64_SSRA,        {A + SPENT, LIR_ASHR, B, SHIFT_IMM},              NEON(INTEGERS)},
+        {A64_USRA,        {A + SPENT, LIR_LSHR, B, SHIFT_IMM},              NEON(INTEGERS)},
         {A64_ADDP,        {EVENS, ODDS},                                    NEON(INTEGERS)},
         {A64_ADD,         {A, B},                                           ANY_INT}),
     [LIR_SUB] = ROWS(
@@ -50,31 +52,50 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_UMULL_LANE,  {LIR_UWIDEN, A, B + LANE + UWIDE},                NEON(I32 | I64)},
         {A64_SMULL,       {LIR_SWIDEN, A, LIR_SWIDEN, B},                   WIDE},
         {A64_UMULL,       {LIR_UWIDEN, A, LIR_UWIDEN, B},                   WIDE},
+        {MAY_DO,          {LIR_SWIDEN, A, B},                               WIDE, .by = multiply_long_by_splat},
+        {MAY_DO,          {LIR_UWIDEN, A, B},                               WIDE, .by = multiply_long_by_splat},
         {A64_MUL_LANE,    {A, B + LANE},                                    NEON(I16 | I32)},
         {A64_MUL_AS_SVE,  {A, B},                                           NEON(I64), FEATURE_SVE},
         {SEVERAL,         {A, B},                                           NEON(I64), .by = multiply_64_by_lanes},
-        {SEVERAL,         {LIR_VSCALE, ANY_IMM},                            SCALAR(I64), .by = multiple_of_vscale},
+        {MAY_DO,          {LIR_VSCALE, ANY_IMM},                            SCALAR(I64), .by = multiple_of_vscale},
         {A64_MUL,         {A, B},                                           ANY_INT}),
     [LIR_SMULH] = ROWS({A64_SMULH, {A, B}, SCALAR(I64) | SVE(INTEGERS)}),
     [LIR_UMULH] = ROWS({A64_UMULH, {A, B}, SCALAR(I64) | SVE(INTEGERS)}),
+    [LIR_SADD_SAT] = ROWS({A64_SQADD, {A, B}, INT_LANES}),
+    [LIR_UADD_SAT] = ROWS({A64_UQADD, {A, B}, INT_LANES}),
+    [LIR_SSUB_SAT] = ROWS({A64_SQSUB, {A, B}, INT_LANES}),
+    [LIR_USUB_SAT] = ROWS({A64_UQSUB, {A, B}, INT_LANES}),
     [LIR_SDIV] = ROWS({A64_SDIV, {A, B}, GENERAL | SVE(I32 | I64)}),
     [LIR_UDIV] = ROWS({A64_UDIV, {A, B}, GENERAL | SVE(I32 | I64)}),
     [LIR_SMIN] = ROWS(
         {SEVERAL,         {A, ZERO},                                        GENERAL, .by = clamp_at_zero},
         {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {MAY_DO,          {A, ANY_IMM},                                     WIDE, .by = saturate_by_clamp},
+        {A64_SMIN_AS_SVE, {A + SPENT, B},                                   NEON(I64), FEATURE_SVE},
+        {SEVERAL,         {A, B},                                           NEON(I64), .by = extreme_of_words},
         {A64_SMIN,        {A, B},                                           INT_LANES & ~NEON(I64)}),
     [LIR_SMAX] = ROWS(
         {SEVERAL,         {A, ZERO},                                        GENERAL, .by = clamp_at_zero},
         {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {MAY_DO,          {A, ANY_IMM},                                     WIDE, .by = saturate_by_clamp},
+        {A64_SMAX_AS_SVE, {A + SPENT, B},                                   NEON(I64), FEATURE_SVE},
+        {SEVERAL,         {A, B},                                           NEON(I64), .by = extreme_of_words},
         {A64_SMAX,        {A, B},                                           INT_LANES & ~NEON(I64)}),
     [LIR_UMIN] = ROWS(
         {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {MAY_DO,          {A, ANY_IMM},                                     WIDE, .by = saturate_by_clamp},
+        {A64_UMIN_AS_SVE, {A + SPENT, B},                                   NEON(I64), FEATURE_SVE},
+        {SEVERAL,         {A, B},                                           NEON(I64), .by = extreme_of_words},
         {A64_UMIN,        {A, B},                                           INT_LANES & ~NEON(I64)}),
     [LIR_UMAX] = ROWS(
         {SEVERAL,         {A, B},                                           GENERAL, .by = scalar_extreme},
+        {A64_UMAX_AS_SVE, {A + SPENT, B},                                   NEON(I64), FEATURE_SVE},
+        {SEVERAL,         {A, B},                                           NEON(I64), .by = extreme_of_words},
         {A64_UMAX,        {A, B},                                           INT_LANES & ~NEON(I64)}),
     [LIR_ABS] = ROWS(
         {SEVERAL,         {A},                                              GENERAL, .by = scalar_abs},
+        {A64_SABDL,       {LIR_SUB, LIR_SWIDEN, A, LIR_SWIDEN, B},          WIDE},
+        {A64_UABDL,       {LIR_SUB, LIR_UWIDEN, A, LIR_UWIDEN, B},          WIDE},
         {A64_ABS,         {A},                                              INT_LANES}),
     [LIR_CLZ] = ROWS({A64_CLZ, {A}, ANY_INT & ~NEON(I64)}),
     [LIR_POPCOUNT] = ROWS(
@@ -82,37 +103,41 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {SEVERAL,         {A},                                              GENERAL | WIDE, .by = count_bits}),
 
     [LIR_AND] = ROWS(
-        {SEVERAL,         {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
+        {MAY_DO,          {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
         {A64_AND_IMM,     {A, LOGIC_IMM},                                   GENERAL},
         {A64_SVE_AND_IMM, {A, LOGIC_IMM},                                   SVE(INTEGERS)},
         {A64_BIC,         {A, LIR_XOR, B, ONES},                            ANY_BITS},
         {A64_AND,         {A, B},                                           ANY_BITS},
         {A64_AND_MASKS,   {A, B},                                           MASKS}),
     [LIR_OR] = ROWS(
-        {SEVERAL,         {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
+        {MAY_DO,          {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
         {A64_ORR_IMM,     {A, LOGIC_IMM},                                   GENERAL},
         {A64_ORR_SHIFTED, {A, LIR_SHL, B, SHIFT_IMM},                       GENERAL},
+        {MAY_DO,          {A, B},                                           NEON(INTEGERS), .by = insert_bit_field},
         {A64_ORR,         {A, B},                                           ANY_BITS},
         {A64_ORR_MASKS,   {A, B},                                           MASKS}),
     [LIR_XOR] = ROWS(
-        {SEVERAL,         {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
+        {MAY_DO,          {CONDITION, B},                                   SCALAR(I32), .by = chain_of_conditions},
         {A64_MVN,         {A, ONES},                                        GENERAL | NEON(LANES)},
         {A64_EOR_IMM,     {A, LOGIC_IMM},                                   GENERAL},
         {A64_EOR,         {A, B},                                           ANY_BITS},
         {A64_EOR_MASKS,   {A, B},                                           MASKS}),
     [LIR_SHL] = ROWS(
-        {SEVERAL,         {LIR_VSCALE, SHIFT_IMM},                          SCALAR(I64), .by = multiple_of_vscale},
+        {MAY_DO,          {LIR_VSCALE, SHIFT_IMM},                          SCALAR(I64), .by = multiple_of_vscale},
         {A64_SHL,         {A, SHIFT_IMM},                                   NEON(INTEGERS)},
         {A64_USHL,        {A, B},                                           NEON(INTEGERS)},
         {A64_LSL_IMM,     {A, SHIFT_IMM},                                   GENERAL | SVE(INTEGERS)},
         {A64_LSL,         {A, B},                                           GENERAL | SVE(INTEGERS)}),
     [LIR_LSHR] = ROWS(
+        {MAY_DO,          {LIR_ADD, A, B, C},                               NEON(INTEGERS), .by = shift_and_round},
         {A64_USHR,        {A, SHIFT_IMM},                                   NEON(INTEGERS)},
         {A64_USHL,        {A, B + NEGATED},                                 NEON(INTEGERS)},
         {A64_LSR_IMM,     {A, SHIFT_IMM},                                   GENERAL | SVE(INTEGERS)},
         {A64_LSR,         {A, B},                                           GENERAL | SVE(INTEGERS)}),
     [LIR_ASHR] = ROWS(
-        {SEVERAL,         {LIR_SHL, A, SHIFT_IMM, SHIFT_IMM},               NEON(I8), .by = look_up_low_nibbles},
+        {MAY_DO,          {LIR_SHL, A, SHIFT_IMM, SHIFT_IMM},               NEON(I8), .by = look_up_low_nibbles},
+        {MAY_DO,          {LIR_ADD, A, B, C},                               NEON(INTEGERS), .by = shift_and_round},
+        {MAY_DO,          {LIR_MUL, A, B, SHIFT_IMM},                       NEON(I32 | I64), .by = shift_product},
         {A64_SSHR,        {A, SHIFT_IMM},                                   NEON(INTEGERS)},
         {A64_SSHL,        {A, B + NEGATED},                                 NEON(INTEGERS)},
         {A64_SXT,         {LIR_SHL, A, SHIFT_IMM, SHIFT_BACK},              SVE(INTEGERS)},
@@ -121,15 +146,19 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
 
     [LIR_FADD] = ROWS(
         {A64_FMADD,       {A, LIR_FMUL, B, C},                              SCALAR(FLOATS), HALF},
+        {A64_FMLAL_LANE,  {A, LIR_FMUL, LIR_FWIDEN, B, C + LANE + FWIDE},   NEON(F32), FEATURE_FP16FML, F16},
+        {A64_FMLAL,       {A, LIR_FMUL, LIR_FWIDEN, B, LIR_FWIDEN, C},      NEON(F32), FEATURE_FP16FML, F16},
         {A64_FMLA_LANE,   {A, LIR_FMUL, B, C + LANE},                       NEON(FLOATS), HALF},
         {A64_FMLA,        {A, LIR_FMUL, B, C},                              FLOAT_LANES, HALF},
         {A64_FADDP,       {EVENS, ODDS},                                    NEON(FLOATS), HALF},
         {A64_FADD,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FSUB] = ROWS(
         {A64_FMSUB,       {A, LIR_FMUL, B, C},                              SCALAR(FLOATS), HALF},
+        {A64_FMLS_LANE,   {A, LIR_FMUL, B, C + LANE},                       NEON(FLOATS), HALF},
         {A64_FMLS,        {A, LIR_FMUL, B, C},                              FLOAT_LANES, HALF},
         {A64_FSUB,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FMUL] = ROWS(
+        {MAY_DO,          {LIR_SITOFP, A, ANY_IMM},                         NEON(F32), .by = convert_and_scale},
         {A64_FMUL_LANE,   {A, B + LANE},                                    NEON(FLOATS), HALF},
         {A64_FMUL,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FMA] = ROWS(
@@ -139,6 +168,8 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_FMLAL,       {LIR_FWIDEN, B, LIR_FWIDEN, C, A},                NEON(F32), FEATURE_FP16FML, F16},
         {A64_FMLA_LANE,   {B, C + LANE, A},                                 NEON(FLOATS), HALF},
         {A64_FMLS,        {LIR_FNEG, B, C, A},                              FLOAT_LANES, HALF},
+        {A64_FMLA,        {B, C, A + SPENT},                                SVE(FLOATS)},
+        {A64_FMAD,        {A + SPENT, B, C},                                SVE(FLOATS)},
         {A64_FMLA,        {B, C, A},                                        FLOAT_LANES, HALF}),
     [LIR_FDIV] = ROWS({A64_FDIV, {A, B}, ANY_FLOAT, HALF}),
     [LIR_FNEG] = ROWS({A64_FNEG, {A}, ANY_FLOAT, HALF}),
@@ -160,11 +191,17 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
 
     [LIR_SELECT] = ROWS(
         {SEVERAL,         {A, B, C},                                        SCALAR(LANES), .by = scalar_select},
+        {A64_BIT,         {C, B, A + SPENT},                                NEON(LANES)},
+        {A64_BIF,         {C, A + SPENT, B},                                NEON(LANES)},
+        {A64_BSL,         {A + SPENT, B, C},                                NEON(LANES)},
         {A64_BIT,         {C, B, A},                                        NEON(LANES)},
         {A64_SEL,         {C, A, B},                                        SVE(LANES)},
         {A64_SEL_MASKS,   {C, A, B},                                        MASKS}),
 
-    [LIR_SITOFP] = ROWS({A64_SCVTF, {A}, ANY_FLOAT, HALF, I32 | I64}, {A64_SCVTF, {A}, NEON(F16) | SVE(F16), HALF, I16}),
+    [LIR_SITOFP] = ROWS(
+        {MAY_DO,          {LIR_ASHR, A, SHIFT_IMM},                         NEON(F32), 0, I32, .by = convert_shifted},
+        {A64_SCVTF,       {A},                                              ANY_FLOAT, HALF, I32 | I64},
+        {A64_SCVTF,       {A},                                              NEON(F16) | SVE(F16), HALF, I16}),
     [LIR_UITOFP] = ROWS({A64_UCVTF, {A}, ANY_FLOAT, HALF, I32 | I64}, {A64_UCVTF, {A}, NEON(F16) | SVE(F16), HALF, I16}),
     [LIR_FPTOSI] = ROWS(
         {A64_FCVTNS,      {LIR_ROUNDEVEN, A},                               GENERAL | WIDE, HALF, FLOATS},
@@ -183,8 +220,10 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_UWIDEN] = ROWS({A64_UXTL, {A}, WIDE}, {A64_UUNPK, {A}, SVE(I16 | I32 | I64)}, {A64_PUNPK, {A}, MASKS}),
     [LIR_FWIDEN] = ROWS({A64_FCVTL, {A}, NEON(F32 | F64), 0, F16 | F32}),
     [LIR_FNARROW] = ROWS({A64_FCVTN, {A, B}, NEON(F16 | F32)}, {A64_BFCVTN, {A, B}, NEON(BF16), FEATURE_BF16}),
-    [LIR_SATURATE_SS] = ROWS({A64_SQXTN, {A, B}, NEON(I8 | I16 | I32)}),
-    [LIR_SATURATE_SU] = ROWS({A64_SQXTUN, {A, B}, NEON(I8 | I16 | I32)}),
+    [LIR_SATURATE_SS] = ROWS(
+        {SEVERAL,         {A, B},                                           NEON(I8 | I16 | I32), .by = saturate_and_narrow}),
+    [LIR_SATURATE_SU] = ROWS(
+        {SEVERAL,         {A, B},                                           NEON(I8 | I16 | I32), .by = saturate_and_narrow}),
 
     [LIR_REDUCE] = ROWS(
         {A64_ADDV,        {A},    NEON(I8 | I16 | I32), 0,    REDUCES_BY(LIR_ADD)},

@@ -13,6 +13,7 @@ typedef enum {
     A = 0x100, B, C, // any value, which becomes that operand of the instruction
 
     // Added to one of those.
+    SPENT = 0x04,   // nothing else needs it, so the instruction may overwrite it
     LANE = 0x08,    // a lane that is repeated: the register that has it, and its number as `imm`
     SWIDE = 0x10,   // with LANE: and it was widened, before or after it was repeated
     UWIDE = 0x20,
@@ -55,20 +56,20 @@ typedef struct {
 } A64Match;
 enum { NO_HALF = -1 };
 
-// Emits several instructions for a match. Unless the pattern has only letters, it may decline, by giving 0.
+// Emits the instructions for a match. One that is tried as a row that MAY_DO can decline, by giving 0.
 typedef LirValue A64Sequence(const A64Selector *s, const A64Match *m);
 
 typedef struct {
-    uint16_t instruction;          // or SEVERAL
+    uint16_t instruction;          // or SEVERAL, or MAY_DO
     uint16_t pattern[MAX_PATTERN]; // of the operands
     uint32_t types;
     uint16_t features;
     uint64_t details; // the lanes that `from` may be, or REDUCES_BY an opcode; none means any
-    A64Sequence *by;  // for SEVERAL
+    A64Sequence *by;  // for those two
 } A64Choice;
 typedef Span(const A64Choice) A64Choices;
 
-enum { SEVERAL = 0 };
+enum { SEVERAL, MAY_DO };
 
 // A reduction's detail is its opcode, which may be too large a number for a bit.
 #define IS_OPCODE (1ULL << 63)
@@ -86,4 +87,10 @@ A64Sequence chain_of_conditions, scalar_select, scalar_extreme, scalar_abs;
 
 // sequences.c
 A64Sequence multiply_64_by_lanes, count_bits, add_four_floats, make_vscale, multiple_of_vscale, repeat_quad;
-A64Sequence look_up_low_nibbles, clamp_at_zero;
+A64Sequence look_up_low_nibbles, clamp_at_zero, extreme_of_words, convert_shifted, convert_and_scale;
+
+// fixed_point.c
+A64Sequence multiply_long_by_splat, saturate_by_clamp, saturate_and_narrow, shift_and_round, shift_product;
+
+// bit_fields.c
+A64Sequence insert_bit_field;

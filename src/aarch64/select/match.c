@@ -103,6 +103,11 @@ static bool match_alternate_lanes(const A64Selector *s, A64Match *m, bool odd, L
     return true;
 }
 
+// A value from outside a loop is needed on the next trip, and a constant would have to be made again.
+static bool is_spent(const A64Selector *s, const LirInst *user, LirValue value) {
+    return has_one_use(s, value) && old_inst(s, value)->block == user->block;
+}
+
 static bool match_shift_back(A64Match *m, uint64_t amount, int bits) {
     int64_t kept = bits - m->imm;
     if ((int64_t)amount != m->imm || kept < 8 || !is_power_of_two((uint64_t)kept)) return false;
@@ -158,6 +163,7 @@ static bool match_node(const A64Selector *s, A64Match *m, const LirInst *user, L
     if (node == CONDITION) return is_own_condition(s, value);
     if (node >= A && node & LANE) return match_lane(s, m, node, value, type);
     if (node >= A) {
+        if (node & SPENT && !is_spent(s, user, value)) return false;
         m->operands[node & POSITION] = value;
         m->negates_last = node & NEGATED;
         return true;
@@ -202,6 +208,7 @@ static bool is_allowed(const A64Choice *choice, unsigned features, LirType type,
 }
 
 static bool takes_any_operands(const A64Choice *choice) {
+    if (choice->instruction == MAY_DO) return false;
     const uint16_t *node = choice->pattern;
     while ((*node & ~(POSITION | NEGATED)) == A) node++;
     return !*node;

@@ -53,7 +53,10 @@ static LirValue select_instruction(const A64Selector *s, LirValue old) {
     case LIR_JUMP:
     case LIR_RETURN:
     case LIR_TRAP: return lir_copy(s->rebuild, old);
-    case LIR_LANES: return select_lanes(s, inst, inst->type);
+    case LIR_LANES: {
+        LirValue product = multiply_complex(s, old);
+        return product ? product : select_lanes(s, inst, inst->type);
+    }
     case LIR_SFIELD:
     case LIR_UFIELD: return select_field(s, inst);
     case LIR_COMPARE:

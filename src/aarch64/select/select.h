@@ -9,6 +9,7 @@
 
 #include "aarch64/instructions.h"
 #include "aarch64/target.h"
+#include "lir/analysis/facts.h"
 #include "lir/builder.h"
 
 LirFunction *a64_select(const LirFunction *fn);
@@ -35,6 +36,11 @@ typedef struct {
 static inline const LirInst *old_inst(const A64Selector *s, LirValue value) { return lir_inst(s->old, value); }
 static inline LirType old_type(const A64Selector *s, LirValue value) { return lir_type(s->old, value); }
 static inline bool has_one_use(const A64Selector *s, LirValue old) { return s->uses[old].count == 1; }
+
+// What is true of every lane, when an old value is read as `type`.
+static inline IntFacts old_facts(const A64Selector *s, LirValue old, LirType type) {
+    return lir_facts_of_all(s->old, old, type);
+}
 
 static inline const LirInst *new_inst(const A64Selector *s, LirValue value) {
     return lir_inst(s->rebuild->builder.fn, value);
@@ -80,6 +86,12 @@ void forget_flag_operands(LirFunction *fn);
 
 // sequences.c
 LirValue emit_vscale(const A64Selector *s);
+
+// fixed_point.c. Where a byte of a new value lay before its lane was extended, if it was.
+LirByte before_extension(const A64Selector *s, LirByte byte);
+
+// complex.c. Gives 0 unless an old LIR_LANES puts together the parts of a product.
+LirValue multiply_complex(const A64Selector *s, LirValue old);
 
 // masks.c
 LirValue select_lanes_compare(const A64Selector *s, const LirInst *inst);

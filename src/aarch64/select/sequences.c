@@ -97,6 +97,37 @@ LirValue look_up_low_nibbles(const A64Selector *s, const A64Match *m) {
     return emit(s, (LirInst){A64_TBL, NEON_BYTES, LIR_ARGS(table, nibbles)});
 }
 
+// Neon has no minimum or maximum for lanes of 64 bits, but compares them.
+LirValue extreme_of_words(const A64Selector *s, const A64Match *m) {
+    int op = old_inst(s, m->root)->op;
+    LirValue a = operand(s, m, 0);
+    LirValue b = operand(s, m, 1);
+    A64Condition greater = op == LIR_SMIN || op == LIR_SMAX ? GT : HI;
+    LirValue a_is_greater = emit(s, (LirInst){A64_CM, NEON_WORDS, LANE_I64, LIR_ARGS(a, b), .high = greater});
+    if (op == LIR_SMAX || op == LIR_UMAX) return emit(s, (LirInst){A64_BSL, NEON_WORDS, LIR_ARGS(a_is_greater, a, b)});
+    return emit(s, (LirInst){A64_BSL, NEON_WORDS, LIR_ARGS(a_is_greater, b, a)});
+}
+
+// A conversion can divide by a power of two on the way.
+static LirValue convert_fixed_point(const A64Selector *s, const A64Match *m, int64_t fraction_bits) {
+    return emit(s, (LirInst){A64_SCVTF_FIXED, old_type(s, m->root), LIR_ARGS(operand(s, m, 0)), .imm = fraction_bits});
+}
+
+// sitofp(x >> n), where the shift drops only zeros.
+LirValue convert_shifted(const A64Selector *s, const A64Match *m) {
+    uint64_t divisor = 1ULL << m->imm;
+    IntFacts facts = old_facts(s, m->operands[0], LIR_TYPE(FORM_VECTOR, LANE_I32));
+    return facts_multiple(facts, divisor) == divisor ? convert_fixed_point(s, m, m->imm) : 0;
+}
+
+// sitofp(x) * 2^-n. The product is exact, as no f32 that an integer gives is small enough to lose a bit.
+LirValue convert_and_scale(const A64Selector *s, const A64Match *m) {
+    enum { MANTISSA_BITS = 23, BIAS = 127, MAX_FRACTION_BITS = 32 };
+    int64_t fraction_bits = BIAS - (m->imm >> MANTISSA_BITS);
+    bool is_power_of_half = !zero_extend((uint64_t)m->imm, MANTISSA_BITS) && fraction_bits >= 1;
+    return is_power_of_half && fraction_bits <= MAX_FRACTION_BITS ? convert_fixed_point(s, m, fraction_bits) : 0;
+}
+
 // max(x, 0) clears x where its sign, spread over the register, is set; min(x, 0) keeps it there.
 LirValue clamp_at_zero(const A64Selector *s, const A64Match *m) {
     const LirInst *inst = old_inst(s, m->root);

@@ -346,6 +346,17 @@ static LirValue in_vector_file(const A64Selector *s, LirValue value) {
     return emit(s, (LirInst){A64_TO_VECTOR, lanes_of(8), LIR_ARGS(value)});
 }
 
+// Only if no byte is left in an extension, as the sources would else be more.
+static void undo_extensions(const A64Selector *s, A64Wanted *want) {
+    A64Wanted narrow = *want;
+    for (int i = 0; i < BYTES; i++) {
+        if (want->at[i].value <= 0) continue;
+        narrow.at[i] = before_extension(s, want->at[i]);
+        if (narrow.at[i].value == want->at[i].value) return;
+    }
+    *want = narrow;
+}
+
 LirValue select_lanes(const A64Selector *s, const LirInst *inst, LirType type) {
     LirValue sources[BYTES];
     bool stays_general = lir_is_int_scalar(type);
@@ -360,5 +371,6 @@ LirValue select_lanes(const A64Selector *s, const LirInst *inst, LirType type) {
         if (inst->picks[i].source != PICK_UNDEFINED)
             want.at[i] = (LirByte){sources[inst->picks[i].source], inst->picks[i].at};
     if (stays_general) return join_bytes(s, want.at, count);
+    undo_extensions(s, &want);
     return lir_is_int_scalar(type) ? move_to_general(s, &want, count) : shuffle(s, &want);
 }

@@ -19,12 +19,21 @@ static Val saturating(Lowering *l, int kind, Val a, Val b) {
     return APPLY(l, kind == LLVM_SADD_SAT ? LIR_ADD : LIR_SUB, a, clamped);
 }
 
+// The target's instruction clamps to its own lanes, so the integers must fill those.
+static bool lower_saturating(Lowering *l, int kind, LirOp op) {
+    Val a = operand(l, 0);
+    Val b = operand(l, 1);
+    LirType type = tightest_layout(l, a.type).type;
+    bool has_instruction = lane_bits(type.lane) == width_of(a.type) && target_has(l, op, type, 0);
+    return set_result(l, has_instruction ? APPLY(l, op, a, b) : saturating(l, kind, a, b));
+}
+
 bool lower_intrinsic(Lowering *l, int kind) {
     switch (kind) {
-    case LLVM_SADD_SAT:
-    case LLVM_UADD_SAT:
-    case LLVM_SSUB_SAT:
-    case LLVM_USUB_SAT: return set_result(l, saturating(l, kind, operand(l, 0), operand(l, 1)));
+    case LLVM_SADD_SAT: return lower_saturating(l, kind, LIR_SADD_SAT);
+    case LLVM_UADD_SAT: return lower_saturating(l, kind, LIR_UADD_SAT);
+    case LLVM_SSUB_SAT: return lower_saturating(l, kind, LIR_SSUB_SAT);
+    case LLVM_USUB_SAT: return lower_saturating(l, kind, LIR_USUB_SAT);
     case LLVM_ASSUME: return true;
     default: return false;
     }

@@ -323,7 +323,6 @@ typedef enum {
     X(BIF,           LOGIC,          "bif %dB, %bB, %cB", TIED) \
     X(BSL,           LOGIC,          "bsl %dB, %bB, %cB", TIED) \
     X(SEL,           PERMUTE,        "sel %d, p%cR, %a, %b") \
-    X(SEL_MASKS,     PREDICATE,      "sel %dB, p%cR, %aB, %bB") \
     \
     /* Moving lanes */ \
     X(MOV,           LOGIC,          "mov %dB, %aB") \

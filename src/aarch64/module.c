@@ -20,6 +20,7 @@ typedef struct {
     unsigned declared_features; // by the last `.arch`
     LirMachine machine;         // of the function at hand
     A64Counts counts;
+    A64ChoiceSet *chosen; // NULL unless the compiler's own tests want it
 } A64Module;
 
 static void count_steps(A64Counts *counts, const Allocation *allocation) {
@@ -79,8 +80,8 @@ static void declare(void *user, const LirSymbol *symbol) {
 }
 
 static LirFunction *select_instructions(void *user, const LirFunction *fn) {
-    (void)user;
-    return a64_select(fn);
+    A64Module *m = user;
+    return a64_select(fn, m->chosen);
 }
 
 static const LirMachine *machine_for(void *user, const LirFunction *fn) {
@@ -106,6 +107,7 @@ void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buf
     FeatureChoice choice = options->features;
     A64Target target = a64_target(options->platform, choice.cpu, choice.of_cpu | choice.enabled);
     A64Module m = {ctx, options, {out, options->platform, options->debug_lines}};
+    if (options->stats && options->checks_allocator) m.chosen = NEW(&ctx->arena, A64ChoiceSet);
     put_architecture(&m, target.lir.features);
     for (int file = 1; options->debug_lines && file <= diag_file_count(&ctx->diag); file++) {
         put_format(out, "\t.file %d ", file);
@@ -126,4 +128,5 @@ void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buf
 
     put_format(out, "\n%s", options->platform->end_of_file);
     if (options->stats) put_counts(options->stats, m.counts);
+    if (m.chosen) put_unchosen_rows(options->stats, m.chosen);
 }

@@ -195,8 +195,7 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_BIF,         {C, A + SPENT, B},                                NEON(LANES)},
         {A64_BSL,         {A + SPENT, B, C},                                NEON(LANES)},
         {A64_BIT,         {C, B, A},                                        NEON(LANES)},
-        {A64_SEL,         {C, A, B},                                        SVE(LANES)},
-        {A64_SEL_MASKS,   {C, A, B},                                        MASKS}),
+        {A64_SEL,         {C, A, B},                                        SVE(LANES)}),
 
     [LIR_SITOFP] = ROWS(
         {MAY_DO,          {LIR_ASHR, A, SHIFT_IMM},                         NEON(F32), 0, I32, .by = convert_shifted},

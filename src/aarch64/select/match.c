@@ -264,7 +264,16 @@ LirValue select_by_table(const A64Selector *s, LirValue old) {
         A64Match m;
         if (!choice_fits(s, choice, old, &m)) continue;
         LirValue value = choice->by ? choice->by(s, &m) : emit_match(s, choice->instruction, &m);
-        if (value) return value;
+        if (!value) continue;
+        s->notes[old].choice = 1U << (choice - choices.at);
+        return value;
     }
     return 0;
+}
+
+void put_unchosen_rows(Buffer *out, const A64ChoiceSet *chosen) {
+    for (int op = 0; op < LIR_FIRST_TARGET_OP; op++)
+        for (int row = 0; row < a64_choices[op].count; row++)
+            if (!(chosen->of_op[op] >> row & 1))
+                put_format(out, "never chosen: row %d for %s\n", row + 1, lir_neutral_ops[op].name);
 }

@@ -80,6 +80,7 @@ static LirValue translate(LirRebuild *rebuild, LirValue old) {
     A64Selector *s = rebuild->user;
     bool is_first = !s->rebuild;
     s->rebuild = rebuild;
+    s->new_values = rebuild->mapped;
     if (is_first) fetch_stack_params(s);
 
     if (lir_op_is(old_inst(s, old)->op, LIR_WRITES | LIR_FENCE)) s->epoch++; // an exit is a fence too
@@ -88,7 +89,16 @@ static LirValue translate(LirRebuild *rebuild, LirValue old) {
     return loaded ? loaded : select_instruction(s, old);
 }
 
-LirFunction *a64_select(const LirFunction *fn) {
+static void note_chosen_rows(const A64Selector *s, const LirFunction *selected, A64ChoiceSet *chosen) {
+    const LirUses *uses = lir_count_uses(selected);
+    for (LirValue old = 0; old < s->old->insts.count; old++) {
+        LirValue value = s->new_values[old];
+        bool is_kept = uses[value].count || lir_has_effect(selected, lir_inst(selected, value));
+        if (is_kept) chosen->of_op[old_inst(s, old)->op] |= s->notes[old].choice;
+    }
+}
+
+LirFunction *a64_select(const LirFunction *fn, A64ChoiceSet *chosen) {
     A64Selector s = {
         .old = fn,
         .features = fn->target->features,
@@ -98,5 +108,6 @@ LirFunction *a64_select(const LirFunction *fn) {
     survey_accesses(&s);
     LirFunction *selected = lir_rebuild(fn, translate, &s);
     forget_flag_operands(selected);
+    if (chosen) note_chosen_rows(&s, selected, chosen);
     return selected;
 }

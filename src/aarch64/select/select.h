@@ -12,7 +12,15 @@
 #include "lir/analysis/facts.h"
 #include "lir/builder.h"
 
-LirFunction *a64_select(const LirFunction *fn);
+// For each neutral opcode, a bit for each of its rows in choices.c.
+typedef struct {
+    uint32_t of_op[LIR_FIRST_TARGET_OP];
+} A64ChoiceSet;
+
+// Adds to `chosen`, unless that is NULL, the rows whose instructions are in the result.
+LirFunction *a64_select(const LirFunction *fn, A64ChoiceSet *chosen);
+void put_unchosen_rows(Buffer *out, const A64ChoiceSet *chosen);
+
 bool a64_has(const LirTarget *target, LirOp op, LirType type, int detail);
 
 // The rest is for the files of selection.
@@ -21,6 +29,7 @@ bool a64_has(const LirTarget *target, LirOp op, LirType type, int detail);
 typedef struct {
     int address_uses; // as an address with no offset
     int epoch;        // in which it was selected
+    uint32_t choice;  // the bit of the row that was chosen for it, if any was
     LirValue partner; // the store that this one makes a pair with
 } A64ValueNotes;
 
@@ -30,7 +39,8 @@ typedef struct {
     unsigned features;
     const LirUses *uses;
     A64ValueNotes *notes;
-    int epoch; // it goes up with each block, and with whatever may write memory
+    const LirValue *new_values; // for each old one
+    int epoch;                  // it goes up with each block, and with whatever may write memory
 } A64Selector;
 
 static inline const LirInst *old_inst(const A64Selector *s, LirValue value) { return lir_inst(s->old, value); }

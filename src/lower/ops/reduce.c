@@ -97,7 +97,7 @@ static Val reduce_fixed_dim(Lowering *l, CombiningKind kind, Val val, int dim) {
         bool is_within_register = !val.type->scalable && lane_count(vector_drop_front(l->ctx, val.type, dim)) == size &&
                                   size <= tightest_layout(l, val.type).per_register;
         bool is_one_line = is_within_register && lane_count(val.type) == size;
-        Val total = is_one_line && size > 2 ? reduce_across(l, kind, val) : NO_VAL;
+        Val total = is_one_line ? reduce_across(l, kind, val) : NO_VAL;
         if (total.type) {
             val = retyped(l, total, with_dim_size(l->ctx, val.type, dim, 1));
         } else if (size % 2) {

@@ -11,6 +11,11 @@ static void run_cse(VrwCompiler *c, const Step *step, Op *root, RewriteLog *log)
     eliminate_common_subexpressions(&c->ctx, root, log);
 }
 
+static void run_emulation(VrwCompiler *c, const Step *step, Op *root, RewriteLog *log) {
+    (void)step;
+    emulate_narrow_types(&c->ctx, root, log);
+}
+
 static void run_script(VrwCompiler *c, const Step *step, Op *root, RewriteLog *log) {
     ScriptChoice choice = {step->entry_point, step->root_tag, {c->libraries.at, c->libraries.count}};
     run_transform_script(&c->ctx, root, choice, log);
@@ -34,6 +39,7 @@ static const Step steps[] = {
     {"lower-vector-transpose", {{transpose_patterns, TRANSPOSE_SHUFFLE_1D}}},
     {"bubble-vector-bitcast", {{bitcast_patterns, .backwards = true}}},
     {"arm-sve-legalize-vector-storage", {{sve_storage_patterns}}, .title = "LegalizeVectorStorage"},
+    {"emulate-narrow-types", .run = run_emulation, .needs_module = true},
     {"llvm-optimize-for-nvvm-target", {{nvvm_patterns}}, .title = "NVVMOptimizeForTargetPass"},
     {"canonicalize", {CANONICAL_SETS}, .title = "Canonicalizer"},
     {"cse", .run = run_cse, .title = "CSE"},

@@ -8,6 +8,15 @@
 // DYNAMIC for a type that has no size, or one that does not fit in 64 bits.
 int64_t size_in_memory(const Type *type);
 
+// Whether a scalar leaves bits of its bytes unused. LLVM packs a vector of those, so that vector and scalar accesses
+// would disagree. An i1 has a byte to itself in both, as front ends store booleans.
+static inline bool has_padding_in_memory(const Type *scalar) {
+    return scalar->width != 1 && scalar->width != 8 * size_in_memory(scalar);
+}
+#define PADDED_ELEMENTS_ADVICE                                                                                     \
+    "cannot access a vector in a memref of %s, whose elements are padded: load bytes and vector.bitcast them, or " \
+    "pack 2- and 4-bit elements with --emulate-narrow-types"
+
 // What a new buffer or a global of such elements is aligned to, if it asks for no more: their size, as a power of two.
 int64_t buffer_alignment(const Type *element);
 

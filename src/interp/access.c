@@ -1,4 +1,6 @@
 // Ops that read and write memory. Each works out the indices of every element that it touches, and they are checked.
+#include "dialect/memory.h"
+#include "dialect/packed.h"
 #include "dialect/vector.h"
 #include "interp/memory.h"
 #include "interp/print.h"
@@ -42,11 +44,9 @@ static Plan *make_plan(Machine *m, const Op *op) {
     plan->may_leave_row = spans_elements && !is_transfer;
     if (scalar_of(plan->value->type) != scalar_of(element))
         refuse(m, "cannot run: its vector and its memref have different elements");
-    if (spans_elements && element->width != 8 * layout_of(m, element).size)
-        refuse(m,
-               "cannot access a vector in a memref of %s, whose elements are padded: "
-               "load bytes and vector.bitcast them",
-               type_text(m->ctx, element));
+    bool is_as_if_packed = m->reads_narrow_vectors && is_narrow_memref(plan->base->type);
+    if (spans_elements && has_padding_in_memory(element) && !is_as_if_packed)
+        refuse(m, PADDED_ELEMENTS_ADVICE, type_text(m->ctx, element));
     return plan;
 }
 

@@ -1,6 +1,7 @@
 // Whether a run after a rewrite refines the run before it: each bit is the same, or was poison or undefined.
 // All NaNs are alike.
 #include "dialect/global.h"
+#include "interp/packing.h"
 #include "interp/print.h"
 #include "interp/scalar.h"
 #include "interp/trial.h"
@@ -84,13 +85,17 @@ static void compare_element(void *user, const int64_t *indices) {
     compare_lanes(c, c->element, lanes[BEFORE], lanes[AFTER], (Ints){indices, (int)c->views[BEFORE]->rank});
 }
 
-static void compare_memory(Comparison *c, const Type *element, const View *before, const View *after) {
+// The memref's type has changed if its elements have been packed.
+static void compare_memory(Comparison *c, const Type *type, const Type *new_type, const View *before,
+                           const View *after) {
     Machine *m = c->runs[BEFORE];
+    const Type *element = type->element;
     if (!is_live(m, before->address)) return;
     if (!is_live(c->runs[AFTER], after->address)) {
         if (differs(c, 0)) put_format(c->difference, "%s has no buffer any more", c->subject);
         return;
     }
+    if (type != new_type) after = unpacked_view(c->runs[AFTER], after, type, before);
     if (!same_sizes(before, after)) {
         if (differs(c, 0))
             put_format(c->difference, "%s had %s and now has %s", c->subject, view_text(m, before),
@@ -112,7 +117,7 @@ static void compare_results(Comparison *c) {
         const Lane *old = operand_lanes(before, before->op, i), *new = operand_lanes(after, after->op, i);
         c->subject = arena_printf(&before->ctx->scratch, "result %d", i).at;
         if (type->kind == TYPE_MEMREF)
-            compare_memory(c, type->element, (const View *)old, (const View *)new);
+            compare_memory(c, type, operand_type(after->op, i), (const View *)old, (const View *)new);
         else
             compare_lanes(c, type, old, new, (Ints){0});
     }
@@ -124,8 +129,8 @@ static void compare_arguments(Comparison *c) {
     for (int i = 0; i < old->arguments.count; i++) {
         Contents contents = contents_of(before, old->arguments.at[i]);
         c->subject = arena_printf(&before->ctx->scratch, "argument %d", i).at;
-        if (contents.view)
-            compare_memory(c, contents.element, contents.view, contents_of(after, new->arguments.at[i]).view);
+        Contents later = contents_of(after, new->arguments.at[i]);
+        if (contents.view) compare_memory(c, contents.type, later.type, contents.view, later.view);
     }
 }
 
@@ -140,7 +145,8 @@ static void compare_globals(Comparison *c, const Table by_location[2]) {
         const Op *old = before->globals.at[i], *new = find_counterpart(&by_location[AFTER], old);
         if (!new || op_attr(old, "constant")) continue;
         c->subject = arena_printf(&before->ctx->scratch, "@%.*s", TEXT_ARG(symbol_name(old))).at;
-        compare_memory(c, global_type(before->ctx, old)->element, global_view(before, old), global_view(after, new));
+        compare_memory(c, global_type(before->ctx, old), global_type(after->ctx, new), global_view(before, old),
+                       global_view(after, new));
     }
 }
 

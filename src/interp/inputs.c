@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "dialect/function.h"
+#include "interp/packing.h"
 #include "interp/trial.h"
 #include "text/spelling.h"
 
@@ -140,29 +141,37 @@ static void generate_pointer(Generator *g, Lane *pointer) {
 }
 
 Contents contents_of(Machine *m, const Value *argument) {
-    if (argument->type->kind == TYPE_MEMREF) return (Contents){view_of(m, argument), argument->type->element};
+    if (argument->type->kind == TYPE_MEMREF) return (Contents){view_of(m, argument), argument->type};
     if (argument->type->kind != TYPE_POINTER) return (Contents){0};
     View *view = (View *)NEW_ARRAY(&m->ctx->scratch, Lane, VIEW_LANES + 1);
     *view = (View){*lanes_of(m, argument), .rank = 1};
     view->dims[0] = (Dimension){POINTED_WORDS * sizeof(float), 1};
-    return (Contents){view, integer_type(m->ctx, 8)};
+    return (Contents){view, memref_type(m->ctx, INTS(DYNAMIC), integer_type(m->ctx, 8), NULL, NULL)};
 }
 
 static bool may_overlap(const Op *function, const Value *argument) {
     return argument->type->kind == TYPE_MEMREF && !function_argument_attr(function, argument->index, "llvm.noalias");
 }
 
-void generate_inputs(Machine *m, const Op *function, int trial) {
+static void generate_packed(Generator *g, const Type *narrow, View *packed) {
+    View *view = (View *)NEW_ARRAY(&g->m->ctx->scratch, Lane, lane_count(g->m, narrow));
+    generate_memref(g, narrow, view);
+    pack_view(g->m, view, narrow, packed);
+}
+
+void generate_inputs(Machine *m, const Op *function, const Op *before, int trial) {
     Generator g = {m, styles[trial % INPUT_STYLES], trial / INPUT_STYLES, .state = (uint64_t)trial << 40};
     const Block *entry = op_body(function, 0);
     Table shared = {0};
     for (int i = 0; i < entry->arguments.count; i++) {
         const Value *argument = entry->arguments.at[i];
-        const Type *type = argument->type;
+        const Type *type = op_body(before, 0)->arguments.at[i]->type;
         Lane *lanes = lanes_of(m, argument);
         bool overlaps = g.style.overlaps && may_overlap(function, argument);
         if (overlaps && map_get(&shared, type))
-            copy_value(m, lanes, map_get(&shared, type), type);
+            copy_value(m, lanes, map_get(&shared, type), argument->type);
+        else if (type->kind == TYPE_MEMREF && type != argument->type)
+            generate_packed(&g, type, (View *)lanes);
         else if (type->kind == TYPE_MEMREF)
             generate_memref(&g, type, (View *)lanes);
         else if (type->kind == TYPE_POINTER)

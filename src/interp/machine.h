@@ -68,6 +68,7 @@ struct Machine {
     char message[1024];
     bool strayed; // a loose lane has chosen a path or a place, so all that follows is loose
     bool forgives_misalignment, has_forgiven_misalignment;
+    bool reads_narrow_vectors; // element by element, which is what they mean once --emulate-narrow-types has run
 
     const Op *op, *next;
     Frame *frame;

@@ -1,5 +1,6 @@
 // Ops that make buffers and views of them, and that ask about views.
 #include "dialect/memory.h"
+#include "dialect/packed.h"
 #include "interp/memory.h"
 #include "interp/print.h"
 #include "text/spelling.h"
@@ -123,6 +124,8 @@ static void run_reinterpret_cast(Machine *m, const Op *op) {
 }
 
 static void run_view(Machine *m, const Op *op) {
+    if (m->reads_narrow_vectors && is_narrow_memref(result_type(op)))
+        refuse(m, "reads bytes as narrow elements, so packing them is meant to change what it gives");
     View *view = start_view(m, op, view_of(m, op_operand(op, 0)));
     view->address = address_plus(view->address, (uint64_t)decisive_int(m, op_operand(op, 1), "its shift"));
     lay_out_rows(m, view, result_type(op), op_all_operands(op));

@@ -10,13 +10,14 @@ enum { INPUT_STYLES = 12, VSCALE_COUNT = 5, TRIAL_COUNT = INPUT_STYLES * VSCALE_
 
 int trial_vscale(int trial);
 
-// Fills in the arguments of a function whose frame has just been pushed. They depend only on their types and `trial`.
-void generate_inputs(Machine *m, const Op *function, int trial);
+// Fills in the arguments of a function whose frame has just been pushed. They depend only on `trial`, and on the types
+// that the function had before the rewrite.
+void generate_inputs(Machine *m, const Op *function, const Op *before, int trial);
 
 // An argument that is a memref, or the bytes behind one that is a pointer.
 typedef struct {
     const View *view;
-    const Type *element;
+    const Type *type; // a memref's
 } Contents;
 Contents contents_of(Machine *m, const Value *argument);
 

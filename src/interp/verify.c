@@ -108,8 +108,9 @@ static Machine *start_run(Trial *t, int side, int64_t work_limit) {
     // Made-up offsets and indices seldom keep a function's promises of alignment, and no value depends on them.
     // So only the new function is held to them, on the inputs on which the old one kept its own.
     m->forgives_misalignment = side == BEFORE || t->runs[BEFORE]->has_forgiven_misalignment;
+    m->reads_narrow_vectors = side == BEFORE && !strcmp(t->verifier->rewrite, "emulate-narrow-types");
     start_function(m, t->functions[side]);
-    generate_inputs(m, t->functions[side], t->number);
+    generate_inputs(m, t->functions[side], t->functions[BEFORE], t->number);
     return m;
 }
 
@@ -150,9 +151,9 @@ static void show_lanes(Machine *m, Shown *shown, const Type *type, const Lane *l
 static void show_element(void *user, const int64_t *indices) {
     Shown *shown = user;
     Machine *m = shown->elements.m;
-    Lane *lanes = spare_lanes(m, lane_count(m, shown->contents.element));
+    Lane *lanes = spare_lanes(m, lane_count(m, shown->contents.type->element));
     load_element(&shown->elements, view_index(shown->contents.view, indices), lanes);
-    show_lanes(m, shown, shown->contents.element, lanes);
+    show_lanes(m, shown, shown->contents.type->element, lanes);
 }
 
 static void show_argument(Machine *m, const Op *function, const Value *argument) {
@@ -160,7 +161,7 @@ static void show_argument(Machine *m, const Op *function, const Value *argument)
     const View *view = shown.contents.view;
     if (view) {
         put_format(&shown.text, "has %s, and holds ", view_text(m, view));
-        shown.elements = elements_at(m, view->address, shown.contents.element);
+        shown.elements = elements_at(m, view->address, shown.contents.type->element);
         view_walk(m, view, show_element, &shown);
     } else {
         put_string(&shown.text, "is ");
@@ -238,7 +239,6 @@ void verify_rewrite(Context *ctx, Op *before, Op *after, const char *rewrite, in
     for (int i = 0; i < v.functions.count; i++) {
         Op *old = v.functions.at[i], *new = find_counterpart(&v.by_location[AFTER], old);
         if (!new || !has_changed(ctx, old, new)) continue;
-        assert(function_signature(old) == function_signature(new));
         Reason reason = {0};
         if (!verify_function(&v, old, new, &reason))
             diag_report(&ctx->diag, SEVERITY_WARNING, old->loc, "cannot check what %s did to @%.*s: %s", rewrite,

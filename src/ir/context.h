@@ -31,6 +31,7 @@ typedef struct Context {
     bool allow_unregistered;
     Table types, attrs, affine_exprs, affine_maps;
     bool has_type_with_map;      // if not, the printer need not search types for aliases
+    bool has_memref_of_bools;    // if not, lowering need not search for one
     Table op_infos, formats;     // rows and formats, compiled when they are first used
     const OpInfo **info_of_kind; // the same rows
     FileContents file;

@@ -71,6 +71,7 @@ const Type *intern_type(Context *ctx, const Type *key) {
     type->printed = (Text){0};
     sum_up_parts(type);
     ctx->has_type_with_map |= type->has_map;
+    ctx->has_memref_of_bools |= type->kind == TYPE_MEMREF && is_integer(type->element, 1);
     type->lanes = type->rank == UNRANKED ? DYNAMIC : 1;
     for (int i = 0; i < type->rank; i++) type->lanes = dynamic_multiply(type->lanes, type->shape[i]);
     table_add(arena, &ctx->types, hash, type);

@@ -38,6 +38,9 @@ extern const Pattern canonical_value_patterns[], canonical_effect_patterns[];
 #define CANONICAL_SETS {canonical_value_patterns}, {canonical_effect_patterns, .merges_blocks = true}
 // clang-format on
 
+// Packs the module's memrefs of 2- and 4-bit elements into bytes.
+void emulate_narrow_types(Context *ctx, Op *module, RewriteLog *log);
+
 // Which script to run, and on what.
 typedef struct {
     const char *entry_point;

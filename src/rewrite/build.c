@@ -104,3 +104,51 @@ Value *build_bitcast(Rewriter *rw, Value *vector, const Type *element) {
     return build(rw, VECTOR_BITCAST, with_last_dim(rw->ctx, with_element(rw->ctx, type, element), size),
                  VALUES(vector));
 }
+
+// The block only yields these.
+static Op *add_body(Rewriter *rw, Op *op, int region, Values yielded) {
+    Op *yield = op_create(rw->ctx, &(OpSpec){SCF_YIELD, op->loc, .operands = yielded});
+    block_insert(region_add_block(rw->ctx, &op_regions(op)[region]), NULL, yield);
+    return yield;
+}
+
+static OpenOp enter_body(Rewriter *rw, Op *op, Values placeholders) {
+    OpenOp open = {op, rw->cursor};
+    rw->cursor = add_body(rw, op, 0, placeholders);
+    return open;
+}
+
+OpenOp open_loop(Rewriter *rw, Value *count, Values inits) {
+    Value **operands = NEW_ARRAY(&rw->ctx->scratch, Value *, 3 + inits.count);
+    const Type **types = NEW_ARRAY(&rw->ctx->scratch, const Type *, inits.count);
+    operands[0] = build_index(rw, 0);
+    operands[1] = count;
+    operands[2] = build_index(rw, 1);
+    for (int i = 0; i < inits.count; i++) {
+        operands[3 + i] = inits.at[i];
+        types[i] = inits.at[i]->type;
+    }
+    Op *op = build_op(rw, (OpSpec){SCF_FOR, .operands = {operands, 3 + inits.count}, .results = {types, inits.count},
+                                   .region_count = 1});
+    OpenOp loop = enter_body(rw, op, inits);
+    block_add_argument(rw->ctx, op_body(op, 0), count->type);
+    for (int i = 0; i < inits.count; i++) block_add_argument(rw->ctx, op_body(op, 0), types[i]);
+    return loop;
+}
+
+OpenOp open_if(Rewriter *rw, Value *condition) {
+    return enter_body(rw, build_op(rw, (OpSpec){SCF_IF, .operands = VALUES(condition), .region_count = 2}),
+                      (Values){0});
+}
+
+OpenOp open_if_else(Rewriter *rw, Value *condition, Value *otherwise) {
+    Op *op = build_op(
+        rw, (OpSpec){SCF_IF, .operands = VALUES(condition), .results = TYPES(otherwise->type), .region_count = 2});
+    add_body(rw, op, 1, VALUES(otherwise));
+    return enter_body(rw, op, VALUES(otherwise));
+}
+
+void close_op(Rewriter *rw, OpenOp open, Values yielded) {
+    for (int i = 0; i < yielded.count; i++) use_set(&rw->cursor->operands[i], yielded.at[i]);
+    rw->cursor = open.outer_cursor;
+}

@@ -34,3 +34,25 @@ Value *build_flatten(Rewriter *rw, Value *vector);
 
 // The last dimension grows or shrinks to hold the same bits, which must make whole elements.
 Value *build_bitcast(Rewriter *rw, Value *vector, const Type *element);
+
+static inline Value *build_index(Rewriter *rw, int64_t number) {
+    return build_constant(rw, index_type(rw->ctx), (uint64_t)number);
+}
+static inline Value *build_binary(Rewriter *rw, int kind, Value *a, Value *b) {
+    return build(rw, kind, a->type, VALUES(a, b));
+}
+static inline Value *build_binary_with(Rewriter *rw, int kind, Value *a, uint64_t bits) {
+    return build_binary(rw, kind, a, build_constant(rw, a->type, bits));
+}
+
+// An scf.for from 0 by 1, or an scf.if without an else region. The cursor stays in the body until it is ended.
+typedef struct {
+    Op *op, *outer_cursor;
+} OpenOp;
+OpenOp open_loop(Rewriter *rw, Value *count, Values inits);
+OpenOp open_if(Rewriter *rw, Value *condition);
+OpenOp open_if_else(Rewriter *rw, Value *condition, Value *otherwise); // with one result
+void close_op(Rewriter *rw, OpenOp open, Values yielded);
+
+static inline Value *loop_counter(OpenOp loop) { return op_body(loop.op, 0)->arguments.at[0]; }
+static inline Value *loop_carried(OpenOp loop, int index) { return op_body(loop.op, 0)->arguments.at[1 + index]; }

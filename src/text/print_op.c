@@ -309,7 +309,7 @@ void print_module(Context *ctx, Op *module, Buffer *out, PrintOptions options) {
                  &(Buffer){&ctx->scratch, discard},
                  options,
                  module,
-                 .default_dialect = text_of("builtin"),
+                 .default_dialect = info_of_kind(ctx, ctx->dialects->module_kind)->dialect,
                  .is_rehearsal = true,
                  .locations = {ctx}};
     name_top_level(&p, module);

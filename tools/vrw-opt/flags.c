@@ -30,6 +30,7 @@ static const Flag flags[] = {
     {STEP, "lower-vector-transpose", "[=HOW]", "shuffle1d (the default), shuffle16x16, eltwise or llvmintr"},
     {STEP, "bubble-vector-bitcast", "", "move bitcasts past extracts and inserts"},
     {STEP, "arm-sve-legalize-vector-storage", "", "keep scalable vectors and masks in memory as SVE can"},
+    {STEP, "emulate-narrow-types", "", "pack memrefs of 2- and 4-bit elements into bytes"},
     {STEP, "llvm-optimize-for-nvvm-target", "", "expand sitofp, uitofp and f16 division for NVIDIA GPUs"},
     {STEP, "canonicalize", "", "fold and simplify"},
     {STEP, "cse", "", "share equal ops"},

@@ -43,9 +43,7 @@ static bool is_one_element(const Lowering *l, Access access) {
 static void require_unpadded(Lowering *l, Access access) {
     const Type *element = access.memref.type->element;
     if (width_of(element) == container_of(width_of(element))) return;
-    lower_fail(
-        l, "cannot access a vector in a memref of %s, whose elements are padded: load bytes and vector.bitcast them",
-        type_text(l->ctx, element));
+    lower_fail(l, PADDED_ELEMENTS_ADVICE, type_text(l->ctx, element));
 }
 
 static bool access_element(Lowering *l, Access access) {

@@ -5,6 +5,7 @@
 //   affine.parallel ... reduce ("addi")           affine.for loops that carry the sum
 //   affine.linearize_index [%i, %j] by (%n)       affine.apply (i * n + j)
 //   index.divu                                    arith.divui
+//   vector.load from a memref of i1               vector.load of bytes, and arith.trunci
 #include "lower/ops/simpler.h"
 
 #include "dialect/folding.h"
@@ -176,6 +177,44 @@ static void spell_affine_parallel(Speller *s, Op *op) {
     }
 }
 
+// Vectors in a memref of i1, which has a byte for each
+
+// The access that an op is, or that it masks; NULL if it is no vector access of such a memref.
+static Op *access_of_bools(Op *op) {
+    if (op->kind == VECTOR_MASK) op = masked_op(op);
+    if (!op || !op_has(op, READS | WRITES) || !slot_named(op->info, SLOT_OPERAND, "indices")) return NULL;
+    const Type *memref = op_value(op, "base")->type;
+    if (memref->kind != TYPE_MEMREF || !is_integer(memref->element, 1)) return NULL;
+    bool stores = slot_named(op->info, SLOT_OPERAND, "value");
+    if (!stores && !op->result_count) return NULL;
+    const Type *moved = (stores ? op_value(op, "value") : op_result(op, 0))->type;
+    return is_vector(moved) && moved->element == memref->element ? op : NULL;
+}
+
+static void widen_operand(Speller *s, const Op *op, const char *name, int cast) {
+    if (!slot_named(op->info, SLOT_OPERAND, name) || !op_value(op, name)) return;
+    Use *use = op_group(op, name).at;
+    const Type *bytes = with_element(s->ctx, use->value->type, integer_type(s->ctx, 8));
+    use_set(use, add_value_op(s, cast, bytes, VALUES(use->value), (NamedAttrs){0}));
+}
+
+// The op changes in place.
+static void access_bools_as_bytes(Speller *s, Op *whole, Op *access) {
+    widen_operand(s, access, "base", ARITH_BITCAST);
+    widen_operand(s, access, "value", ARITH_EXTUI);
+    widen_operand(s, access, "padding", ARITH_EXTUI);
+    widen_operand(s, access, "pass_thru", ARITH_EXTUI);
+    if (whole != access) widen_operand(s, whole, "pass_thru", ARITH_EXTUI);
+    if (!whole->result_count) return;
+
+    Value *loaded = op_result(whole, 0);
+    s->cursor = whole->next;
+    Value *bools = add_value_op(s, ARITH_TRUNCI, loaded->type, VALUES(loaded), (NamedAttrs){0});
+    value_replace_uses(loaded, bools);
+    use_set(bools->op->operands, loaded);
+    loaded->type = access->results[0].type = with_element(s->ctx, loaded->type, integer_type(s->ctx, 8));
+}
+
 // The walk
 
 typedef void Spelling(Speller *s, Op *op);
@@ -204,6 +243,7 @@ static void spell_within(Context *ctx, Op *parent, int depth) {
     for (int i = 0; i < parent->region_count; i++)
         for_each_block (block, &op_regions(parent)[i])
             for (Op *op = block->first; op;) {
+                if (access_of_bools(op)) access_bools_as_bytes(&(Speller){ctx, op, op}, op, access_of_bools(op));
                 Spelling *spell = spelling_of(op->kind);
                 if (!spell || works_on_tensors(op)) {
                     spell_within(ctx, op, depth + 1);
@@ -221,7 +261,7 @@ static void spell_within(Context *ctx, Op *parent, int depth) {
 }
 
 Op *with_simpler_ops(Context *ctx, Op *module) {
-    bool may_have_any = false;
+    bool may_have_any = ctx->has_memref_of_bools;
     for (int kind = 0; kind < OP_KIND_COUNT; kind++) may_have_any |= spelling_of(kind) && kind_has_been_used(ctx, kind);
     if (!may_have_any) return module;
     module = op_clone(ctx, module, &(Table){0});

@@ -27,6 +27,9 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     fn = lir_reduce_addresses(fn);
     after(pipeline, fn, "carrying sums and reducing addresses");
 
+    if (!fn->target->has_condition_flags) fn = lir_test_pointers(fn);
+    after(pipeline, fn, "testing pointers");
+
     lir_unroll_loops(fn);
     after(pipeline, fn, "unrolling");
 

@@ -151,6 +151,7 @@ static const PtxInstruction instructions[PTX_OP_COUNT] = {
     [PTX_F64_TO_F16] = {"cvt.rn.f16.f64"},
     [PTX_CHOP_SIGNED] = {"cvt.rz.f32.s32"},
     [PTX_CHOP_UNSIGNED] = {"cvt.rz.f32.u32"},
+    [PTX_RECIPROCAL] = {"rcp.rn.$t"},
     [PTX_ADD_TOWARDS_ZERO] = {"add.rz.$t"},
     [PTX_ATOMIC_ADD_HALF] = {"mov.b32 {%half, _}, $1;\n    atom$s.$n %half, [$0], %half;\n    cvt.u32.u16 $d, %half",
                              .flags = ANY_EFFECT},

@@ -35,6 +35,7 @@ typedef enum {
     PTX_F64_TO_F16,
     PTX_CHOP_SIGNED, // a word to f32, towards zero
     PTX_CHOP_UNSIGNED,
+    PTX_RECIPROCAL,
     PTX_ADD_TOWARDS_ZERO, // of floats
     PTX_ATOMIC_ADD_HALF,  // a LIR_ATOMIC on one f16 or bf16
     PTX_OP_COUNT

@@ -1,5 +1,7 @@
 """LLVM 22's own pipeline for the work that vrw-opt's flags ask for: the baseline of the benchmarks."""
 
+import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,12 +90,23 @@ def running(source: Path) -> Pipeline:
 def to_ptx(source: Path, gpu: str) -> Pipeline:
     target = ["-mtriple=nvptx64-nvidia-cuda", f"-mcpu={gpu}"]
     steps = [step.replace("=enable-arm-neon enable-arm-sve", "") for step in TO_LLVM_DIALECT if step[:4] != "arm-"]
-    steps.insert(steps.index("convert-to-llvm"), "convert-gpu-to-nvvm")
+    steps.insert(steps.index("convert-to-llvm"), "convert-gpu-to-nvvm=has-redux")
+    steps.insert(steps.index("loop-invariant-code-motion") + 1, "convert-nvgpu-to-nvvm")
+    text = source.read_text()
+    # MLIR has redux.sync for a whole warp of i32, and only a test pass for any other reduction in a warp.
+    if re.search(r"gpu\.subgroup_reduce.*(f16|f32|cluster)", text):
+        steps.insert(0, "test-gpu-subgroup-reduce-lowering=expand-to-shuffles")
+    # It makes calls of NVIDIA's bitcode library for the math dialect. That lies beside ptxas.
+    libdevice = Path(shutil.which("ptxas") or ".").resolve().parents[1] / "nvvm" / "libdevice" / "libdevice.10.bc"
+    link = [str(LLVM / "llvm-link"), "-S", "--only-needed", "--internalize", "-", str(libdevice)]
     return [
         _mlir_opt(source, [*steps, "llvm-optimize-for-nvvm-target"]),
         # mlir-translate skips a gpu.module, so its first and last lines go and its contents join the outer module.
         ["sed", r"/^  gpu\.module /,/^  }$/{/^  gpu\.module /d;/^  }$/d}"],
         [str(LLVM / "mlir-translate"), "--mlir-to-llvmir"],
+        *([link] if re.search(r"math\.|numf\b", text) else []),
+        # MLIR 22 defines the dynamic shared memory, which gives it one byte. It must be only declared.
+        ["sed", r"/^@__dynamic_shmem/{s/ internal / external /;s/ undef,/,/}"],
         [str(LLVM / "opt"), "-S", "-O3", *target],
         [str(LLVM / "llc"), "-O3", *target],
     ]

@@ -1,44 +1,54 @@
 #!/usr/bin/env python3
-"""How cheap is the PTX for the kernels in ptx/kernels, beside LLVM 22's? And with a GPU, how fast?
+"""How cheap is the PTX for the kernels in ptx/kernels and ptx/blocks, beside LLVM 22's? And with a GPU, how fast?
 
-Each kernel must give the answer of ptx_cases.py in the simulator, bit for bit, and convert no integer by instruction.
-Its cost is a count, not a timing: the machine instructions of one thread after ptxas, with conversions and reciprocals
-counted 4 times for their lower throughput. A kernel's `// BUDGET:` comment is the most that it may cost on sm_80.
+Each kernel must give the answer of ptx_cases.py or ptx_block_cases.py in the simulator. One of ptx/kernels, whose
+threads work alone, must convert no integer by instruction. Its cost is a count, not a timing: the machine instructions
+of one thread or warp after ptxas, with conversions and reciprocals counted 4 times for their lower throughput. A
+kernel's `// BUDGET:` comment is the most that it may cost on sm_80.
 """
 
 import argparse
 import re
 import statistics
 import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tools"))
 import llvm
+import ptx_block_cases
 import ptx_cases
-from ptx_cost import TARGETS, cost
-from ptx_launch import Buffer
+from ptx_cost import TARGETS, Code
+from ptx_launch import Launch
+from ptxsim import Counts
 from report import print_table
 from toolchain import VRW_OPT, Failed, run
 
-KERNELS = Path(__file__).resolve().parent / "ptx" / "kernels"
+SOURCES = Path(__file__).resolve().parent / "ptx"
 REWRITES = ["--lower-vector-transpose", "--bubble-vector-bitcast", "--llvm-optimize-for-nvvm-target"]
 INT_TO_FLOAT = re.compile(r"cvt\.\S*f\d+\.[su]\d+")
 MEBIBYTES = (16, 256)  # of all arrays together: within the L2 cache of an A100 or H100, and far beyond it
 REPEATS = 50
 
 
-class Kernel:
+class Kernel(ABC):
     def __init__(self, source: Path, llvm_folder: Path | None) -> None:
         self.source, self.name, self.llvm_folder = source, source.stem, llvm_folder
-        self.case: ptx_cases.Case = getattr(ptx_cases, self.name)(Random(self.name))
-        self.repeats: dict[str, int] = {}
+        self.simulated: dict[str, Counts] = {}
+
+    @abstractmethod
+    def launch(self) -> Launch: ...
+
+    @abstractmethod
+    def timed_launches(self) -> list[Launch]: ...
+
+    @abstractmethod
+    def cost(self, code: Code, counts: Counts) -> int: ...
 
     def ours(self, target: str, *flags: str) -> str:
-        ptx = run(VRW_OPT, self.source, *flags, "--emit=ptx", f"--mcpu={target}")
-        if found := INT_TO_FLOAT.search(ptx):
-            raise Failed(f"{self.name} has a {found[0]}")
-        return ptx
+        return run(VRW_OPT, self.source, *flags, "--emit=ptx", f"--mcpu={target}")
 
     def llvms(self, target: str) -> str:
         kept = self.llvm_folder and self.llvm_folder / f"{self.name}.{target}.ptx"
@@ -54,9 +64,9 @@ class Kernel:
 
     def checked_cost(self, ptx: str, target: str) -> int:
         body = ptx.partition(".address_size")[2]
-        if body not in self.repeats:
-            self.repeats[body] = self.case.launch(self.name).simulate(ptx).most_repeats
-        return cost(ptx, self.name, target, self.repeats[body])
+        if body not in self.simulated:
+            self.simulated[body] = self.launch().simulate(ptx)
+        return self.cost(Code(ptx, self.name, target), self.simulated[body])
 
     def check(self) -> None:
         budget = int(re.findall(r"// BUDGET: (\d+)", self.source.read_text())[0])
@@ -70,14 +80,49 @@ class Kernel:
 
     def times(self, target: str) -> tuple[str, list[float]]:
         """The GPU's name, and microseconds."""
-        arguments = self.case.launch(self.name, 2).arguments, self.case.launch(self.name).arguments
-        twice, once = (sum(len(a.before) for a in each if isinstance(a, Buffer)) for each in arguments)
         figures: list[float] = []
-        for size in MEBIBYTES:
-            launch = self.case.launch(self.name, (size << 20) // (twice - once) // 8 * 8)
+        for launch in self.timed_launches():
             gpu, *times = launch.on_gpu([self.ours(target), self.llvms(target)], REPEATS)
             figures += map(float, times)
         return gpu, figures
+
+
+class ThreadKernel(Kernel):
+    def launch(self, copies: int = 1) -> Launch:
+        case: ptx_cases.Case = getattr(ptx_cases, self.name)(Random(self.name))
+        return case.launch(self.name, copies)
+
+    def timed_launches(self) -> list[Launch]:
+        twice, once = (sum(len(a.before) for a in self.launch(copies).buffers.values()) for copies in (2, 1))
+        return [self.launch((size << 20) // (twice - once) // 8 * 8) for size in MEBIBYTES]
+
+    def cost(self, code: Code, counts: Counts) -> int:
+        return code.thread_cost(counts.most_repeats)
+
+    def ours(self, target: str, *flags: str) -> str:
+        ptx = super().ours(target, *flags)
+        if found := INT_TO_FLOAT.search(ptx):
+            raise Failed(f"{self.name} has a {found[0]}")
+        return ptx
+
+
+class BlockKernel(Kernel):
+    def launch(self) -> Launch:
+        case: ptx_block_cases.BlockCase = getattr(ptx_block_cases, self.name)(Random(self.name))
+        return case.launch(self.name)
+
+    def timed_launches(self) -> list[Launch]:
+        return [self.launch()]
+
+    def cost(self, code: Code, counts: Counts) -> int:
+        return code.warp_cost({line: count / counts.warps for line, count in counts.issues.items()})
+
+
+# By folder: the kind of kernel, what its cost is of, and its timed launches.
+SUITES: dict[str, tuple[Callable[[Path, Path | None], Kernel], str, list[str]]] = {
+    "kernels": (ThreadKernel, "thread", [f"{size} MiB" for size in MEBIBYTES]),
+    "blocks": (BlockKernel, "warp", ["the simulator's launch"]),
+}
 
 
 def report(groups: list[str], rows: dict[str, list[float]], digits: int) -> None:
@@ -92,27 +137,34 @@ def report(groups: list[str], rows: dict[str, list[float]], digits: int) -> None
     print_table(heading, table)
 
 
+def measure(kernels: list[Kernel], unit: str, launches: list[str], gpu: str | None) -> None:
+    print(f"Cost of one {unit}, in machine instructions (a count, not a timing):\n")
+    report(list(TARGETS), {kernel.name: kernel.costs() for kernel in kernels}, digits=0)
+    if gpu:
+        gpus, times = zip(*(kernel.times(gpu) for kernel in kernels))
+        print(f"\nMicroseconds for one launch on an {gpus[0]}:\n")
+        report(launches, dict(zip((kernel.name for kernel in kernels), times)), digits=1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", default="", metavar="TEXT", help="the kernels whose name has this in it")
+    parser.add_argument("--only", default="", metavar="TEXT", help="the kernels whose FOLDER/NAME has this in it")
     parser.add_argument("--check", action="store_true", help="check results and budgets, without LLVM, and stop")
     parser.add_argument("--gpu", metavar="sm_NN", help="also check and time both on a GPU, with build/bin/ptx-launch")
     parser.add_argument("--llvm-ptx", type=Path, metavar="DIR", help="keeps LLVM's PTX, for a machine without LLVM")
     options = parser.parse_args()
-    kernels = [Kernel(path, options.llvm_ptx) for path in sorted(KERNELS.glob("*.mlir")) if options.only in path.stem]
-    if not kernels:
+    paths = [path for path in sorted(SOURCES.glob("*/*.mlir")) if options.only in f"{path.parent.name}/{path.stem}"]
+    if not paths:
         raise Failed(f"no kernel's name has '{options.only}' in it")
+    for folder, (kind, unit, launches) in SUITES.items():
+        kernels = [kind(path, options.llvm_ptx) for path in paths if path.parent.name == folder]
+        if options.check:
+            for kernel in kernels:
+                kernel.check()
+        elif kernels:
+            measure(kernels, unit, launches, options.gpu)
     if options.check:
-        for kernel in kernels:
-            kernel.check()
-        print(f"{len(kernels)} kernels are right and within their budgets")
-        return
-    print("Cost of one thread, in machine instructions (a count, not a timing):\n")
-    report(list(TARGETS), {kernel.name: kernel.costs() for kernel in kernels}, digits=0)
-    if options.gpu:
-        gpus, times = zip(*(kernel.times(options.gpu) for kernel in kernels))
-        print(f"\nMicroseconds for one launch on an {gpus[0]}:\n")
-        report([f"{size} MiB" for size in MEBIBYTES], dict(zip((kernel.name for kernel in kernels), times)), digits=1)
+        print(f"{len(paths)} kernels are right and within their budgets")
 
 
 if __name__ == "__main__":

@@ -39,10 +39,16 @@ class Array:
     before: Sequence[float] = ()
     after: Sequence[float] = ()
     columns: int = 0  # if it has two dimensions
+    shape: tuple[int, ...] = ()  # if it has more
+    tolerance: float = 0  # relative, for the results of approximate instructions
     align: int = 16
     offset: int = 0  # the memref's, in elements
     is_pointer: bool = False
     is_common: bool = False  # every block reads all of it
+
+    def is_close(self, found: bytes, wanted: bytes) -> bool:
+        pairs = zip(*(struct.iter_unpack(CODES[self.kind], data) for data in (found, wanted)))
+        return all(math.isclose(a, b, rel_tol=self.tolerance) for (a,), (b,) in pairs)
 
     def arguments(self, copies: int) -> list[Buffer | int]:
         copies = 1 if self.is_common else copies
@@ -50,7 +56,10 @@ class Array:
         before = b"".join(pack(self.kind, value) for value in self.before) or JUNK * len(after)
         skipped, count = JUNK * len(pack(self.kind, 0)) * self.offset, copies * len(self.after or self.before)
         buffer = Buffer(skipped + before * copies, skipped + after * copies, self.align)
-        layout = [count // self.columns, self.columns, self.columns, 1] if self.columns else [count, 1]
+        if self.tolerance:
+            buffer.is_close = self.is_close
+        shape = self.shape or ((count // self.columns, self.columns) if self.columns else (count,))
+        layout = [*shape, *(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))]
         # The allocated pointer is a wild one, since only the aligned one may be read through.
         return [buffer] if self.is_pointer else [0xDEAD0000, buffer, self.offset, *layout]
 

@@ -55,6 +55,21 @@ func.func @upper_byte(%a: i8, %b: i8) {
   return
 }
 
+func.func @by_constants(%a: vector<6xi8>, %c: vector<4xi16>) {
+  %by = arith.constant dense<[7, 0, 3, 5, 1, 1]> : vector<6xi8>
+  // CHECK: ( -128, 127, 0, 0, -86, -2 )
+  %up = arith.shli %a, %by : vector<6xi8>
+  vector.print %up : vector<6xi8>
+  // CHECK: ( 1, 127, 16, 0, 42, 127 )
+  %down = arith.shrui %a, %by : vector<6xi8>
+  vector.print %down : vector<6xi8>
+  %amounts = arith.constant dense<[15, 1, 9, 0]> : vector<4xi16>
+  // CHECK: ( -1, 16383, -64, 255 )
+  %signed = arith.shrsi %c, %amounts : vector<4xi16>
+  vector.print %signed : vector<4xi16>
+  return
+}
+
 func.func @main() {
   %a = arith.constant dense<[-1, 127, -128, 0, 85, -1]> : vector<6xi8>
   %b = arith.constant dense<[1, 1, -128, -1, -85, -1]> : vector<6xi8>
@@ -67,5 +82,6 @@ func.func @main() {
   %negative = arith.constant -3 : i8
   %positive = arith.constant 5 : i8
   call @upper_byte(%negative, %positive) : (i8, i8) -> ()
+  call @by_constants(%a, %c) : (vector<6xi8>, vector<4xi16>) -> ()
   return
 }

@@ -142,6 +142,21 @@ static LirValue distance(LirRebuild *r, LirValue a, LirValue b) {
     return total;
 }
 
+// invariant + start * scale. Where the invariant ends in an index that is scaled too, the indices are added first.
+static LirValue first_address(LirRebuild *r, Sum sum, LirValue start) {
+    const LirFunction *fn = r->builder.fn;
+    const LirInst *add = word_inst(fn, sum.invariant, LIR_ADD);
+    const LirInst *shift = add ? word_inst(fn, add->args[1], LIR_SHL) : NULL;
+    uint64_t distance;
+    bool is_scaled_alike =
+        shift && lir_constant_lane(fn, shift->args[1], 64, &distance) && sum.scale == word(r, 1ULL << distance % 64);
+    if (!is_scaled_alike) return combine(r, LIR_ADD, sum.invariant, combine(r, LIR_MUL, start, sum.scale));
+
+    LirValue pointer = add->args[0];
+    LirValue index = combine(r, LIR_ADD, shift->args[0], start);
+    return combine(r, LIR_ADD, pointer, combine(r, LIR_MUL, index, sum.scale));
+}
+
 static Stream *stream_for(LirRebuild *r, int header, Sum sum) {
     LirFunction *fn = r->builder.fn;
     CountedLoop *loop = ((Addresses *)r->user)->loops[header];
@@ -150,7 +165,7 @@ static Stream *stream_for(LirRebuild *r, int header, Sum sum) {
         if (loop->streams[i].root == root && loop->streams[i].scale == sum.scale) return &loop->streams[i];
     if (loop->stream_count == MAX_STREAMS) return NULL;
     LirEdge *entry = lir_incoming_edge(fn, header, 0);
-    LirValue first = combine(r, LIR_ADD, sum.invariant, combine(r, LIR_MUL, entry->args.at[loop->position], sum.scale));
+    LirValue first = first_address(r, sum, entry->args.at[loop->position]);
     array_push(fn->arena, &entry->args, first);
     loop->streams[loop->stream_count] = (Stream){root, sum.scale, sum.invariant, lir_new_param(fn, header, LIR_I64)};
     return &loop->streams[loop->stream_count++];

@@ -26,5 +26,8 @@ void lir_carry_sums(LirFunction *fn);
 // each stream of accesses. Invariants must have been hoisted.
 LirFunction *lir_reduce_addresses(const LirFunction *fn);
 
+// Makes a loop that only counts in order to end test one of its pointers instead. It may rebuild the function.
+LirFunction *lir_test_pointers(LirFunction *fn);
+
 // Repeats the body of each small loop of one block, up to the target's `unrolled_size`.
 void lir_unroll_loops(LirFunction *fn);

@@ -47,7 +47,13 @@ static void number_registers(PtxPrinter *p) {
     for (int b = 0; b < p->fn->blocks.count; b++) {
         const LirBlock *block = &p->fn->blocks.at[b];
         int spares = b > 0; // no edge leads to the entry
-        for (int i = 0; i < block->params.count; i++) give_registers(p, block->params.at[i], 1 + spares);
+        for (int i = 0; i < block->params.count; i++) {
+            LirValue param = block->params.at[i];
+            if (p->sharing[param].owner)
+                p->registers[param] = p->registers[p->sharing[param].owner];
+            else
+                give_registers(p, param, 1 + spares);
+        }
         for (int i = 0; i < block->insts.count; i++) number_result(p, block->insts.at[i]);
     }
 }
@@ -149,8 +155,10 @@ void ptx_print_body(Buffer *out, const LirFunction *fn, Diag *lines) {
     PtxPrinter p = {.out = out, .fn = fn, .lines = lines, .last_loc = NO_LOC};
     p.registers = NEW_ARRAY(fn->arena, int, fn->insts.count);
     p.used_until = NEW_ARRAY(fn->arena, int, fn->insts.count);
-    number_registers(&p);
+    p.sharing = NEW_ARRAY(fn->arena, PtxSharing, fn->insts.count);
     find_last_uses(&p);
+    ptx_share_registers(&p);
+    number_registers(&p);
 
     put_string(out, "\n{\n");
     declare_registers(&p);

@@ -10,11 +10,18 @@ void ptx_print_body(Buffer *out, const LirFunction *fn, Diag *lines);
 
 typedef enum { PREDICATE_FILE, WORD_FILE, WIDE_FILE, REGISTER_FILE_COUNT } PtxRegisterFile;
 
+// A value that a loop carries has one register, from before the loop to after it.
+typedef struct {
+    LirValue owner;         // of the register, if that is another parameter
+    const LirEdge *set_for; // an edge that need not set it, as it holds the right value already
+} PtxSharing;
+
 typedef struct {
     Buffer *out;
     const LirFunction *fn;
-    int *registers;  // for each value, its first. A load has one for each piece, and a block's parameter a spare
-    int *used_until; // for each value: the block after the last that uses it, or 0
+    int *registers;      // for each value, its first. A load has one for each piece, and a block's parameter a spare
+    int *used_until;     // for each value: the block after the last that uses it, or 0
+    PtxSharing *sharing; // for each parameter
     int register_counts[REGISTER_FILE_COUNT];
     bool needs_half; // the register %half
     Diag *lines;
@@ -26,6 +33,9 @@ void ptx_print_register(const PtxPrinter *p, LirValue value, int index);
 
 // A register, or a constant as a lane of this type wants it. An undefined value is zero.
 void ptx_print_value(const PtxPrinter *p, LirValue value, LirLane lane);
+
+// Fills in `sharing`.
+void ptx_share_registers(PtxPrinter *p);
 
 // Each of these prints whole lines.
 void ptx_print_instruction(const PtxPrinter *p, LirValue value);

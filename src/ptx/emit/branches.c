@@ -5,7 +5,8 @@
 //                                          $block2:
 #include "ptx/emit/body.h"
 
-enum { OWN = 0, SPARE = 1 }; // of a parameter's two registers
+enum { OWN = 0, SPARE = 1 };        // of a parameter's two registers
+enum { IF_TRUE = 0, IF_FALSE = 1 }; // of a branch's two edges
 
 static void start_move(const PtxPrinter *p, LirValue to, int index) {
     put_string(p->out, is_wide(lir_type(p->fn, to)) ? "    mov.b64 " : "    mov.b32 ");
@@ -29,7 +30,7 @@ static void print_moves(const PtxPrinter *p, const LirEdge *edge) {
         put_string(p->out, ";\n");
     }
     for (int i = 0; i < edge->args.count; i++) {
-        if (args[i] == params[i]) continue;
+        if (args[i] == params[i] || p->sharing[params[i]].set_for == edge) continue;
         start_move(p, params[i], OWN);
         if (is_param_of(p, args[i], edge->target))
             ptx_print_register(p, args[i], SPARE);
@@ -65,20 +66,85 @@ static void print_guard(const PtxPrinter *p, LirValue predicate, bool wanted) {
     ptx_print_register(p, predicate, 0);
 }
 
-// One edge gets a guarded `bra`, and the other follows it. A loop should end in that `bra`: if it has to step around
-// its moves, ptxas peels off a trip.
+// Of a branch's two edges, one gets a guarded `bra`, and the other follows it.
+static int guarded_edge(const PtxPrinter *p, int number) {
+    const LirEdge *edges = p->fn->blocks.at[number].edges;
+    bool true_falls_through = edges[IF_TRUE].target == number + 1;
+    bool false_goes_back = edges[IF_FALSE].target <= number;
+    return true_falls_through || false_goes_back ? IF_FALSE : IF_TRUE;
+}
+
+// The edge whose moves a block makes before it branches, and so whichever way it goes; or NULL.
+static const LirEdge *early_edge(const PtxPrinter *p, int number) {
+    const LirBlock *block = &p->fn->blocks.at[number];
+    if (block->edge_count < 2) return NULL;
+    int guarded = guarded_edge(p, number);
+    if (!can_move_early(p, number, &block->edges[guarded], &block->edges[!guarded])) return NULL;
+    return &block->edges[guarded];
+}
+
+// The four edges around a loop that is tested at its bottom, and perhaps once before it.
+typedef struct {
+    const LirEdge *enter, *repeat, *leave;
+    const LirEdge *skip; // only if its moves are made on the way to `enter` too; else NULL
+} PtxLoopEdges;
+
+// False if the loop has another shape, or if more edges lead to the block after it.
+static bool find_loop_edges(const PtxPrinter *p, int header, PtxLoopEdges *edges) {
+    const LirFunction *fn = p->fn;
+    const LirBlock *start = &fn->blocks.at[header];
+    int last = start->loop_end;
+    const LirEdge *repeat = early_edge(p, last);
+    if (!repeat || repeat->target != header || start->predecessors.count != 2) return false;
+    *edges =
+        (PtxLoopEdges){lir_incoming_edge(fn, header, 0), repeat, &fn->blocks.at[last].edges[!guarded_edge(p, last)]};
+
+    const LirBlock *after = &fn->blocks.at[edges->leave->target];
+    if (after->predecessors.count == 1) return true;
+    int test = after->predecessors.at[0];
+    int before = start->predecessors.at[0];
+    if (after->predecessors.count > 2 || test >= header) return false;
+    const LirEdge *skip = lir_incoming_edge(fn, edges->leave->target, 0);
+    if (skip == early_edge(p, test) && lir_dominates(fn, test, before)) edges->skip = skip;
+    return true;
+}
+
+// The moves that repeat a loop come before its branch, so what leaves it is already in the loop's registers. ptxas
+// does not remove the copies to a second set.
+static void share_in_loop(PtxPrinter *p, PtxLoopEdges edges, int *position_of) {
+    const LirValue *inner = p->fn->blocks.at[edges.repeat->target].params.at;
+    const LirValue *outer = p->fn->blocks.at[edges.leave->target].params.at;
+    for (int i = 0; i < edges.repeat->args.count; i++) position_of[edges.repeat->args.at[i]] = i + 1;
+
+    for (int j = 0; j < edges.leave->args.count; j++) {
+        LirValue carried = edges.leave->args.at[j];
+        int i = position_of[carried] - 1;
+        if (i < 0 || is_wide(lir_type(p->fn, inner[i])) != is_wide(lir_type(p->fn, outer[j]))) continue;
+        position_of[carried] = 0;
+        p->sharing[outer[j]] = (PtxSharing){inner[i], edges.leave};
+        bool starts_alike = edges.skip && edges.skip->args.at[j] == edges.enter->args.at[i];
+        if (starts_alike) p->sharing[inner[i]].set_for = edges.enter;
+    }
+    for (int i = 0; i < edges.repeat->args.count; i++) position_of[edges.repeat->args.at[i]] = 0;
+}
+
+void ptx_share_registers(PtxPrinter *p) {
+    int *position_of = NEW_ARRAY(p->fn->arena, int, p->fn->insts.count); // among the arguments that repeat, plus 1
+    for (int b = 0; b < p->fn->blocks.count; b++) {
+        PtxLoopEdges edges;
+        if (p->fn->blocks.at[b].loop == b && find_loop_edges(p, b, &edges)) share_in_loop(p, edges, position_of);
+    }
+}
+
+// A loop should end in its guarded `bra`: if that has to step around its moves, ptxas peels off a trip.
 static void print_branch(const PtxPrinter *p, int number) {
     const LirBlock *block = &p->fn->blocks.at[number];
     LirValue predicate = lir_inst(p->fn, block->exit)->args[0];
-    const LirEdge *if_true = &block->edges[0];
-    const LirEdge *if_false = &block->edges[1];
-    bool true_falls_through = if_true->target == number + 1;
-    bool false_goes_back = if_false->target <= number;
-    bool guards_true = !true_falls_through && !false_goes_back;
-    const LirEdge *guarded = guards_true ? if_true : if_false;
-    const LirEdge *other = guards_true ? if_false : if_true;
+    bool guards_true = guarded_edge(p, number) == IF_TRUE;
+    const LirEdge *guarded = &block->edges[guarded_edge(p, number)];
+    const LirEdge *other = &block->edges[!guarded_edge(p, number)];
 
-    if (can_move_early(p, number, guarded, other)) {
+    if (early_edge(p, number)) {
         print_moves(p, guarded);
         print_guard(p, predicate, guards_true);
         put_format(p->out, " bra $block%d;\n", guarded->target);

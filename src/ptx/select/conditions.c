@@ -26,7 +26,9 @@ LirValue ptx_predicate(PtxSelector *s, LirValue condition) {
 // A pair of halves is compared into a mask, with no predicate.
 LirValue ptx_select_compare(PtxSelector *s, const LirInst *inst) {
     if (inst->type.form == FORM_VECTOR) return ptx_select_as(s, inst, LIR_COMPARE, inst->type);
-    return ptx_condition(s, ptx_select_as(s, inst, PTX_SETP, PTX_PREDICATE));
+    LirValue predicate = ptx_compare_narrowed(s, inst);
+    if (!predicate) predicate = ptx_select_as(s, inst, PTX_SETP, PTX_PREDICATE);
+    return ptx_condition(s, predicate);
 }
 
 static PtxOp on_predicates(LirOp op) {

@@ -48,7 +48,8 @@ static bool is_inner(const PtxSelector *s, LirValue old) {
 
 static void add_term(const PtxSelector *s, PtxSum *sum, PtxField a, PtxField b, bool is_packed) {
     PtxTerm term = {a, b, sum->terms.count, is_packed};
-    if (is_product(&term) && b.width < a.width) {
+    bool only_b_needs_order = b.width == a.width && old_inst(s, a.value)->op == LIR_CONST;
+    if (is_product(&term) && (b.width < a.width || only_b_needs_order)) {
         term.a = b;
         term.b = a;
     }

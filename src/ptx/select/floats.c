@@ -131,6 +131,8 @@ LirValue ptx_select_float(PtxSelector *s, const LirInst *inst) {
     if (inst->op == LIR_ROUND) return select_round(s, inst);
     if (changes_only_sign(inst)) return change_sign_bits(s, inst);
     if (inst->op == LIR_FDIV && inst->type.lane == LANE_F16) return divide_f16(s, inst);
+    if (inst->op == LIR_FDIV && ptx_operand(s, inst, 0) == ptx_float(s, inst->type, 1))
+        return ptx_float_op(s, PTX_RECIPROCAL, inst->type, LIR_VALUES(arithmetic_operand(s, inst, 1)));
     if (inst->op == LIR_FADD || inst->op == LIR_FSUB) {
         LirValue converted = ptx_select_conversion(s, inst);
         if (converted) return converted;

@@ -1,34 +1,9 @@
-// Integer scalars. A GPU's registers have 32 bits, so arithmetic on an index costs two instructions or more. This file
-// writes it in the forms that ptxas turns into one:
+// Integer scalars that narrow.c has left. Arithmetic on 64 bits is written in the forms that ptxas turns into one
+// instruction:
 //
-//   pointer + zext(i) * 4      mul.wide.u32 %rd1, %r0, 4       one IMAD.WIDE for both
-//                              add.s64 %rd2, %rd0, %rd1
+//   pointer + i * 4, for a small i        mul.wide.u32 %rd1, %r0, 4       one IMAD.WIDE for both
+//                                         add.s64 %rd2, %rd0, %rd1
 #include "ptx/select/select.h"
-
-// The word that a new wide value is this extension of, or 0.
-static LirValue before_extension(PtxSelector *s, LirValue value, PtxOp extension) {
-    const LirInst *inst = new_inst(s, value);
-    if (inst->op != LIR_CONST) return ptx_operand_if(s, value, (int)extension);
-
-    uint32_t low = (uint32_t)inst->imm;
-    int64_t extended = extension == PTX_SIGN_EXTEND ? sign_extend(low, 32) : low;
-    if (extended != inst->imm) return 0;
-    return ptx_word(s, low);
-}
-
-// The product as that of two words, or 0. A product of 64 bits takes three more machine instructions.
-static LirValue wide_product(PtxSelector *s, LirValue a, LirValue b) {
-    static const struct {
-        PtxOp extension, product;
-    } ways[] = {{PTX_ZERO_EXTEND, PTX_MUL_WIDE_UNSIGNED}, {PTX_SIGN_EXTEND, PTX_MUL_WIDE_SIGNED}};
-
-    for (int i = 0; i < COUNT_OF(ways); i++) {
-        LirValue x = before_extension(s, a, ways[i].extension);
-        LirValue y = before_extension(s, b, ways[i].extension);
-        if (x && y) return ptx_emit(s, (LirInst){ways[i].product, LIR_I64, LIR_ARGS(x, y)});
-    }
-    return 0;
-}
 
 // The constant that an old instruction multiplies 64 bits by, also as a shift; or 0.
 static uint64_t constant_factor(const PtxSelector *s, const LirInst *inst) {
@@ -39,44 +14,72 @@ static uint64_t constant_factor(const PtxSelector *s, const LirInst *inst) {
     return 1ULL << number % 64;
 }
 
+// An old value times a constant.
+typedef struct {
+    LirValue value;
+    uint64_t factor;
+} PtxScaled;
+
 // An index is often scaled twice, by a stride and by an element's size. ptxas joins only one scaling with the addition
 // of a pointer, so the two become one here.
-static LirValue select_scaling(PtxSelector *s, const LirInst *inst) {
-    uint64_t factor = constant_factor(s, inst);
-    const LirInst *inner = old_inst(s, inst->args[0]);
-    if (constant_factor(s, inner)) {
-        factor *= constant_factor(s, inner);
-        inst = inner;
+static PtxScaled as_scaled(const PtxSelector *s, const LirInst *inst) {
+    PtxScaled scaled = {inst->args[0], constant_factor(s, inst)};
+    const LirInst *inner = old_inst(s, scaled.value);
+    if (!constant_factor(s, inner)) return scaled;
+    return (PtxScaled){inner->args[0], scaled.factor * constant_factor(s, inner)};
+}
+
+// A product of two words takes one machine instruction, and one of 64 bits four.
+static LirValue wide_product(PtxSelector *s, LirValue a, LirValue b, bool is_signed) {
+    PtxOp op = is_signed ? PTX_MUL_WIDE_SIGNED : PTX_MUL_WIDE_UNSIGNED;
+    return ptx_emit(s, (LirInst){op, LIR_I64, LIR_ARGS(a, b)});
+}
+
+// Or 0, if one of the two is no word.
+static LirValue scale_word(PtxSelector *s, PtxScaled scaled) {
+    for (int is_signed = false; is_signed <= true; is_signed++) {
+        if (!facts_fit(facts_exactly(scaled.factor, 64), 32, is_signed)) continue;
+        LirValue word = ptx_narrow_factor(s, scaled.value, is_signed);
+        if (word) return wide_product(s, word, ptx_word(s, (uint32_t)scaled.factor), is_signed);
     }
+    return 0;
+}
 
-    LirValue value = ptx_operand(s, inst, 0);
-    LirValue by = ptx_wide_word(s, factor);
-    LirValue product = wide_product(s, value, by);
+static LirValue select_scaling(PtxSelector *s, const LirInst *inst) {
+    PtxScaled scaled = as_scaled(s, inst);
+    LirValue product = scale_word(s, scaled);
     if (product) return product;
-    if (!is_power_of_two(factor)) return ptx_emit(s, (LirInst){LIR_MUL, LIR_I64, LIR_ARGS(value, by)});
 
-    LirValue distance = ptx_word(s, (uint32_t)log2_floor(factor));
+    LirValue value = lir_mapped(s->rebuild, scaled.value);
+    if (!is_power_of_two(scaled.factor))
+        return ptx_emit(s, (LirInst){LIR_MUL, LIR_I64, LIR_ARGS(value, ptx_wide_word(s, scaled.factor))});
+    LirValue distance = ptx_word(s, (uint32_t)log2_floor(scaled.factor));
     return ptx_emit(s, (LirInst){LIR_SHL, LIR_I64, LIR_ARGS(value, distance)});
+}
+
+// The second operand of a sum of 64 bits. Even if it would fit in a word, its scaling is free here.
+static LirValue wide_addend(PtxSelector *s, const LirInst *sum) {
+    const LirInst *addend = old_inst(s, sum->args[1]);
+    if (constant_factor(s, addend)) return select_scaling(s, addend);
+    return ptx_operand(s, sum, 1);
 }
 
 // Each address gets a shift of its own, as ptxas does not join one that has two users with their additions.
 static LirValue select_add(PtxSelector *s, const LirInst *inst) {
-    const LirInst *second = new_inst(s, ptx_operand(s, inst, 1));
-    bool adds_shifted = is_wide(inst->type) && ptx_op(second) == LIR_SHL && second->block == inst->block;
-    if (!adds_shifted) return ptx_select_as(s, inst, LIR_ADD, inst->type);
-
-    LirValue value = second->args[0];
-    LirValue distance = second->args[1];
+    if (!is_wide(inst->type)) return ptx_select_as(s, inst, LIR_ADD, inst->type);
     LirValue first = ptx_operand(s, inst, 0);
-    return ptx_emit(s, (LirInst){PTX_ADD_SHIFTED, LIR_I64, LIR_ARGS(first, value, distance)});
+    LirValue second = wide_addend(s, inst);
+    LirInst shift = *new_inst(s, second);
+    if (ptx_op(&shift) != LIR_SHL || shift.block != inst->block)
+        return ptx_emit(s, (LirInst){LIR_ADD, LIR_I64, LIR_ARGS(first, second)});
+    return ptx_emit(s, (LirInst){PTX_ADD_SHIFTED, LIR_I64, LIR_ARGS(first, shift.args[0], shift.args[1])});
 }
 
 static LirValue select_multiply(PtxSelector *s, const LirInst *inst) {
-    if (is_wide(inst->type)) {
-        LirValue a = ptx_operand(s, inst, 0);
-        LirValue b = ptx_operand(s, inst, 1);
-        LirValue product = wide_product(s, a, b);
-        if (product) return product;
+    for (int is_signed = false; is_signed <= true && is_wide(inst->type); is_signed++) {
+        LirValue a = ptx_narrow_factor(s, inst->args[0], is_signed);
+        LirValue b = ptx_narrow_factor(s, inst->args[1], is_signed);
+        if (a && b) return wide_product(s, a, b, is_signed);
     }
     return ptx_select_as(s, inst, LIR_MUL, inst->type);
 }

@@ -70,11 +70,26 @@ static LirValue shift_each_lane(PtxSelector *s, LirOp op, int bits, LirValue wor
     return word;
 }
 
+// The word is shifted by each of the constant's distances, and each lane is taken from its own.
+static LirValue shift_by_constants(PtxSelector *s, LirOp op, int bits, LirValue word, uint64_t distances) {
+    LirByte bytes[4];
+    uint32_t kept = 0;
+    for (int i = 0; i < 4; i++) {
+        int lane_start = 8 * i - 8 * i % bits;
+        int distance = (int)(zero_extend(distances >> lane_start, bits) % (unsigned)bits);
+        bytes[i] = (LirByte){word, i};
+        if (distance && op == LIR_ASHR) bytes[i].value = shift_lanes(s, op, bits, word, distance);
+        if (distance && op != LIR_ASHR) bytes[i].value = ptx_word_op_with(s, op, word, (uint32_t)distance);
+        kept |= (uint32_t)(low_mask(bits - distance) << (op == LIR_SHL ? distance : 0)) << lane_start;
+    }
+    LirValue shifted = ptx_permute(s, bytes);
+    return op == LIR_ASHR ? shifted : ptx_word_op_with(s, LIR_AND, shifted, kept);
+}
+
 static LirValue select_shift(PtxSelector *s, const LirInst *inst, LirValue word, LirValue distances) {
     int bits = lane_bits(inst->type.lane);
-    uint64_t distance;
-    if (lir_constant_lane(s->old, inst->args[1], bits, &distance))
-        return shift_lanes(s, inst->op, bits, word, (int)distance % bits);
+    const LirInst *amounts = old_inst(s, inst->args[1]);
+    if (amounts->op == LIR_CONST) return shift_by_constants(s, inst->op, bits, word, (uint64_t)amounts->imm);
     return shift_each_lane(s, inst->op, bits, word, distances);
 }
 

@@ -74,6 +74,8 @@ static LirValue select_instruction(LirRebuild *rebuild, LirValue old) {
 
     LirValue dot = ptx_select_dot(s, old);
     if (dot) return dot;
+    LirValue narrowed = ptx_select_narrowed(s, old);
+    if (narrowed) return narrowed;
     if (lir_op_is(inst->op, LIR_ARITHMETIC) && lane_is_float(inst->type.lane)) return ptx_select_float(s, inst);
 
     switch (inst->op) {

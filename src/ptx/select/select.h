@@ -82,6 +82,17 @@ LirValue ptx_select_choice(PtxSelector *s, const LirInst *inst);
 // An addition, subtraction, multiplication, shift or count of bits, on scalars.
 LirValue ptx_select_integer(PtxSelector *s, LirValue old);
 
+// narrow.c
+
+// Arithmetic on 64 bits whose result fits in 32, as the extension of a word; or 0.
+LirValue ptx_select_narrowed(PtxSelector *s, LirValue old);
+
+// The predicate of a comparison of two such values; or 0.
+LirValue ptx_compare_narrowed(PtxSelector *s, const LirInst *inst);
+
+// The word that an old value of 64 bits is the extension of; or 0.
+LirValue ptx_narrow_factor(PtxSelector *s, LirValue old, bool is_signed);
+
 // permute.c
 
 // The low (0) or high (1) 32 bits of a value of either size.

@@ -93,6 +93,12 @@ def _sign(opcode: str, modifiers: Modifiers) -> Operation:
     return _operation(compute, modifiers)
 
 
+@instruction("copysign")
+def _copy_sign(_: str, modifiers: Modifiers) -> Operation:
+    sign = _format(modifiers).sign
+    return _operation(lambda a, b: a & sign | b & ~sign, modifiers)
+
+
 @instruction("min", "max")
 def _extremum(opcode: str, modifiers: Modifiers) -> Operation:
     form, keep_nan = _format(modifiers), modifiers.take("NaN")

@@ -53,10 +53,6 @@ def _points(dimensions: Dimensions) -> Iterator[Dimensions]:
     return ((x, y, z) for z, y, x in itertools.product(*map(range, dimensions[::-1])))
 
 
-def _lines_of(warp: list[Thread]) -> set[int]:
-    return {line for thread in warp for line in thread.executed}
-
-
 class _Grid:
     def __init__(self, module: Module, kernel: Function, arguments: list[int], memory: GlobalMemory) -> None:
         self.module, self.kernel, self.arguments, self.counts = module, kernel, arguments, Counts()
@@ -90,9 +86,10 @@ class _Grid:
             if len(places := {meeting.key for warp in running for meeting in _run_warp(warp)}) > 1:
                 raise Fault(f"threads wait at different barriers: {', '.join(sorted(places))}")
             races.pass_barrier()
+        lines = {line for thread in threads for line in thread.executed}
         for warp in warps:
             self.counts.warps += 1
-            self.counts.issues.update({line: max(t.executed[line] for t in warp) for line in _lines_of(warp)})
+            self.counts.issues.update({line: max(thread.executed[line] for thread in warp) for line in lines})
 
     def run_thread(self, thread: Thread) -> Iterator[Meeting]:
         self.counts.threads += 1

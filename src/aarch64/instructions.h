@@ -351,13 +351,13 @@ typedef enum {
     X(LDR,           LOAD,           "ldr%s %dM, %m", LIR_READS) \
     X(LDR_SIGNED,    LOAD,           "ldrs%w %d, %m", LIR_READS) \
     X(LD1R,          LOAD_LANE,      "ld1r {%d}, %m", LIR_READS) \
-    X(SVE_LD1,       LOAD,           "ld1%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
+    X(SVE_LD1,       LOAD,           "ld1%w {%dZ}, p%zR/z, %m", LIR_READS | GOVERNED) \
     X(SVE_LD1S,      LOAD,           "ld1s%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
     X(SVE_LD1R,      LOAD,           "ld1r%w {%d}, p%zR/z, %m", LIR_READS | GOVERNED) \
     X(SVE_LD1RQ,     LOAD,           "ld1rqb {z%dR.b}, p%zR/z, %m", LIR_READS | GOVERNED) \
     X(STR,           STORE,          "str%s %aM, %m", LIR_WRITES) \
     X(STP,           STORE_PAIR,     "stp %aM, %bM, [%cX, #%i]", LIR_WRITES) \
-    X(SVE_ST1,       STORE,          "st1%w {%a}, p%zR, %m", LIR_WRITES | GOVERNED) \
+    X(SVE_ST1,       STORE,          "st1%w {%aZ}, p%zR, %m", LIR_WRITES | GOVERNED) \
     X(LDAXR,         LOAD,           "ldaxr%s %dM, [%aX]", LIR_READS | LIR_FENCE) \
     X(STLXR,         STORE,          "stlxr%s w%dR, %aM, [%bX]", LIR_WRITES | LIR_FENCE) \
     X(PRFM,          LOAD,           "prfm #%i, [x%aR]", LIR_FENCE) \

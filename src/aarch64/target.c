@@ -19,6 +19,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .has_all_calls = true,
         .has_arm_ops = true,
         .has_scalable = true,
+        .has_predicated_vectors = features & FEATURE_SVE,
         .has_integer_vectors = true,
         .has_indexed_addresses = true,
         .has_condition_flags = true,

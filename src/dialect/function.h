@@ -43,6 +43,11 @@ static inline bool function_has_c_interface(const Op *function) {
 // Whether it asks for the convention of --bare-pointers.
 static inline bool function_has_bare_pointers(const Op *function) { return op_attr(function, "llvm.bareptr"); }
 
+static inline bool must_be_tail_call(const Op *call) {
+    const Attr *kind = op_attr(call, "TailCallKind");
+    return kind && kind->enumeration == &llvm_tail_call && kind->bits == TAIL_CALL_REQUIRED;
+}
+
 // Whether it is an entry point on a GPU.
 bool function_is_kernel(const Op *function);
 

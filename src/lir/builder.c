@@ -2,7 +2,11 @@
 // loops as its operands allow. No pure instruction can trap, so any of them may be hoisted.
 #include "lir/builder.h"
 
-enum { MAX_INSTS = 1 << 23, MAX_FOLDED_ARGS = 3, MAX_LOOPS_LEFT = 64 };
+enum {
+    MAX_INSTS = 1 << 23, // about a gigabyte in all the steps together
+    MAX_FOLDED_ARGS = 3, // no opcode that folds has more
+    MAX_LOOPS_LEFT = 64, // by one instruction, which only bounds the time
+};
 
 LirFunction *lir_new_function(Arena *arena, const LirTarget *target, const LirSymbol *symbol) {
     LirFunction *fn = NEW(arena, LirFunction);
@@ -40,24 +44,6 @@ LirValue lir_new_inst(LirFunction *fn, const LirInst *inst) {
     return fn->insts.count - 1;
 }
 
-LirValue lir_replace_param(LirFunction *fn, int block, int position, LirInst inst) {
-    LirValue old = fn->blocks.at[block].params.at[position];
-    inst.block = block;
-    inst.loc = lir_inst(fn, old)->loc;
-    LirValue param = lir_new_inst(fn, &inst);
-    inst = *lir_inst(fn, param);
-    *lir_inst(fn, param) = *lir_inst(fn, old);
-    *lir_inst(fn, old) = inst;
-    fn->blocks.at[block].params.at[position] = param;
-    return old;
-}
-
-void lir_prepend(LirFunction *fn, int block, LirList insts) {
-    LirList *old = &fn->blocks.at[block].insts;
-    for (int i = 0; i < old->count; i++) array_push(fn->arena, &insts, old->at[i]);
-    *old = insts;
-}
-
 // The table of shared instructions holds their numbers, as the instructions themselves move.
 static void *as_item(LirValue value) { return (void *)(uintptr_t)value; } // NOLINT(performance-no-int-to-ptr)
 
@@ -87,21 +73,38 @@ static bool matches_key(const void *item, const void *wanted) {
 }
 
 // Whether `value` can stand for an instruction that would go into `wanted`. One that was hoisted less far cannot, as
-// address.c passes what it works out from invariants to the loop's first trip.
+// addresses.c passes what it works out from invariants to the loop's first trip.
 static bool is_at_hand(const LirBuilder *b, LirValue value, int wanted) {
     int block = lir_inst(b->fn, value)->block;
     return block == wanted || (block < wanted && b->knows_flow && lir_dominates(b->fn, block, b->block));
 }
 
+static int latest_operand_block(const LirFunction *fn, const LirInst *inst) {
+    int latest = NO_BLOCK;
+    for (int i = 0; i < inst->count; i++) latest = (int)max64(latest, lir_inst(fn, inst->args[i])->block);
+    return latest;
+}
+
+// The block before a loop, if an instruction of the builder's block may go there; else NO_BLOCK.
+static int block_before(const LirBuilder *b, int loop) {
+    const LirBlock *blocks = b->fn->blocks.at;
+    int before = blocks[loop].dominator;
+    bool lies_in_earlier_loop = blocks[before].loop != blocks[loop].outer_loop;
+    bool runs_more_often = blocks[b->block].is_rare && !blocks[before].is_rare;
+    return lir_dominates(b->fn, loop, b->block) && !lies_in_earlier_loop && !runs_more_often ? before : NO_BLOCK;
+}
+
 static int outermost_block(const LirBuilder *b, const LirInst *inst) {
     const LirBlock *blocks = b->fn->blocks.at;
-    int block = b->block, latest = NO_BLOCK;
+    int block = b->block;
+    if (b->invariants_go_to && latest_operand_block(b->fn, inst) <= *b->invariants_go_to)
+        return (int)min64(block, *b->invariants_go_to);
     if (!b->knows_flow || blocks[block].loop == NO_BLOCK) return block;
-    for (int i = 0; i < inst->count; i++) latest = (int)max64(latest, lir_inst(b->fn, inst->args[i])->block);
-    for (int loop, left = MAX_LOOPS_LEFT; left-- && (loop = blocks[block].loop) > latest;) {
-        if (!lir_dominates(b->fn, loop, b->block)) break;
-        int before = blocks[loop].dominator;
-        if (blocks[before].loop != blocks[loop].outer_loop) break; // it lies in an earlier loop
+
+    int latest = latest_operand_block(b->fn, inst);
+    for (int left = MAX_LOOPS_LEFT; left-- && blocks[block].loop > latest;) {
+        int before = block_before(b, blocks[block].loop);
+        if (before == NO_BLOCK) break;
         block = before;
     }
     return block;

@@ -13,6 +13,7 @@ struct LirBuilder {
     Loc loc;   // that they get
     Table shared;
     bool knows_flow;              // so it shares and hoists across blocks
+    const int *invariants_go_to;  // before that is known: a block that dominates all later ones so far, or NULL
     const LirAssumption *assumed; // the latest: see analysis/sums.h
 };
 
@@ -22,11 +23,6 @@ LirValue lir_new_param(LirFunction *fn, int block, LirType type);
 
 // Adds a copy of `inst`, operands and picks included, to the function but to no block.
 LirValue lir_new_inst(LirFunction *fn, const LirInst *inst);
-
-// Turns a parameter into `inst`, which keeps its number and so its users. A new parameter takes its place.
-// The instruction is then the caller's to put at the start of the block.
-LirValue lir_replace_param(LirFunction *fn, int block, int position, LirInst inst);
-void lir_prepend(LirFunction *fn, int block, LirList insts);
 
 // The value of `inst`, which is new only if it has to be. Its `block` and `loc` are the builder's to fill in.
 LirValue lir_emit(LirBuilder *b, LirInst inst);
@@ -58,6 +54,22 @@ LirValue lir_lanes(LirBuilder *b, LirType type, const LirByte *bytes);
 
 // Where a byte comes from, past any LIR_LANES.
 LirByte lir_byte_source(const LirFunction *fn, LirValue value, int byte);
+
+// edit.c
+
+// Turns a parameter into `inst`, which keeps its number and so its users. A new parameter takes its place.
+// The instruction is then the caller's to put at the start of the block.
+LirValue lir_replace_param(LirFunction *fn, int block, int position, LirInst inst);
+void lir_prepend(LirFunction *fn, int block, LirList insts);
+void lir_drop_from(LirList *list, const bool *is_dropped);
+
+// `replacement` has for each value another, which may have been replaced in turn, or 0. This is the end of that chain.
+LirValue lir_replaced(LirValue *replacement, LirValue value);
+
+// Does that to all operands and arguments. `replacement` covers the first `count` values.
+void lir_substitute(LirFunction *fn, const LirValue *replacement, int count);
+
+// rebuild.c
 
 // Steps after lowering make a new function from an old one, with the same blocks, parameters, edges and slots.
 typedef struct LirRebuild LirRebuild;

@@ -46,13 +46,3 @@ bool lir_is_difference(const LirFunction *fn, LirValue value, LirValue a, LirVal
     if (inst->op == LIR_SUB) return inst->args[1] == b;
     return inst->op == LIR_ADD && is_constant && lir_constant_lane(fn, inst->args[1], 64, &added) && added == -taken;
 }
-
-bool lir_may_overlap(const LirInst *a, const LirInst *b) {
-    if (a->access.is_volatile && b->access.is_volatile) return true;
-    if (a->access.object != b->access.object) return a->access.object == ANY_OBJECT || b->access.object == ANY_OBJECT;
-    bool are_comparable = a->op < LIR_FIRST_TARGET_OP && b->op < LIR_FIRST_TARGET_OP && a->args[0] == b->args[0] &&
-                          a->type.form < FORM_SCALABLE && b->type.form < FORM_SCALABLE &&
-                          a->access.scaled_offset == b->access.scaled_offset;
-    uint64_t distance = (uint64_t)b->imm - (uint64_t)a->imm;
-    return !are_comparable || distance < a->access.size || -distance < b->access.size;
-}

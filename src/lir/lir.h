@@ -75,9 +75,14 @@ typedef struct {
     uint8_t source, at; // `source` is an operand's position, or PICK_UNDEFINED
 } LirPick;
 
-// Two accesses may touch the same bytes if their objects are equal or either is ANY_OBJECT. Numbers above these two
-// each stand for memory that nothing else reaches, such as a stack slot or a `llvm.noalias` argument.
-enum { ANY_OBJECT, COMMON_OBJECT };
+// An object is the buffer that an access lies in, whatever view it goes through.
+enum {
+    ANY_OBJECT,    // it may be any of the others
+    COMMON_OBJECT, // memory that a caller or a global's name can reach
+    // Each number between stands for memory that nothing else reaches, such as a slot or a `llvm.noalias` argument.
+    FIRST_COMMON_PART = 1 << 15, // each from here on is one argument or global. These may overlap each other
+};
+enum { NO_ORIGIN };
 
 typedef struct {
     uint8_t size, alignment; // in bytes; the alignment is what is known of the whole address, up to 16
@@ -86,6 +91,11 @@ typedef struct {
     bool continues_volatile : 1; // it and the access before it are pieces of one, to be joined if they can be
     uint16_t object;
     int16_t scaled_offset;
+
+    // It touches nothing but `span` bytes, `start` bytes after an address that `origin` numbers: see analysis/memory.h.
+    // So an instruction that does the work of two needs lir_joined_access.
+    uint16_t origin, span;
+    int32_t start;
 } LirAccess;
 
 typedef struct {
@@ -152,6 +162,7 @@ typedef struct {
     LirValue exit; // not among `insts`
     int edge_count;
     LirEdge edges[2];
+    bool is_rare; // so nothing is worked out for it in a block that is not
 
     // Filled in by lir_analyze_flow. A loop is the blocks from the target of a backward edge up to the last source of
     // one, widened so that loops nest. Control may enter it in the middle, if the input's flow is irreducible.
@@ -201,18 +212,19 @@ struct LirTarget {
     unsigned features; // the target's own bits, for the instructions that this function may use
 
     bool has_libc;
-    bool has_all_calls;         // indirect, variadic and tail calls, beside plain ones
-    bool has_kernels;           // which a host starts, with a grid of threads
-    bool has_memory_spaces;     // else an address means the same in all of them
-    bool has_arm_ops;           // those of the dialects arm_neon and arm_sve
-    bool has_scalable;          // vectors and predicates
-    bool has_integer_vectors;   // one instruction computes, widens or compares all the integers in a register
-    bool has_one_register_file; // for integers and floats alike
-    bool has_indexed_addresses; // an access can add a scaled register to its base
-    bool has_condition_flags;   // which a subtraction sets at no cost, so loops count down
-    bool has_slow_stack;        // it is as far away as any memory
-    bool needs_alignment;       // an access traps unless it is aligned to its size
-    bool minds_signalling_nans; // LIR_FMINNUM and LIR_FMAXNUM give a NaN for one
+    bool has_all_calls;          // indirect, variadic and tail calls, beside plain ones
+    bool has_kernels;            // which a host starts, with a grid of threads
+    bool has_memory_spaces;      // else an address means the same in all of them
+    bool has_arm_ops;            // those of the dialects arm_neon and arm_sve
+    bool has_scalable;           // vectors and predicates
+    bool has_predicated_vectors; // a vector of fixed size can be loaded and stored under a predicate too
+    bool has_integer_vectors;    // one instruction computes, widens or compares all the integers in a register
+    bool has_one_register_file;  // for integers and floats alike
+    bool has_indexed_addresses;  // an access can add a scaled register to its base
+    bool has_condition_flags;    // which a subtraction sets at no cost, so loops count down
+    bool has_slow_stack;         // it is as far away as any memory
+    bool needs_alignment;        // an access traps unless it is aligned to its size
+    bool minds_signalling_nans;  // LIR_FMINNUM and LIR_FMAXNUM give a NaN for one
 
     int unrolled_size; // the instructions that a loop should have for its trips to overlap; 0 if the core sees to that
 
@@ -298,9 +310,6 @@ bool lir_constant_lane(const LirFunction *fn, LirValue value, int bits, uint64_t
 
 // Whether `value` is a - b in 64 bits, in one of the forms that folding leaves that in.
 bool lir_is_difference(const LirFunction *fn, LirValue value, LirValue a, LirValue b);
-
-// Whether two instructions with an `access` may touch the same byte.
-bool lir_may_overlap(const LirInst *a, const LirInst *b);
 
 void lir_analyze_flow(LirFunction *fn);
 

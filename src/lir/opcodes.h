@@ -90,6 +90,7 @@ typedef enum {
     // A scalar or vector moves its low access.size bytes: 1, 2, 4, 8 or 16. The rest of what is loaded is undefined.
     // A scalable register moves the low access.size bytes of each lane, to or from adjacent places, under the
     // predicate that is the last operand; lanes that are off load as zero, and the rest of the others is undefined.
+    // So does a vector with such an operand, if the target has_predicated_vectors; only its own lanes may be on.
     // A predicate moves whole.
     LIR_LOAD,
     LIR_STORE, // of b; `type` says how it is read

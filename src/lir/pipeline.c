@@ -1,6 +1,7 @@
 // The steps from a lowered function to its text, in order.
 #include "lir/pipeline.h"
 
+#include "lir/analysis/memory.h"
 #include "lir/passes/passes.h"
 #include "lir/regalloc/allocation.h"
 
@@ -18,10 +19,19 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     after(pipeline, fn, "lowering");
     if (pipeline->checks_facts) fn = lir_check_facts(fn);
 
+    lir_drop_idle_parameters(fn);
+    if (lir_promote_slots(fn)) lir_drop_idle_parameters(fn);
+    after(pipeline, fn, "promoting slots and dropping parameters");
+
     ByteSet *needed = lir_needed_bytes(fn);
     if (lir_carry_tiles(fn, needed)) needed = lir_needed_bytes(fn);
     fn = lir_keep_needed(fn, needed);
     after(pipeline, fn, "carrying tiles, sharing and hoisting");
+
+    lir_locate_accesses(fn);
+    lir_hoist_loads(fn);
+    lir_forward_stores(fn);
+    after(pipeline, fn, "hoisting loads and forwarding stores");
 
     lir_carry_sums(fn);
     fn = lir_reduce_addresses(fn);

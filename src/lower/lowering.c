@@ -43,7 +43,7 @@ void require_gpu(Lowering *l) {
 }
 
 void lower_remark(Lowering *l, const char *format, ...) {
-    if (!l->ctx->diag.wants_remarks) return;
+    if (!l->ctx->diag.wants_remarks || l->rehearsal) return;
     char message[512];
     va_list args;
     va_start(args, format);
@@ -56,6 +56,18 @@ void lower_remark(Lowering *l, const char *format, ...) {
     *kept = arena_text(&l->ctx->arena, placed);
     table_add(&l->ctx->arena, &l->remarks, hash_text(placed), kept);
     diag_report(&l->ctx->diag, SEVERITY_REMARK, l->op->loc, "'%.*s' %s", TEXT_ARG(op_name(l->op)), message);
+}
+
+// It is made once, at the entry, so that sums in any two blocks can be compared.
+LirValue scaled(Lowering *l, int64_t count, bool is_scalable) {
+    if (!is_scalable) return word(l, count);
+    if (!l->vscale) {
+        int block = l->builder.block;
+        l->builder.block = 0;
+        l->vscale = emit(l, (LirInst){LIR_VSCALE, LIR_I64});
+        l->builder.block = block;
+    }
+    return word_times(l, l->vscale, count);
 }
 
 void bind_value(Lowering *l, Value *value, Val val) {

@@ -80,6 +80,13 @@ typedef struct {
     bool may_fuse; // its float multiplications and additions
     Array(Val) values;
     int object_count;
+    Array(Val) common_parts;           // the arguments that objects from FIRST_COMMON_PART on stand for
+    LirValue vscale;                   // 0 until it is first wanted
+    Table inlining;                    // for each function that it calls, whether that is inlined
+    struct Label *return_label;        // while the body of another function is lowered in a call's place
+    struct Rehearsal *rehearsal;       // while a loop is lowered only to be looked at
+    struct Accumulators *accumulators; // of the loops around the op at hand
+    bool keeps_loops_plain;
     Array(Temporary) temporaries; // the op at hand has taken the first `temporaries_taken`
     int temporaries_taken;
     bool is_c_interface;                 // it is an _mlir_ciface_ function
@@ -145,6 +152,10 @@ static inline bool has_floats(const Type *type) { return scalar_of(type)->kind =
 static inline bool has_float_lanes(const Type *type) { return has_floats(type) && !has_small_floats(type); }
 static inline bool has_bools(const Type *type) { return is_integer(scalar_of(type), 1); }
 static inline int rank_of(const Type *type) { return is_vector(type) ? type->rank : 0; }
+// The dimensions before the scalable one, which count rows of registers; all of them in a fixed vector.
+static inline int fixed_rank(const Type *type) {
+    return type->scalable ? __builtin_ctzll(type->scalable) : rank_of(type);
+}
 static inline int lane_count(const Type *type) { return is_vector(type) ? (int)type->lanes : 1; }
 static inline int container_of(int width) { return (int)max64(8, (int64_t)next_power_of_two((uint64_t)width)); }
 static inline LirLane lane_of(const Type *type) {
@@ -200,9 +211,7 @@ static inline bool is_known(const Lowering *l, LirValue value, int64_t *number) 
 }
 
 // `count`, times vscale if it is scalable.
-static inline LirValue scaled(Lowering *l, int64_t count, bool is_scalable) {
-    return is_scalable ? word_times(l, emit(l, (LirInst){LIR_VSCALE, LIR_I64}), count) : word(l, count);
-}
+LirValue scaled(Lowering *l, int64_t count, bool is_scalable);
 static inline LirValue dim_size(Lowering *l, const Type *vector, int dim) {
     return scaled(l, vector->shape[dim], is_scalable_dim(vector, dim));
 }

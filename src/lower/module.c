@@ -34,6 +34,9 @@ static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     l->builder = (LirBuilder){lir_new_function(l->arena, l->target, symbol_of_function(l, signature))};
     memset(&l->values, 0, sizeof l->values);
     memset(&l->temporaries, 0, sizeof l->temporaries);
+    memset(&l->common_parts, 0, sizeof l->common_parts);
+    l->inlining = (Table){0};
+    l->vscale = 0;
     l->object_count = COMMON_OBJECT;
     lir_new_block(l->builder.fn);
     begin_op(l, op);

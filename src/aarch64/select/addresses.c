@@ -7,6 +7,7 @@
 // What an instruction's encoding cannot hold is added to the base first.
 #include "aarch64/immediates.h"
 #include "aarch64/select/select.h"
+#include "lir/analysis/memory.h"
 
 // The offsets that an instruction can hold: multiples of `unit`, from `least` to `most` units.
 typedef struct {
@@ -147,7 +148,7 @@ LirValue emit_access(const A64Selector *s, const LirInst *old, A64Op op, LirType
 }
 
 bool is_governed(const A64Selector *s, const LirInst *access) {
-    if (access->type.form != FORM_SCALABLE) return false;
+    if (access->type.form != FORM_SCALABLE) return lir_has_predicate(access);
     bool is_all_true = is_constant(s, access->args[access->count - 1], lane_bits(access->type.lane), 1);
     bool moves_whole_lanes = access->access.size == lane_bytes(access->type.lane);
     return !is_all_true || !moves_whole_lanes || sum_to_absorb(s, access->args[0]);

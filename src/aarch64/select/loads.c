@@ -5,6 +5,7 @@
 //
 // The user of a load then loads for itself, and the first load is swept away if nothing else needs it.
 #include "aarch64/select/select.h"
+#include "lir/analysis/memory.h"
 
 LirValue select_load(const A64Selector *s, LirValue old) {
     const LirInst *load = old_inst(s, old);
@@ -28,7 +29,7 @@ static LirValue load_part(const A64Selector *s, LirByte start, int size, A64Op o
     if (!can_load_again(s, start.value)) return 0;
     LirInst part = *old_inst(s, start.value);
     bool is_fixed = part.type.form == FORM_SCALAR || part.type.form == FORM_VECTOR;
-    if (!is_fixed || start.byte + size > part.access.size) return 0;
+    if (!is_fixed || lir_has_predicate(&part) || start.byte + size > part.access.size) return 0;
     part.imm = (int64_t)((uint64_t)part.imm + (uint64_t)start.byte);
     part.access.size = (uint8_t)size;
     return emit_access(s, &part, op, type, 0, 0);

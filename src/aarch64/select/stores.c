@@ -5,11 +5,12 @@
 //
 // Loads are not paired: by the cores' models, `ldp` of two vectors costs more than two `ldr`.
 #include "aarch64/select/select.h"
+#include "lir/analysis/memory.h"
 
 enum { MIN_PAIR_OFFSET = -64, MAX_PAIR_OFFSET = 63 }; // in the size of one of the two
 
 static bool is_plain_store(const LirInst *inst) {
-    bool is_fixed = inst->type.form == FORM_SCALAR || inst->type.form == FORM_VECTOR;
+    bool is_fixed = inst->type.form < FORM_SCALABLE && !lir_has_predicate(inst);
     return inst->op == LIR_STORE && is_fixed && !inst->access.is_volatile && !inst->access.scaled_offset;
 }
 
@@ -51,7 +52,7 @@ static LirValue select_pair(const A64Selector *s, const LirInst *store, const Li
     LirValue second = mapped(s, store->args[1]);
     LirValue base = mapped(s, store->args[0]);
     return emit(s, (LirInst){A64_STP, store->type, LIR_ARGS(first, second, base), .imm = partner->imm,
-                             .access = partner->access});
+                             .access = lir_joined_access(partner->access, store->access)});
 }
 
 LirValue select_store(const A64Selector *s, LirValue old) {

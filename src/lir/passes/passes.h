@@ -9,6 +9,15 @@ void lir_release_stack(LirFunction *fn);
 // Rebuilds the function so that it faults if any of its facts is false.
 LirFunction *lir_check_facts(LirFunction *fn);
 
+// Puts the contents of slots in registers, where their addresses allow. Gives whether it did.
+bool lir_promote_slots(LirFunction *fn);
+
+void lir_drop_idle_parameters(LirFunction *fn);
+
+// These two need lir_locate_accesses.
+void lir_forward_stores(LirFunction *fn);
+void lir_hoist_loads(LirFunction *fn);
+
 // For each value, the bytes that anything needs.
 ByteSet *lir_needed_bytes(const LirFunction *fn);
 

@@ -1,5 +1,7 @@
 #include "lir/regalloc/dependences.h"
 
+#include "lir/analysis/memory.h"
+
 enum { MAX_PASSED = 128 }; // writes that a read is compared with: a bound on compile time
 
 static void add_edge(BlockGraph *g, LirValue from, LirValue to, int operand) {

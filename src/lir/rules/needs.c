@@ -1,6 +1,7 @@
 // Which bytes of its operands an instruction needs, for some bytes of its result.
 //
 //   zip a, b  =  a0 b0 a1 b1     If only lanes 0 and 2 are needed, b is not.
+#include "lir/analysis/memory.h"
 #include "lir/rules/rules.h"
 
 // The bytes of every other lane, from lane `parity` on.
@@ -41,5 +42,5 @@ void needs_of_mmla(const LirFunction *fn, const LirInst *inst, ByteSet result, B
 
 void needs_of_store(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands) {
     (void)fn, (void)result;
-    if (inst->type.form == FORM_VECTOR) operands[1] = (ByteSet)low_mask(inst->access.size);
+    if (inst->type.form == FORM_VECTOR && !lir_has_predicate(inst)) operands[1] = (ByteSet)low_mask(inst->access.size);
 }

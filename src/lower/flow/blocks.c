@@ -96,6 +96,43 @@ Vals enter(Lowering *l, Label *label) {
     return only.vals;
 }
 
+void go_on_if(Lowering *l, LirValue condition, Label *otherwise, Vals vals) {
+    if (condition == truth(l, true)) return;
+    Label next = {0};
+    branch(l, condition, &next, (Vals){0}, otherwise, vals);
+    enter(l, &next);
+}
+
+Vals rejoin(Lowering *l, Label *label, Vals vals) {
+    jump(l, label, vals);
+    return enter(l, label);
+}
+
+// That `greater` - `lesser` is `least` or more, if that difference cannot wrap.
+static void assume_gap(Lowering *l, LirValue greater, LirValue lesser, int least) {
+    IntFacts high = lir_facts_here(&l->builder, greater);
+    IntFacts low = lir_facts_here(&l->builder, lesser);
+    int64_t most, bound;
+    if (facts_are_exact(low) && !__builtin_add_overflow(low.low, least, &bound))
+        lir_assume(&l->builder, greater, bound, high.high);
+    else if (facts_are_exact(high) && !__builtin_sub_overflow(high.high, least, &bound))
+        lir_assume(&l->builder, lesser, low.low, bound);
+    else if (!__builtin_sub_overflow(high.high, low.low, &most))
+        lir_assume(&l->builder, word_sub(l, greater, lesser), least, most);
+}
+
+void assume_condition(Lowering *l, LirValue condition, bool holds) {
+    LirInst inst = *lir_inst(l->builder.fn, condition);
+    if (inst.op != LIR_COMPARE || inst.type.form != FORM_SCALAR || inst.from != LANE_I64) return;
+    switch (inst.imm ^ !holds) {
+    case LIR_SLT: assume_gap(l, inst.args[1], inst.args[0], 1); break;
+    case LIR_SLE: assume_gap(l, inst.args[1], inst.args[0], 0); break;
+    case LIR_SGT: assume_gap(l, inst.args[0], inst.args[1], 1); break;
+    case LIR_SGE: assume_gap(l, inst.args[0], inst.args[1], 0); break;
+    default: break;
+    }
+}
+
 Fork begin_fork(Lowering *l, LirValue condition) {
     Fork fork = {0};
     Label taken = {0};
@@ -147,17 +184,17 @@ static IntFacts facts_of_counter(Lowering *l, Bounds bounds) {
 // The test stands at the bottom, and once more before the loop, ahead of a block for what is hoisted.
 void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, Vals inits) {
     *loop = (Loop){.upper = bounds.upper, .step = bounds.step, .is_below = is_below};
-    LirValue runs = word_compare(l, is_below, bounds.lower, loop->upper);
-    if (runs != truth(l, true)) {
-        Label ahead = {0};
-        branch(l, runs, &ahead, (Vals){0}, &loop->exit, inits);
-        enter(l, &ahead);
-    }
+    loop->assumed_outside = l->builder.assumed;
+    go_on_if(l, word_compare(l, is_below, bounds.lower, loop->upper), &loop->exit, inits);
     jump(l, &loop->header, with_counters(l, bounds.lower, word_sub(l, loop->upper, bounds.lower), inits));
     Vals params = enter_loop(l, &loop->header);
     loop->index = params.at[0].lanes->value;
     loop->left = params.at[1].lanes->value;
-    if (is_below == LIR_SLT) lir_promise(l->builder.fn, loop->index, facts_of_counter(l, bounds));
+    if (is_below == LIR_SLT) {
+        lir_promise(l->builder.fn, loop->index, facts_of_counter(l, bounds));
+        int64_t upper;
+        if (!is_known(l, loop->upper, &upper)) assume_gap(l, loop->upper, loop->index, 1);
+    }
     loop->carried = (Vals){params.at + 2, inits.count};
 }
 
@@ -167,6 +204,7 @@ Vals end_loop(Lowering *l, Loop *loop, Vals next) {
     LirValue goes_on = !l->target->has_condition_flags ? word_compare(l, loop->is_below, index, loop->upper)
                                                        : word_compare(l, LIR_UGT, loop->left, loop->step);
     branch(l, goes_on, &loop->header, with_counters(l, index, left, next), &loop->exit, next);
+    l->builder.assumed = loop->assumed_outside;
     return enter_loop(l, &loop->exit); // values leave as parameters, so that none is spilled inside for use outside
 }
 

@@ -25,12 +25,6 @@ LirValue call_libc(Lowering *l, const char *name, LirType result, LirValues argu
 
 // Tail calls
 
-static bool must_be_tail_call(const Lowering *l) {
-    if (l->op == l->function) return false; // this call is a wrapper's, and no op of the input
-    const Attr *kind = op_attr(l->op, "TailCallKind");
-    return kind && kind->enumeration == &llvm_tail_call && kind->bits == TAIL_CALL_REQUIRED;
-}
-
 static bool is_followed_by_its_return(const Op *call) {
     const Op *next = call->next;
     if (op_meaning(next) != FUNC_RETURN || next->operand_count != call->result_count) return false;
@@ -117,6 +111,7 @@ Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, Signa
     if (pointer) array_push(l->arena, &words, pointer);
 
     LirValue returned = emit_call(l, symbol, symbol->result, words);
-    if (must_be_tail_call(l)) make_tail_call(l, returned);
+    bool is_wrappers = l->op == l->function; // and so no op of the input
+    if (!is_wrappers && must_be_tail_call(l->op)) make_tail_call(l, returned);
     return receive_results(l, signature, places, returned);
 }

@@ -8,6 +8,7 @@
 #include "lower/attributes.h"
 #include "lower/flow/passing.h"
 #include "lower/memory/memref.h"
+#include "lower/memory/overlap.h"
 #include "lower/values/registers.h"
 #include "text/spelling.h"
 
@@ -119,7 +120,9 @@ Vals receive_arguments(Lowering *l, Signature signature) {
     Val *arguments = NEW_ARRAY(l->arena, Val, count);
     for (int i = 0; i < count; i++) {
         arguments[i] = receive_argument(l, signature, i, &next);
-        if (arguments[i].type->kind == TYPE_MEMREF) take_promised_alignment(l, signature, i, arguments[i].memref);
+        if (arguments[i].type->kind != TYPE_MEMREF) continue;
+        take_promised_alignment(l, signature, i, arguments[i].memref);
+        make_part_of_common(l, arguments[i]);
     }
     return (Vals){arguments, count};
 }

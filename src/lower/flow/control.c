@@ -8,17 +8,13 @@
 #include "lower/memory/memref.h"
 #include "lower/values/compute.h"
 
-// A loop with constant bounds is unrolled if it has no more trips, and then makes no more ops.
-enum { MAX_UNROLLED_TRIPS = 8, MAX_UNROLLED_OPS = 128, LANES_OF_ONE_OP = 256 };
-
 // They are the last ones, as a loop binds its counters itself.
 static void bind_arguments(Lowering *l, const Block *block, Vals vals) {
     for (int i = 0; i < vals.count; i++)
         bind_value(l, block->arguments.at[block->arguments.count - vals.count + i], vals.at[i]);
 }
 
-// Gives the operands of its terminator.
-static Vals lower_block(Lowering *l, const Block *block, Vals arguments) {
+Vals lower_block(Lowering *l, const Block *block, Vals arguments) {
     const Op *around = l->op;
     bind_arguments(l, block, arguments);
     lower_ops(l, block);
@@ -26,23 +22,29 @@ static Vals lower_block(Lowering *l, const Block *block, Vals arguments) {
     return vals_of(l, op_all_operands(block->last));
 }
 
-// Goes to `label` if `flag` is `number`, and else goes on.
-static void branch_if_equal(Lowering *l, Val flag, uint64_t number, Label *label, Vals vals) {
-    Label next = {0};
-    branch(l, condition_of(l, compared_to(l, LIR_EQ, flag, number)), label, vals, &next, (Vals){0});
-    enter(l, &next);
+static Vals successor_vals(Lowering *l, int successor) { return vals_of(l, op_successor_operands(l->op, successor)); }
+
+// Its first successor is the default.
+static void lower_switch(Lowering *l, const Op *op, Label *labels) {
+    SwitchCase *cases = NEW_ARRAY(l->arena, SwitchCase, op->successor_count);
+    for (int i = 0; i < op->successor_count; i++) {
+        cases[i] = (SwitchCase){.label = &labels[op_successors(op)[i]->number], .vals = successor_vals(l, i)};
+        if (i) cases[i].number = (int64_t)attr_lane(op_attr(op, "case_values"), i - 1);
+    }
+    switch_on(l, operand(l, 0), cases + 1, op->successor_count - 1, cases);
 }
 
-static Vals successor_vals(Lowering *l, int successor) { return vals_of(l, op_successor_operands(l->op, successor)); }
+static void lower_return(Lowering *l) {
+    if (l->return_label)
+        jump(l, l->return_label, all_operands(l));
+    else
+        return_values(l, all_operands(l));
+}
 
 static void lower_terminator(Lowering *l, const Op *op, Label *labels, Label *yield) {
     begin_op(l, op);
     switch (op_meaning(op)) {
-    case CF_SWITCH:
-        for (int i = 1; i < op->successor_count; i++)
-            branch_if_equal(l, operand(l, 0), attr_lane(op_attr(op, "case_values"), i - 1),
-                            &labels[op_successors(op)[i]->number], successor_vals(l, i));
-        // fall through
+    case CF_SWITCH: lower_switch(l, op, labels); break;
     case CF_BR: jump(l, &labels[op_successors(op)[0]->number], successor_vals(l, 0)); break;
     case CF_COND_BR: {
         LirValue condition = condition_of(l, operand(l, 0));
@@ -54,7 +56,7 @@ static void lower_terminator(Lowering *l, const Op *op, Label *labels, Label *yi
     case GPU_YIELD:
     case SCF_YIELD: jump(l, yield, all_operands(l)); break;
     case GPU_RETURN:
-    case FUNC_RETURN: return_values(l, all_operands(l)); break;
+    case FUNC_RETURN: lower_return(l); break;
     case UB_UNREACHABLE: lir_exit(&l->builder, (LirInst){LIR_TRAP}); break;
     default: lower_fail(l, "cannot be compiled");
     }
@@ -93,16 +95,28 @@ static Vals lower_execute_region(Lowering *l, const Op *op) {
     return enter(l, &yield);
 }
 
-static Vals lower_arm_of_if(Lowering *l, const Op *op, int region) {
-    return op_body(op, region) ? lower_block(l, op_body(op, region), (Vals){0}) : (Vals){0};
+static Vals lower_arm_of_if(Lowering *l, const Op *op, LirValue condition, bool holds) {
+    const Block *arm = op_body(op, !holds);
+    if (!arm) return (Vals){0};
+    const LirAssumption *outside = l->builder.assumed;
+    assume_condition(l, condition, holds);
+    Vals results = lower_block(l, arm, (Vals){0});
+    l->builder.assumed = outside;
+    return results;
 }
 
 static Vals lower_if(Lowering *l, const Op *op, LirValue condition) {
     if (condition == truth(l, true) || condition == truth(l, false))
-        return lower_arm_of_if(l, op, condition == truth(l, false));
-    Fork fork = begin_fork(l, condition);
-    else_fork(l, &fork, lower_arm_of_if(l, op, 0));
-    return end_fork(l, &fork, lower_arm_of_if(l, op, 1));
+        return lower_arm_of_if(l, op, condition, condition == truth(l, true));
+    Label otherwise = {0};
+    go_on_if(l, condition, &otherwise, (Vals){0});
+    Vals results = lower_arm_of_if(l, op, condition, true);
+    if (!op_body(op, 1)) return rejoin(l, &otherwise, results);
+
+    Label after = {0};
+    jump(l, &after, results);
+    enter(l, &otherwise);
+    return rejoin(l, &after, lower_arm_of_if(l, op, condition, false));
 }
 
 static LirValue is_in_set(Lowering *l, const Attr *set, Uses operands) {
@@ -114,12 +128,17 @@ static LirValue is_in_set(Lowering *l, const Attr *set, Uses operands) {
 }
 
 static Vals lower_index_switch(Lowering *l, const Op *op) {
-    Ints cases = op_ints(op, "cases");
-    Label *labels = NEW_ARRAY(l->arena, Label, cases.count), join = {0};
-    for (int i = 0; i < cases.count; i++)
-        branch_if_equal(l, operand(l, 0), (uint64_t)cases.at[i], &labels[i], (Vals){0});
-    for (int region = 0; region <= cases.count; region++) {
-        if (region) enter(l, &labels[region - 1]);
+    Ints numbers = op_ints(op, "cases");
+    int count = numbers.count + 1; // the first region is the default
+    Label *labels = NEW_ARRAY(l->arena, Label, count);
+    SwitchCase *cases = NEW_ARRAY(l->arena, SwitchCase, count);
+    for (int i = 0; i < count; i++) cases[i] = (SwitchCase){i ? numbers.at[i - 1] : 0, &labels[i]};
+    switch_on(l, operand(l, 0), cases + 1, numbers.count, cases);
+
+    Label join = {0};
+    for (int region = 0; region < count; region++) {
+        if (!labels[region].arrivals.count) continue;
+        enter(l, &labels[region]);
         jump(l, &join, lower_block(l, op_body(op, region), (Vals){0}));
     }
     return enter(l, &join);
@@ -135,68 +154,19 @@ static Vals lower_while(Lowering *l, const Op *op) {
     return enter_loop(l, &exit);
 }
 
-// The lanes of an op's largest operand or result, or a contraction's products, up to a bound.
-static int64_t work_of(const Op *op, int64_t most) {
-    int64_t work = 1;
-    if (op->kind == VECTOR_CONTRACT) {
-        Contraction nest = contraction_of(op);
-        for (int loop = 0; loop < nest.loop_count; loop++) work = min64(work * min64(nest.sizes[loop], most), most);
-    }
-    for (int i = 0; i < op_type_count(op); i++)
-        if (is_vector(op_type_at(op, i))) work = max64(work, min64(op_type_at(op, i)->lanes, most));
-    return work;
-}
-
-// Counts a body's ops, and a large one as several. A body that holds a loop is too large for any budget.
-static void weigh(void *weight, Op *op) {
-    bool is_loop = op->kind == SCF_FOR || op->kind == AFFINE_FOR || op->kind == SCF_WHILE || op->kind == SCF_PARALLEL;
-    int64_t budget = (int64_t)MAX_UNROLLED_OPS * LANES_OF_ONE_OP;
-    *(int64_t *)weight += divide_up(is_loop ? budget : work_of(op, budget), LANES_OF_ONE_OP);
-}
-
-// The trips of a loop that is to be unrolled; else -1.
-static int64_t unrolled_trips(Lowering *l, const Block *body, Bounds bounds) {
-    int64_t lower, upper, step, weight = 0;
-    if (!is_known(l, bounds.lower, &lower) || !is_known(l, bounds.upper, &upper) || !is_known(l, bounds.step, &step))
-        return -1;
-    if (lower < 0 || upper < 0 || step <= 0) return -1;
-    int64_t trips = upper <= lower ? 0 : (upper - lower - 1) / step + 1;
-    if (trips <= 1) return trips;
-    if (trips > MAX_UNROLLED_TRIPS) return -1;
-    for_each_op (op, body) op_walk(op, weigh, &weight);
-    return trips * weight <= MAX_UNROLLED_OPS ? trips : -1;
-}
-
-// The bounds are words, extended as `extension` says, which is how the counter then is too.
-static Vals lower_for(Lowering *l, const Block *body, Bounds bounds, Extension extension, Vals carried) {
-    Value *counter = body->arguments.at[0];
-    Layout words = {LIR_I64, 1};
-    int64_t trips = unrolled_trips(l, body, bounds);
-    for (int64_t trip = 0; trip < trips; trip++) {
-        LirValue index = word_add(l, bounds.lower, word_times(l, bounds.step, trip));
-        bind_value(l, counter, val_of_registers(l, counter->type, words, &index, extension));
-        carried = lower_block(l, body, carried);
-    }
-    if (trips >= 0) return carried;
-    Loop loop;
-    begin_loop(l, &loop, bounds, extension == EXTEND_SIGN ? LIR_SLT : LIR_ULT, carried);
-    bind_value(l, counter, val_of_registers(l, counter->type, words, &loop.index, extension));
-    return end_loop(l, &loop, lower_block(l, body, loop.carried));
-}
-
 static Vals lower_scf_for(Lowering *l, const Op *op) {
     Extension extension = op_attr(op, "unsignedCmp") ? EXTEND_ZERO : EXTEND_SIGN;
     LirValue bounds[3];
     for (int i = 0; i < 3; i++) bounds[i] = word_of(l, operand(l, i), extension);
-    return lower_for(l, op_body(op, 0), (Bounds){bounds[0], bounds[1], bounds[2]}, extension,
-                     vals_of(l, op_group(op, "inits")));
+    ForLoop loop = {op_body(op, 0), {bounds[0], bounds[1], bounds[2]}, extension};
+    return lower_for(l, loop, vals_of(l, op_group(op, "inits")));
 }
 
 static Vals lower_affine_for(Lowering *l, const Op *op) {
     LirValue lower = affine_extreme(l, LIR_SMAX, op_attr(op, "lowerBoundMap")->map, op_group(op, "lower"));
     LirValue upper = affine_extreme(l, LIR_SMIN, op_attr(op, "upperBoundMap")->map, op_group(op, "upper"));
     Bounds bounds = {lower, upper, word(l, op_int(op, "step"))};
-    return lower_for(l, op_body(op, 0), bounds, EXTEND_SIGN, vals_of(l, op_group(op, "inits")));
+    return lower_for(l, (ForLoop){op_body(op, 0), bounds, EXTEND_SIGN}, vals_of(l, op_group(op, "inits")));
 }
 
 static Vals lower_parallel(Lowering *l, const Op *op, int dim, Vals totals) {

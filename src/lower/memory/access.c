@@ -25,7 +25,7 @@ Address advanced(Lowering *l, Address address, LirValue bytes) {
 
 LirValue pointer_of(Lowering *l, Address address) { return word_plus(l, address.base, address.offset); }
 
-int new_object(Lowering *l) { return l->object_count < UINT16_MAX ? ++l->object_count : ANY_OBJECT; }
+int new_object(Lowering *l) { return l->object_count + 1 < FIRST_COMMON_PART ? ++l->object_count : ANY_OBJECT; }
 
 Address new_slot(Lowering *l, int64_t size, int64_t alignment, bool is_scalable) {
     LirFunction *fn = l->builder.fn;
@@ -63,6 +63,23 @@ static LirValue transfer(Lowering *l, Piece piece, LirValue value) {
     if (value) args[inst.count++] = value;
     if (piece.predicate) args[inst.count++] = piece.predicate;
     return emit(l, inst);
+}
+
+static Layout layout_in_one_vector(const Type *type) {
+    LirLane lane = lane_of(type);
+    return (Layout){LIR_TYPE(FORM_VECTOR, lane), MAX_VECTOR_BYTES / lane_bytes(lane)};
+}
+
+Val load_predicated(Lowering *l, const Type *type, Address address, LirValue predicate) {
+    Layout layout = layout_in_one_vector(type);
+    LirValue loaded = transfer(l, (Piece){layout.type, address, width_of(type) / 8, .predicate = predicate}, 0);
+    return val_of_registers(l, type, layout, &loaded, EXTEND_NONE);
+}
+
+void store_predicated(Lowering *l, Val val, Address address, LirValue predicate) {
+    Layout layout = layout_in_one_vector(val.type);
+    LirValue stored = *registers_of(l, val, layout, EXTEND_NONE);
+    transfer(l, (Piece){layout.type, address, width_of(val.type) / 8, .predicate = predicate}, stored);
 }
 
 // A vector's trip to or from memory.

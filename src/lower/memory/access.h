@@ -37,6 +37,10 @@ bool lies_in_rows(Lowering *l, const Type *type, const LirValue *strides);
 Val load_strided(Lowering *l, const Type *type, Address address, const LirValue *strides, Val mask);
 void store_strided(Lowering *l, Val val, Address address, const LirValue *strides, Val mask);
 
+// A fixed vector of one register at most, on a target that has_predicated_vectors.
+Val load_predicated(Lowering *l, const Type *type, Address address, LirValue predicate);
+void store_predicated(Lowering *l, Val val, Address address, LirValue predicate);
+
 // The lanes in row-major order, each in the low bits of its container.
 int64_t dense_bytes(const Type *type);
 Val load_dense(Lowering *l, const Type *type, Address address);

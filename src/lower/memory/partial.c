@@ -1,46 +1,58 @@
-// A scalable tile is moved under predicates. For a fixed one, a test picks between the whole vector and a walk.
+// What is known of a tile's bounds cuts it down first. If the rest is whole, it is plain loads or stores. If not, it
+// moves by rows where it can, and else by lanes. Padding is then put where the way has not left it already.
 #include "lower/memory/partial.h"
 
 #include "lir/analysis/sums.h"
+#include "lower/memory/accumulators.h"
 #include "lower/values/compute.h"
+#include "lower/values/masks.h"
 #include "lower/values/move.h"
+#include "lower/values/origins.h"
+
+Tile *new_element_tile(Lowering *l, const Type *type, Address start) {
+    Tile tile = {type, start, .is_one_element = true};
+    return COPY_ARRAY(l->arena, Tile, &tile, 1);
+}
 
 Tile *new_tile(Lowering *l, const Type *type, Address start) {
-    Tile *tile = arena_take(l->arena, sizeof *tile);
-    tile->type = type;
-    tile->start = start;
-    tile->mask = NO_VAL;
-    for (int d = 0; d < type->rank; d++) tile->bounds[d] = dim_size(l, type, d);
-    return tile;
+    Tile tile = {type, start, .strides = NEW_ARRAY(l->arena, LirValue, type->rank),
+                 .bounds = NEW_ARRAY(l->arena, LirValue, type->rank)};
+    for (int d = 0; d < type->rank; d++) tile.bounds[d] = dim_size(l, type, d);
+    return COPY_ARRAY(l->arena, Tile, &tile, 1);
 }
 
-static bool is_unbounded(Lowering *l, const Tile *tile, int dim) {
-    if (is_scalable_dim(tile->type, dim)) return tile->bounds[dim] == dim_size(l, tile->type, dim);
-    return lir_facts_here(&l->builder, tile->bounds[dim]).low >= tile->type->shape[dim];
-}
-
-static uint64_t bounded_dims(Lowering *l, const Tile *tile) {
-    uint64_t dims = 0;
-    for (int d = 0; d < tile->type->rank; d++) dims |= (uint64_t)!is_unbounded(l, tile, d) << d;
-    return dims;
+void bound_tile(Lowering *l, Tile *tile, int dim, LirValue bound) {
+    tile->bounds[dim] = word_op(l, LIR_SMIN, bound, tile->bounds[dim]);
 }
 
 void mask_tile(Lowering *l, Tile *tile, const Value *mask) {
-    LirValue bounds[MAX_RANK];
     if (!mask || mask_is_full(mask)) return;
     // The mask spans the tile's first dimensions: the others are those of a memref's elements. If a transfer has no
     // dimension of its own, its mask has one lane, which stands for all.
     bool spans = mask->type->rank && tile->type->rank && dims_equal(mask->type, 0, tile->type, 0);
     int spanned = spans ? mask->type->rank : 0;
+    LirValue bounds[MAX_RANK];
     if (spanned && find_mask_bounds(l, mask, bounds)) {
-        for (int d = 0; d < spanned; d++)
-            tile->bounds[d] = is_unbounded(l, tile, d) ? bounds[d] : word_op(l, LIR_SMIN, tile->bounds[d], bounds[d]);
+        for (int d = 0; d < spanned; d++) bound_tile(l, tile, d, bounds[d]);
         return;
     }
     int along[MAX_RANK];
     for (int d = 0; d < tile->type->rank; d++) along[d] = d < spanned ? d : REPEATED;
     Val lanes = rearranged(l, val_of(l, mask), with_ints(l, tile->type, 1), along, NULL);
     tile->mask = tile->mask.type ? APPLY(l, LIR_AND, tile->mask, lanes) : lanes;
+}
+
+uint64_t bounded_dims(Lowering *l, const Tile *tile) {
+    uint64_t dims = 0;
+    for (int d = 0; d < tile_rank(tile); d++)
+        if (!reaches_end(l, tile->type, d, tile->bounds[d])) dims |= 1ULL << d;
+    return dims;
+}
+
+Val mask_of_tile(Lowering *l, const Tile *tile, uint64_t dims) {
+    if (!dims) return tile->mask;
+    Val within = mask_below_along(l, with_ints(l, tile->type, 1), tile->bounds, dims);
+    return tile->mask.type ? APPLY(l, LIR_AND, within, tile->mask) : within;
 }
 
 Val load_if(Lowering *l, LirValue condition, Address address, Val fallback) {
@@ -52,122 +64,107 @@ Val load_if(Lowering *l, LirValue condition, Address address, Val fallback) {
 }
 
 void store_if(Lowering *l, LirValue condition, Val scalar, Address address) {
-    if (condition == truth(l, true)) store_value(l, scalar, address);
-    if (condition == truth(l, true) || condition == truth(l, false)) return;
-    Fork fork = begin_fork(l, condition);
+    if (condition == truth(l, false)) return;
+    Label after = {0};
+    go_on_if(l, condition, &after, (Vals){0});
     store_value(l, scalar, address);
-    else_fork(l, &fork, (Vals){0});
-    end_fork(l, &fork, (Vals){0});
-}
-
-// Reads if `val` is the fallback, or writes it. A way that is rarely taken is kept small.
-static Val walk_tile(Lowering *l, const Tile *tile, Val val, bool is_store, bool is_rare) {
-    Walk walk = begin_walk(tile->type);
-    walk.is_unrolled &= !is_rare || l->target->has_slow_stack;
-    Staged given = stage(l, &walk, val), result = is_store ? given : stage_empty(l, &walk, tile->type);
-    Staged mask = stage(l, &walk, tile->mask.type ? tile->mask : constant_val(l, l->i1, 1));
-    uint64_t bounded = bounded_dims(l, tile);
-    while (next_lane(l, &walk)) {
-        LirValue is_on = condition_of(l, staged_lane(l, mask, walk.lane));
-        Address address = tile->start;
-        for (int d = 0; d < tile->type->rank; d++) {
-            LirValue index = walk_index(l, &walk, d);
-            if (bounded >> d & 1) is_on = both(l, is_on, word_compare(l, LIR_SLT, index, tile->bounds[d]));
-            address = advanced(l, address, word_mul(l, index, tile->strides[d]));
-        }
-        Val lane = staged_lane(l, given, walk.lane);
-        if (is_store)
-            store_if(l, is_on, lane, address);
-        else
-            set_staged_lane(l, result, walk.lane, load_if(l, is_on, address, lane));
-    }
-    return is_store ? NO_VAL : unstage(l, result);
-}
-
-static bool is_zero_or_undefined(const Lowering *l, Val val) {
-    LirValue first = val.type->scalable ? val.registers[0] : val.lanes->value;
-    for (int i = 0; val.type->scalable && i < register_count(val.type, own_layout(val)); i++)
-        if (val.registers[i] != first) return false;
-    const LirInst *inst = lir_inst(l->builder.fn, first);
-    return !first || inst->op == LIR_UNDEF || (inst->op == LIR_CONST && !inst->imm && !inst->high);
-}
-
-// Its bounds and its mask in one; NO_VAL if no lane is left out.
-static Val whole_mask(Lowering *l, const Tile *tile) {
-    if (!bounded_dims(l, tile)) return tile->mask;
-    Val within = mask_below(l, with_ints(l, tile->type, 1), tile->bounds);
-    return tile->mask.type ? APPLY(l, LIR_AND, within, tile->mask) : within;
-}
-
-static Val move_scalable(Lowering *l, const Tile *tile, Val val, bool is_store) {
-    if (!lies_in_rows(l, tile->type, tile->strides)) return walk_tile(l, tile, val, is_store, false);
-    Val mask = whole_mask(l, tile);
-    if (is_store) {
-        store_strided(l, val, tile->start, tile->strides, mask);
-        return NO_VAL;
-    }
-    Val loaded = load_strided(l, tile->type, tile->start, tile->strides, mask);
-    if (!mask.type || is_zero_or_undefined(l, val)) return loaded;
-    return chosen(l, mask, loaded, broadcast_val(l, val, tile->type));
-}
-
-// The part of the tile that its constant bounds leave; NULL if that is nothing.
-static const Type *static_part(Lowering *l, const Tile *tile) {
-    const Type *type = tile->type;
-    for (int d = 0; d < type->rank; d++) {
-        int64_t bound;
-        if (!is_known(l, tile->bounds[d], &bound) || bound >= type->shape[d]) continue;
-        if (bound <= 0) return NULL;
-        type = with_dim_size(l->ctx, type, d, bound);
-    }
-    return type;
+    rejoin(l, &after, (Vals){0});
 }
 
 static Val leading_part(Lowering *l, Val val, const Type *part) {
-    if (lane_count(part) == lane_count(val.type)) return val;
+    if (!val.type || !is_vector(val.type) || lane_count(part) == lane_count(val.type)) return val;
     return sliced(l, val, with_element(l->ctx, part, val.type->element), NULL);
 }
 
-static LirValue has_every_lane(Lowering *l, const Tile *tile, const Type *part) {
-    LirValue has_all = truth(l, true);
-    for (int d = 0; d < part->rank; d++)
-        has_all = both(l, has_all, word_compare(l, LIR_SGE, tile->bounds[d], word(l, part->shape[d])));
-    if (!tile->mask.type) return has_all;
-    // Where lanes move one at a time anyway, the test would gain nothing.
-    if (lane_count(part) == 1 || (l->target->needs_alignment && tile->start.alignment <= width_of(part) / 8))
-        return truth(l, false);
-    Val mask = leading_part(l, tile->mask, part);
-    mask = retyped(l, mask, flat_type(l, lane_count(part), false, l->i1));
-    return both(l, has_all, condition_of(l, retyped(l, reduced(l, COMBINE_MINUI, mask, 1), l->i1)));
-}
-
-static Val move_whole(Lowering *l, const Tile *tile, const Type *part, Val val, bool is_store) {
-    if (is_store) {
-        store_strided(l, leading_part(l, val, part), tile->start, tile->strides, NO_VAL);
-        return NO_VAL;
+// Leaves out what lies beyond the most that each bound can be. Gives false if that is all.
+static bool cut_down(Lowering *l, Tile *tile) {
+    for (int d = 0; d < fixed_rank(tile->type); d++) {
+        int64_t most = lir_facts_here(&l->builder, tile->bounds[d]).high;
+        if (most <= 0) return false;
+        if (most < tile->type->shape[d]) tile->type = with_dim_size(l->ctx, tile->type, d, most);
     }
-    Val loaded = load_strided(l, part, tile->start, tile->strides, NO_VAL);
-    return part == tile->type ? loaded : overwritten(l, broadcast_val(l, val, tile->type), loaded, NULL, true);
+    tile->mask = leading_part(l, tile->mask, tile->type);
+    return true;
 }
 
-static Val move_fixed(Lowering *l, const Tile *tile, Val val, bool is_store) {
-    const Type *part = static_part(l, tile);
-    if (!part) return broadcast_val(l, val, tile->type);
-    LirValue is_whole = has_every_lane(l, tile, part);
-    if (is_whole == truth(l, true)) return move_whole(l, tile, part, val, is_store);
-    if (is_whole == truth(l, false)) return walk_tile(l, tile, val, is_store, false);
-    Fork fork = begin_fork(l, is_whole);
-    Val result = move_whole(l, tile, part, val, is_store);
-    else_fork(l, &fork, (Vals){&result, !is_store});
-    result = walk_tile(l, tile, val, is_store, lane_count(tile->type) > 4);
-    Vals joined = end_fork(l, &fork, (Vals){&result, !is_store});
-    return is_store ? NO_VAL : joined.at[0];
+static bool is_undefined(const Lowering *l, Val padding) {
+    if (!padding.type) return true;
+    int count = padding.type->scalable ? register_count(padding.type, own_layout(padding)) : lane_count(padding.type);
+    for (int i = 0; i < count; i++) {
+        LirValue value = padding.type->scalable ? padding.registers[i] : padding.lanes[i].value;
+        if (value && lir_inst(l->builder.fn, value)->op != LIR_UNDEF) return false;
+    }
+    return true;
 }
 
-Val read_tile(Lowering *l, const Tile *tile, Val fallback) {
-    return (tile->type->scalable ? move_scalable : move_fixed)(l, tile, fallback, false);
+// `loaded` with the padding in the lanes that are left out along `dims`, or by the mask.
+static Val padded(Lowering *l, const Tile *tile, Val loaded, Val padding, uint64_t dims) {
+    Val is_on = is_undefined(l, padding) ? NO_VAL : mask_of_tile(l, tile, dims & ~tile->unpadded_dims);
+    return is_on.type ? chosen(l, is_on, loaded, broadcast_val(l, padding, tile->type)) : loaded;
+}
+
+static Val read_cut_down(Lowering *l, const Tile *tile, Val padding) {
+    if (!can_move_by_rows(l, tile))
+        return read_by_lanes(l, tile, padding.type ? padding : undefined_val(l, tile->type));
+    uint64_t zeroed_dims;
+    Val loaded = read_by_rows(l, tile, &zeroed_dims);
+    uint64_t dims = bounded_dims(l, tile);
+    if (!dims && !tile->mask.type) return loaded;
+
+    uint64_t bits;
+    bool pads_with_zeros = padding.type && is_splat(l, padding, &bits) && !bits;
+    if (pads_with_zeros && tile->mask.type) return loaded;
+    return padded(l, tile, loaded, padding, pads_with_zeros ? dims & ~zeroed_dims : dims);
+}
+
+Val read_memory(Lowering *l, const Tile *tile, Val padding) {
+    if (tile->is_one_element) return load_value(l, tile->type, tile->start);
+    Tile part = *tile;
+    bool has_lanes = cut_down(l, &part);
+    if (has_lanes && part.type == tile->type) return read_cut_down(l, tile, padding);
+
+    Val all = padding.type ? broadcast_val(l, padding, tile->type) : undefined_val(l, tile->type);
+    if (!has_lanes) return all;
+    return overwritten(l, all, read_cut_down(l, &part, leading_part(l, padding, part.type)), NULL, true);
+}
+
+void write_memory(Lowering *l, const Tile *tile, Val val) {
+    Tile part = *tile;
+    if (tile->is_one_element)
+        store_value(l, val, tile->start);
+    else if (!cut_down(l, &part))
+        return;
+    else if (can_move_by_rows(l, &part))
+        write_by_rows(l, &part, leading_part(l, val, part.type));
+    else
+        write_by_lanes(l, &part, leading_part(l, val, part.type));
+}
+
+static TileAccess begin_access(const Lowering *l, const Tile *tile, bool is_write) {
+    return (TileAccess){l->op, tile, is_write, l->builder.block, l->builder.fn->insts.count};
+}
+
+static void end_access(Lowering *l, TileAccess access) {
+    access.end = l->builder.fn->insts.count;
+    if (l->rehearsal) array_push(l->arena, &l->rehearsal->accesses, access);
+}
+
+Val read_tile(Lowering *l, const Tile *tile, Val padding) {
+    const Address *slot = accumulator_slot(l);
+    if (slot) return padded(l, tile, load_dense(l, tile->type, *slot), padding, bounded_dims(l, tile));
+    TileAccess access = begin_access(l, tile, false);
+    Val val = read_memory(l, tile, padding);
+    end_access(l, access);
+    return val;
 }
 
 void write_tile(Lowering *l, const Tile *tile, Val val) {
-    (tile->type->scalable ? move_scalable : move_fixed)(l, tile, val, true);
+    const Address *slot = accumulator_slot(l);
+    if (slot) {
+        store_dense(l, val, *slot);
+        return;
+    }
+    TileAccess access = begin_access(l, tile, true);
+    write_memory(l, tile, val);
+    end_access(l, access);
 }

@@ -2,6 +2,7 @@
 #include "lower/memory/memref.h"
 #include "lower/memory/partial.h"
 #include "lower/values/compute.h"
+#include "lower/values/masks.h"
 #include "lower/values/move.h"
 #include "text/spelling.h"
 
@@ -47,9 +48,20 @@ static void require_unpadded(Lowering *l, Access access) {
 }
 
 static bool access_element(Lowering *l, Access access) {
-    if (!access.stored.type) return set_result(l, load_value(l, access.type, access.start));
-    store_value(l, access.stored, access.start);
+    const Tile *tile = new_element_tile(l, access.type, access.start);
+    if (!access.stored.type) return set_result(l, read_tile(l, tile, NO_VAL));
+    write_tile(l, tile, access.stored);
     return true;
+}
+
+// Whether its type, or that of the memref that it is a part of, has rows without gaps.
+static bool has_distinct_elements(const Value *memref) {
+    enum { MAX_VIEWS = 8 };
+    for (int i = 0; i < MAX_VIEWS && defined_by(memref, MEMREF_SUBVIEW); i++) {
+        if (op_group(memref->op, "strides").count) return false; // one may be zero
+        memref = op_operand(memref->op, 0);
+    }
+    return !memref->type->layout;
 }
 
 // The vector's dimensions are the memref's last ones.
@@ -96,8 +108,9 @@ static Tile *transfer_tile(Lowering *l, Access access, int *along) {
         int dim = affine_result_dim(map, d);
         tile->strides[along[d]] = stride_in_bytes(l, access.memref, dim);
         if (!transfer_in_bounds(l->op, d))
-            tile->bounds[along[d]] = word_sub(l, access.memref.memref->sizes[dim], access.indices[dim]);
+            bound_tile(l, tile, along[d], word_sub(l, access.memref.memref->sizes[dim], access.indices[dim]));
     }
+    tile->has_distinct_elements = has_distinct_elements(op_value(l->op, "base"));
     mask_tile(l, tile, op_value(l->op, "mask"));
     mask_tile(l, tile, outer_mask(l));
     return tile;
@@ -116,6 +129,10 @@ static bool transfer(Lowering *l, Access access) {
         return true;
     }
     Val padding = named_operand(l, "padding");
+    uint64_t bounded = bounded_dims(l, tile);
+    for (int d = 0; d < access.type->rank; d++)
+        if (along[d] != REPEATED && bounded >> along[d] & 1 && pads_only_unused(l->op, d))
+            tile->unpadded_dims |= 1ULL << along[d];
     Val read = read_tile(l, tile, is_vector(padding.type) ? broadcast_val(l, padding, tile->type) : padding);
     return set_result(l, is_in_order ? read : rearranged(l, read, access.type, along, NULL));
 }

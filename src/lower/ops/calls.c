@@ -5,6 +5,7 @@
 #include "dialect/function.h"
 #include "lower/attributes.h"
 #include "lower/flow/call.h"
+#include "lower/flow/control.h"
 #include "lower/symbols.h"
 #include "lower/values/registers.h"
 
@@ -36,6 +37,7 @@ static void require_callable(Lowering *l, const Op *callee) {
 static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
     check_calling_attributes(l, l->op);
     require_callable(l, callee);
+    if (is_to_be_inlined(l, callee)) return lower_inlined(l, callee, arguments);
 
     // A declaration with a C interface is only a way to call that.
     bool is_c_interface = !op_body(callee, 0) && function_has_c_interface(callee);

@@ -2,6 +2,7 @@
 #include "dialect/llvm.h"
 #include "lower/memory/access.h"
 #include "lower/values/compute.h"
+#include "lower/values/masks.h"
 #include "lower/values/move.h"
 
 LirOp combining_op(CombiningKind kind, const Type *type) {

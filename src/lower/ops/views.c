@@ -5,6 +5,7 @@
 //
 // A view starts as a copy of its source, and a function here sets the words that differ.
 #include "lower/memory/memref.h"
+#include "lower/memory/overlap.h"
 #include "lower/values/registers.h"
 
 // A list of the op at hand, of which some entries are constants and some operands.
@@ -53,6 +54,7 @@ static void reinterpret(Lowering *l, MemRef *to, int rank) {
     LirValue offset = *list_of(l, "static_offsets", "offsets");
     if (offset != to->offset) to->alignment = 1; // what was known spoke of another first element
     to->offset = offset;
+    to->object = unbounded_object(to->object);
     to->sizes = COPY_ARRAY(l->arena, LirValue, list_of(l, "static_sizes", "sizes"), rank);
     to->strides = COPY_ARRAY(l->arena, LirValue, list_of(l, "static_strides", "strides"), rank);
 }
@@ -166,6 +168,7 @@ static Val type_cast(Lowering *l) {
 // Its results are the buffer, and then the descriptor's words from the offset on.
 static void extract_strided_metadata(Lowering *l, Val source) {
     Val buffer = new_memref(l, result_type(l), *source.memref);
+    buffer.memref->object = unbounded_object(buffer.memref->object);
     buffer.memref->alignment = 1; // what was known spoke of the element at the offset
     set_result(l, with_static_facts(l, buffer));
 

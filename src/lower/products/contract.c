@@ -5,8 +5,9 @@
 // and is then reduced at the end: that suits a matrix times a vector, and is the only way for a scalable loop.
 // A contraction that is too large to unroll becomes loops over copies of its operands on the stack.
 #include "lower/memory/access.h"
-#include "lower/values/compute.h"
 #include "lower/products/dot.h"
+#include "lower/values/compute.h"
+#include "lower/values/masks.h"
 #include "lower/values/move.h"
 
 enum { MAX_UNROLLED_PRODUCTS = 1 << 16, MAX_CARRIED_PARTS = 16, NO_LOOP = -1 };

@@ -3,9 +3,6 @@
 #include "lower/memory/access.h"
 #include "lower/values/compute.h"
 
-// The dimensions before the scalable one, which count rows of registers; all of them in a fixed vector.
-static int fixed_rank(const Type *type) { return type->scalable ? __builtin_ctzll(type->scalable) : rank_of(type); }
-
 static int fixed_count(const Type *type) { return lane_count(type) / (type->scalable ? row_lanes(type) : 1); }
 
 // For each lane or row of `part`, its number in `whole`.
@@ -94,10 +91,40 @@ Val rearranged(Lowering *l, Val source, const Type *type, const int *along, cons
     return unstage(l, result);
 }
 
-Val broadcast_val(Lowering *l, Val source, const Type *type) {
-    int along[MAX_RANK], added = rank_of(type) - rank_of(source.type);
+static void find_broadcast_dims(const Type *source, const Type *type, int *along) {
+    int added = rank_of(type) - rank_of(source);
     for (int d = 0; d < rank_of(type); d++)
-        along[d] = d < added || is_unit_dim(source.type, d - added) ? REPEATED : d - added;
+        along[d] = d < added || is_unit_dim(source, d - added) ? REPEATED : d - added;
+}
+
+// Whether the two differ only in dimensions of size 1.
+static bool find_reshaped_dims(const Type *source, const Type *type, int *along) {
+    int next = 0;
+    for (int d = 0; d < type->rank; d++) {
+        along[d] = REPEATED;
+        if (is_unit_dim(type, d)) continue;
+        while (next < source->rank && is_unit_dim(source, next)) next++;
+        if (next == source->rank || !dims_equal(source, next, type, d)) return false;
+        along[d] = next++;
+    }
+    return true;
+}
+
+bool find_moved_dims(const Op *op, int *along) {
+    const Type *source = op_operand(op, 0)->type;
+    const Type *type = op->results[0].type;
+    if (op->kind == VECTOR_SHAPE_CAST) return find_reshaped_dims(source, type, along);
+    if (op->kind == VECTOR_BROADCAST) {
+        find_broadcast_dims(source, type, along);
+        return true;
+    }
+    for (int d = 0; d < type->rank; d++) along[d] = (int)op_ints(op, "permutation").at[d];
+    return true;
+}
+
+Val broadcast_val(Lowering *l, Val source, const Type *type) {
+    int along[MAX_RANK];
+    find_broadcast_dims(source.type, type, along);
     return rearranged(l, settled(l, source), type, along, NULL);
 }
 

@@ -2,6 +2,7 @@
 // can, and otherwise goes through the stack.
 #pragma once
 
+#include "ir/op_info.h"
 #include "lower/lowering.h"
 
 enum { REPEATED = -1 };
@@ -11,6 +12,12 @@ enum { REPEATED = -1 };
 Val rearranged(Lowering *l, Val source, const Type *type, const int *along, const int64_t *offsets);
 Val broadcast_val(Lowering *l, Val source, const Type *type);
 Val transposed(Lowering *l, Val source, Ints order);
+
+// `along` for a vector.broadcast, transpose or shape_cast. False for a shape_cast that joins or cuts dimensions.
+bool find_moved_dims(const Op *op, int *along);
+
+// Whether each lane of the op's one result comes from the same lane of each operand.
+static inline bool goes_lane_by_lane(const Op *op) { return op_has(op, ELEMENTWISE) && op->result_count == 1; }
 
 // The part of this type that lies at `offsets`, along the source's last dimensions.
 Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets);
@@ -24,14 +31,3 @@ Val deinterleaved(Lowering *l, Val val, int parity);
 
 // 0, 1, 2, ... in a vector of one dimension.
 Val iota(Lowering *l, const Type *type);
-
-// mask.c
-
-// The lanes that lie below a bound in every dimension.
-Val mask_below(Lowering *l, const Type *type, const LirValue *bounds);
-
-// Whether `mask` is of that kind by its making; if so, its bounds.
-bool find_mask_bounds(Lowering *l, const Value *mask, LirValue *bounds);
-
-// The mask of the vector.mask around the op at hand, or NULL.
-const Value *outer_mask(const Lowering *l);

@@ -22,7 +22,7 @@
 //   %2  a 2 if `high`                  %L  the label                          %s  %w, if a general register needs it
 //   %l  lo or hi, by `high`            %y  the symbol                         %m  the address of an access
 //   %o  a shift by `high`, if any      %p  the symbol's page                  %0  the register that reads as zero
-//   %g  `imm` 128ths, as a float       %q  its offset in that page
+//   %g  `imm` 128ths, as a float       %q  its offset in that page            %x  how a vector of indices is scaled
 #pragma once
 
 #include "lir/lir.h"
@@ -54,6 +54,8 @@ typedef enum {
     WORK_SCALAR_CONVERT,
     WORK_REDUCE,
     WORK_LOAD_LANE,
+    WORK_GATHER,
+    WORK_SCATTER,
     WORK_PREDICATE,
     WORK_TO_VECTOR,
     WORK_TO_GENERAL,
@@ -360,6 +362,8 @@ typedef enum {
     X(SVE_ST1,       STORE,          "st1%w {%aZ}, p%zR, %m", LIR_WRITES | GOVERNED) \
     X(LDAXR,         LOAD,           "ldaxr%s %dM, [%aX]", LIR_READS | LIR_FENCE) \
     X(STLXR,         STORE,          "stlxr%s w%dR, %aM, [%bX]", LIR_WRITES | LIR_FENCE) \
+    X(GATHER,        GATHER,         "ld1%w {%dZ}, p%zR/z, [%aX, %bZ%x]", LIR_READS | GOVERNED) \
+    X(SCATTER,       SCATTER,        "st1%w {%aZ}, p%zR, [%bX, %cZ%x]", LIR_WRITES | GOVERNED) \
     X(PRFM,          LOAD,           "prfm #%i, [x%aR]", LIR_FENCE) \
     X(FROM_SP,       INTEGER,        "mov %d, sp", LIR_FENCE) \
     X(TO_SP,         INTEGER,        "mov sp, x%aR", LIR_READS | LIR_WRITES | LIR_FENCE) \

@@ -122,6 +122,8 @@ const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_STORE] = {"store", LIR_WRITES, .needs = needs_of_store},
     [LIR_ATOMIC] = {"atomic", ANY_EFFECT},
     [LIR_COMPARE_SWAP] = {"compare_swap", ANY_EFFECT},
+    [LIR_GATHER] = {"gather", LIR_READS},
+    [LIR_SCATTER] = {"scatter", LIR_WRITES},
     [LIR_PREFETCH] = {"prefetch", LIR_FENCE},
     [LIR_ALLOCA] = {"alloca", LIR_FENCE},
     [LIR_STACK_POINTER] = {"stack_pointer", LIR_FENCE},

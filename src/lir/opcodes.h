@@ -97,6 +97,11 @@ typedef enum {
     // Only if the target has them. Each gives what lay at a, and has an `access` but no offset.
     LIR_ATOMIC,       // combines it with b by the opcode imm, which is also `detail`; LIR_NOTHING puts b in its place
     LIR_COMPARE_SWAP, // puts c in its place if it is b, which has zeros above the access's size
+    // Under the predicate that is the last operand, each lane of 32 or 64 bits moves its low access.size bytes from or
+    // to an address of its own: a base, plus its lane of the signed indices times that size. Lanes are stored in order,
+    // and those that are off load as zero. For scalable registers, and for vectors if the target has them predicated.
+    LIR_GATHER,  // from the base a, by the indices b
+    LIR_SCATTER, // of a, to the base b, by the indices c
     LIR_PREFETCH, // of a; imm is the locality, 0 to 3, plus PREFETCH_FOR_WRITE or PREFETCH_OF_CODE
     LIR_ALLOCA,   // the address of a new bytes of stack, aligned to imm, that last until they are given back
     LIR_STACK_POINTER,

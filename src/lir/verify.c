@@ -10,7 +10,7 @@ typedef struct {
 static void verify_use(const Verifier *v, LirValue value) {
     assert(value > 0 && value < v->fn->insts.count);
     const LirInst *inst = lir_inst(v->fn, value);
-    assert(inst->type.form != FORM_NONE && inst->op != LIR_STORE);
+    assert(inst->type.form != FORM_NONE && inst->op != LIR_STORE && inst->op != LIR_SCATTER);
     assert(inst->block == NO_BLOCK || (v->is_defined[value] && lir_dominates(v->fn, inst->block, v->block)));
 }
 

@@ -115,6 +115,14 @@ static void put_address(Buffer *out, const A64Inst *inst) {
     put_char(out, ']');
 }
 
+// Indices of 32 bits are extended, and all count elements of the access's size.
+static void put_index_scaling(Buffer *out, const A64Inst *inst) {
+    int shift = log2_floor(inst->access.size);
+    bool is_narrow = lane_bits(inst->type.lane) == 32;
+    if (is_narrow) put_string(out, ", sxtw");
+    if (shift) put_format(out, "%s #%d", is_narrow ? "" : ", lsl", shift);
+}
+
 static const A64Addressing *addressing_of(const A64Platform *platform, const A64Inst *inst) {
     bool is_indirect = inst->symbol && is_reached_through_table(platform, inst->symbol);
     return is_indirect ? &platform->through_table : &platform->direct;
@@ -173,6 +181,7 @@ static void put_plain_directive(const A64Output *output, const A64Inst *inst, ch
         if (lir_is_int_scalar(inst->type) && inst->access.size < 4) put_char(out, size_letter(inst->access.size));
         break;
     case 'm': put_address(out, inst); break;
+    case 'x': put_index_scaling(out, inst); break;
     case '0': put_string(out, inst->type.lane == LANE_I64 ? "xzr" : "wzr"); break;
     default: UNREACHABLE();
     }

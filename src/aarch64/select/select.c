@@ -41,6 +41,13 @@ static LirValue select_prefetch(const A64Selector *s, const LirInst *inst) {
     return emit(s, (LirInst){A64_PRFM, LIR_ARGS(mapped(s, inst->args[0])), .imm = kind | policy});
 }
 
+// The machine's instruction has the same operands.
+static LirValue select_scattered(const A64Selector *s, const LirInst *inst, A64Op op) {
+    LirValue args[MAX_REGISTER_OPERANDS];
+    for (int i = 0; i < inst->count; i++) args[i] = mapped(s, inst->args[i]);
+    return emit(s, (LirInst){(uint16_t)op, inst->type, .count = inst->count, .args = args, .access = inst->access});
+}
+
 static LirValue select_instruction(const A64Selector *s, LirValue old) {
     const LirInst *inst = old_inst(s, old);
     switch (inst->op) {
@@ -64,6 +71,8 @@ static LirValue select_instruction(const A64Selector *s, LirValue old) {
     case LIR_BRANCH: return select_branch(s, inst);
     case LIR_LOAD: return select_load(s, old);
     case LIR_STORE: return select_store(s, old);
+    case LIR_GATHER: return select_scattered(s, inst, A64_GATHER);
+    case LIR_SCATTER: return select_scattered(s, inst, A64_SCATTER);
     case LIR_PREFETCH: return select_prefetch(s, inst);
     case LIR_CALL: return select_call(s, inst);
     case LIR_STACK_POINTER: return emit(s, (LirInst){A64_FROM_SP, LIR_I64});

@@ -49,7 +49,7 @@ static void move_whole(Lowering *l, const Column *column) {
 
 // Under predicates
 
-static LirValue predicate_of_mask(Lowering *l, Val mask, LirLane lane) {
+LirValue predicate_of_mask(Lowering *l, Val mask, LirLane lane) {
     LirType lanes = LIR_TYPE(FORM_SCALABLE, lane);
     Layout conditions = {LIR_TYPE(FORM_VECTOR, lane), MAX_VECTOR_BYTES / lane_bytes(lane)};
     LirValue vector = *registers_of(l, mask, conditions, EXTEND_SIGN);

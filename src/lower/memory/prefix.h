@@ -18,3 +18,6 @@ void write_prefixes(Lowering *l, Prefixes rows);
 
 // Whether the end of a whole fixed row would take several accesses, where one with a predicate would do.
 bool ends_awkwardly(Lowering *l, const Type *row, Address address);
+
+// For a fixed mask of one register's lanes. Beyond those the predicate is anything.
+LirValue predicate_of_mask(Lowering *l, Val mask, LirLane lane);

@@ -1,4 +1,5 @@
 // The ops that read and write memory.
+#include "lower/memory/gather.h"
 #include "lower/memory/memref.h"
 #include "lower/memory/partial.h"
 #include "lower/values/compute.h"
@@ -137,34 +138,20 @@ static bool transfer(Lowering *l, Access access) {
     return set_result(l, is_in_order ? read : rearranged(l, read, access.type, along, NULL));
 }
 
-// Each lane that is on lies some way along the last dimension: as far as an index says, or just after the one before.
 static bool access_scattered(Lowering *l, Access access, bool has_indices) {
     if (!access.memref.type->rank || is_vector(access.memref.type->element))
         lower_fail(l, "cannot be compiled: it needs a memref with a row of scalars");
     require_unpadded(l, access);
     if (has_indices && !access.start.may_be_misaligned)
         access.start.alignment = natural_alignment(access.type->element);
-    LirValue stride = stride_in_bytes(l, access.memref, access.memref.type->rank - 1);
-    Val on = named_operand(l, "mask");
-    if (outer_mask(l)) on = APPLY(l, LIR_AND, on, val_of(l, outer_mask(l)));
 
-    Walk walk = begin_walk(access.type);
-    Staged mask = stage(l, &walk, on);
-    Staged given = stage(l, &walk, access.stored.type ? access.stored : named_operand(l, "pass_thru"));
-    Staged indices = has_indices ? stage(l, &walk, named_operand(l, "index_vector")) : (Staged){0};
-    Staged result = access.stored.type ? given : stage_empty(l, &walk, access.type);
-    if (!has_indices) walk.carried = constant_val(l, l->index, 0);
-    while (next_lane(l, &walk)) {
-        Val is_on = staged_lane(l, mask, walk.lane), lane = staged_lane(l, given, walk.lane);
-        LirValue index = word_of(l, has_indices ? staged_lane(l, indices, walk.lane) : walk.carried, EXTEND_SIGN);
-        Address address = advanced(l, access.start, word_mul(l, index, stride));
-        if (access.stored.type)
-            store_if(l, condition_of(l, is_on), lane, address);
-        else
-            set_staged_lane(l, result, walk.lane, load_if(l, condition_of(l, is_on), address, lane));
-        if (!has_indices) walk.carried = APPLY(l, LIR_ADD, walk.carried, resized(l, is_on, l->index, EXTEND_ZERO));
-    }
-    return access.stored.type || set_result(l, unstage(l, result));
+    Scattered lanes = {access.memref, access.indices, .tile = new_tile(l, access.type, access.start)};
+    if (has_indices) lanes.indices = named_operand(l, "index_vector");
+    mask_tile(l, lanes.tile, op_value(l->op, "mask"));
+    mask_tile(l, lanes.tile, outer_mask(l));
+    if (!access.stored.type) return set_result(l, gather(l, lanes, named_operand(l, "pass_thru")));
+    scatter(l, lanes, access.stored);
+    return true;
 }
 
 static bool prefetch(Lowering *l, Access access) {

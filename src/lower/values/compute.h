@@ -65,8 +65,11 @@ Val scaled_down(Lowering *l, Val floats, Val scale, FloatFormat format, Rounding
 
 // lookup.c
 
-// Whether a table of so many entries is better kept in registers than read from memory, for a result of this type.
-bool is_worth_looking_up(Lowering *l, const Type *result, int64_t entries);
+enum { MAX_TABLE_ENTRIES = 256 };
+
+// Whether a table of so many entries can lie in registers, for a result of this type; and the instructions it takes.
+bool can_look_up(Lowering *l, const Type *result, int64_t entries);
+int64_t cost_of_looking_up(Lowering *l, const Type *result, int64_t entries);
 
 // table[index] for each index, of which the low 8 bits count. The table is a fixed vector of one dimension.
 // An index beyond it gives anything.

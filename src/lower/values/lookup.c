@@ -13,22 +13,27 @@ enum { PAGE_ENTRIES = 16 };
 // Half of AArch64's vector registers, so that a table can stay in them through a loop.
 enum { MAX_TABLE_REGISTERS = 16 };
 
-// Loading a lane from memory takes about this many instructions, and a page of a plane takes two for each 16 lanes.
-enum { COST_OF_LOADED_LANE = 3, COST_OF_PAGE = 2 };
-
 static int plane_count(const Type *type) { return container_of(width_of(type)) / 8; }
 
-bool is_worth_looking_up(Lowering *l, const Type *result, int64_t entries) {
-    Layout bytes = tightest_layout(l, with_ints(l, result, 8));
-    bool has_instruction = result->scalable || target_has(l, LIR_LOOK_UP, bytes.type, 0);
-    if (!has_instruction || entries < 1) return false;
+static Layout layout_of_indices(Lowering *l, const Type *result) { return tightest_layout(l, with_ints(l, result, 8)); }
+
+bool can_look_up(Lowering *l, const Type *result, int64_t entries) {
+    if (entries < 1 || entries > MAX_TABLE_ENTRIES) return false;
+    int64_t pages = divide_up(entries, PAGE_ENTRIES);
+    if (pages * plane_count(result) > MAX_TABLE_REGISTERS) return false;
 
     // A scalable register may be longer than a page, and then nothing tells the pages apart.
+    if (result->scalable) return pages == 1;
+    return target_has(l, LIR_LOOK_UP, layout_of_indices(l, result).type, 0);
+}
+
+int64_t cost_of_looking_up(Lowering *l, const Type *result, int64_t entries) {
     int64_t pages = divide_up(entries, PAGE_ENTRIES);
-    if (pages > (result->scalable ? 1 : MAX_TABLE_REGISTERS)) return false;
-    int64_t registers = pages * plane_count(result);
-    int64_t lanes_at_once = min64(lane_count(result), bytes.per_register);
-    return registers <= MAX_TABLE_REGISTERS && COST_OF_PAGE * registers <= COST_OF_LOADED_LANE * lanes_at_once;
+    int planes = plane_count(result);
+    int64_t look_ups = planes * pages;
+    int64_t subtractions = pages - 1;
+    int64_t joins = (int64_t)planes * log2_floor((uint64_t)planes);
+    return register_count(result, layout_of_indices(l, result)) * (look_ups + subtractions + joins);
 }
 
 // One byte of each of the table's entries from `first` on, for as many as fit a register. `table` is its bytes.

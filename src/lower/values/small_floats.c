@@ -87,7 +87,7 @@ static Val widened_by_table(Lowering *l, Val small, FloatFormat to) {
 Val from_small_floats(Lowering *l, Val small, FloatFormat to) {
     int entries = 1 << width_of(small.type);
     bool fits_one_register = entries <= MAX_VECTOR_BYTES && !small.type->scalable;
-    if (fits_one_register && is_worth_looking_up(l, with_floats(l, small.type, to), entries))
+    if (fits_one_register && can_look_up(l, with_floats(l, small.type, to), entries))
         return widened_by_table(l, small, to);
     return widened_by_shifts(l, small, to);
 }

@@ -1,6 +1,7 @@
 // memref.copy moves the longest rows that have no gaps on either side.
 // REQUIRES: qemu
-// RUN: vrw-opt %s --emit=aarch64 --remarks --verify-diagnostics | FileCheck %s
+// RUN: vrw-opt %s --emit=aarch64 --remarks 2> %t | FileCheck %s
+// RUN: grep remark: %t | FileCheck %s --check-prefix=SAID --implicit-check-not='at a time'
 // RUN: same-as-interpreter --cpu cortex-a53 %s -- --check-allocator
 
 !window = memref<3x2x5xi16, strided<[16, 5, 1], offset: 3>>
@@ -34,7 +35,7 @@ func.func @unknown_strides(%from: !any, %to: !any) {
 // CHECK-NOT: memmove
 // CHECK: .size
 func.func @no_rows(%from: !columns, %to: memref<2x3xi16>) {
-  // expected-remark @+1 {{copies one element at a time; a last stride of 1}}
+  // SAID: :[[@LINE+1]]:{{.*}}copies one element at a time; a last stride of 1
   memref.copy %from, %to : !columns to memref<2x3xi16>
   return
 }

@@ -1,12 +1,13 @@
 // Which ops call libm, what --remarks says of them, and that the calls give the interpreter's results in every shape.
 // REQUIRES: qemu
-// RUN: vrw-opt %s --emit=aarch64 --remarks --verify-diagnostics | FileCheck %s
+// RUN: vrw-opt %s --emit=aarch64 --remarks 2> %t | FileCheck %s
+// RUN: grep remark: %t | FileCheck %s --check-prefix=SAID --implicit-check-not='for each lane'
 // RUN: same-as-interpreter --vscale 3 %s
 
 // CHECK-LABEL: {{^}}strict:
 // CHECK-COUNT-4: bl expf
 func.func @strict(%x: vector<4xf32>) -> vector<4xf32> {
-  // expected-remark @+1 {{'math.exp' calls expf for each lane; fastmath<afn> would make it inline vector code}}
+  // SAID: :[[@LINE+1]]:{{.*}}'math.exp' calls expf for each lane; fastmath<afn> would make it inline vector code
   %y = math.exp %x fastmath<nnan,ninf,contract> : vector<4xf32>
   return %y : vector<4xf32>
 }
@@ -14,7 +15,7 @@ func.func @strict(%x: vector<4xf32>) -> vector<4xf32> {
 // CHECK-LABEL: {{^}}doubles:
 // CHECK: bl log{{$}}
 func.func @doubles(%x: vector<[2]xf64>) -> vector<[2]xf64> {
-  // expected-remark @+1 {{calls log for each lane; in f32, fastmath<afn> would}}
+  // SAID: :[[@LINE+1]]:{{.*}}calls log for each lane; in f32, fastmath<afn> would
   %y = math.log %x fastmath<afn> : vector<[2]xf64>
   return %y : vector<[2]xf64>
 }
@@ -23,7 +24,7 @@ func.func @doubles(%x: vector<[2]xf64>) -> vector<[2]xf64> {
 // CHECK-COUNT-2: bl powf
 // CHECK-NOT: bl powf
 func.func @many(%x: vector<3x6xf16>, %y: vector<3x6xf16>) -> vector<3x6xf16> {
-  // expected-remark @+1 {{calls powf for each lane}}
+  // SAID: :[[@LINE+1]]:{{.*}}calls powf for each lane
   %z = math.powf %x, %y : vector<3x6xf16>
   return %z : vector<3x6xf16>
 }

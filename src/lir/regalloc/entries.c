@@ -167,6 +167,21 @@ static void enter_loop(Assigner *a, const Place *arrivals) {
 
 // Any block
 
+static bool is_held_after(const Assigner *a, int block, LirValue value) {
+    Holdings exit = a->out.blocks[block].exit;
+    for (int i = 0; i < exit.count; i++)
+        if (exit.at[i].value == value) return true;
+    return false;
+}
+
+// A life is one interval, so it may cover a block that the value does not reach on every path. A constant that only one
+// arm of a fork made is dropped too, or the other arm would have to make it on its way out.
+static bool is_on_every_path(const Assigner *a, LirValue value, int predecessor) {
+    int dominator = current_block(a)->dominator;
+    if (!is_remade(&a->out.live, value)) return lir_inst(a->out.fn, value)->block <= dominator;
+    return predecessor == dominator || is_held_after(a, dominator, value);
+}
+
 // Takes over what lives on from the last earlier predecessor. Gives where its arguments lie.
 static const Place *inherit_registers(Assigner *a) {
     const LirFunction *fn = a->out.fn;
@@ -180,11 +195,10 @@ static const Place *inherit_registers(Assigner *a) {
     Place *arrivals = NEW_ARRAY(fn->arena, Place, args->count);
     for (int i = 0; i < args->count; i++) arrivals[i] = source_of(a, args->at[i]);
 
-    // A life is one interval, so it may cover a block that the value does not reach on every path.
     for (int i = 0; i < before.count; i++) {
         LirValue value = before.at[i].value;
-        bool is_on_every_path = is_remade(&a->out.live, value) || lir_inst(fn, value)->block <= block->dominator;
-        if (!is_on_every_path || !is_live_into(&a->out.live, value, a->block)) release(a, value);
+        bool lives_on = is_on_every_path(a, value, block->predecessors.at[predecessor]);
+        if (!lives_on || !is_live_into(&a->out.live, value, a->block)) release(a, value);
     }
     return arrivals;
 }

@@ -23,6 +23,7 @@
 //   %l  lo or hi, by `high`            %y  the symbol                         %m  the address of an access
 //   %o  a shift by `high`, if any      %p  the symbol's page                  %0  the register that reads as zero
 //   %g  `imm` 128ths, as a float       %q  its offset in that page            %x  how a vector of indices is scaled
+//   %U  a line of the user's own
 #pragma once
 
 #include "lir/lir.h"
@@ -410,6 +411,9 @@ typedef enum {
     X(BRK,           BRANCH,         "brk #1", NEVER_GOES_ON) \
     X(BL,            BRANCH,         "bl %y") \
     X(BLR,           BRANCH,         "blr %aX") \
+    \
+    /* Inline assembly, which counts as one instruction a line */ \
+    X(ASM_LINE,      INTEGER,        "%U") \
     \
     /* No instructions: a label, and what an unwinder is told */ \
     X(LABEL,         NONE,           "%L:") \

@@ -27,6 +27,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .unrolled_size = cpu->core->is_in_order ? UNROLLED_SIZE : 0,
         .has = a64_has,
         .op_info = op_info,
+        .asm_syntax = &a64_asm_syntax,
     };
     return (A64Target){lir, platform, cpu};
 }
@@ -49,6 +50,8 @@ static const RegisterChoices few_of_them[CLASS_COUNT] = {
 RegisterSet a64_preserved_registers(RegisterClass class) { return all_registers[class].preserved; }
 
 static Constraint constraint(const LirInst *inst) {
+    if (lir_is_assembly(inst->op))
+        return (Constraint){.is_tied = inst->assembly->is_tied, .spoils_flags = true, .last_operand = ALL_REGISTERS};
     int traits = a64_traits(inst->op);
     bool has_16_bit_lanes = lane_bits(inst->type.lane) == 16 || lane_bits(inst->from) == 16;
     return (Constraint){

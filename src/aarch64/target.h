@@ -28,5 +28,8 @@ RegisterSet a64_preserved_registers(RegisterClass class);
 
 static inline bool is_sve_register(LirType type) { return type.form == FORM_SCALABLE || type.form == FORM_PREDICATE; }
 
+// assembly.c
+extern const LirAsmSyntax a64_asm_syntax;
+
 // Whether a function with this signature takes or returns SVE registers, and so must preserve more of them.
 bool has_sve_convention(const LirSymbol *function);

@@ -143,6 +143,7 @@ typedef struct {
         const LirPick *picks;
         const LirSymbol *symbol;
         const IntFacts *promise; // or NULL
+        const struct LirAssembly *assembly;
         LirAccess access;
         LirMma mma;
         bool outlives_trip; // of a LIR_ALLOCA: a loop may carry the address into its next trip
@@ -186,6 +187,7 @@ typedef enum {
     LIR_BY_LANE = 32,   // each byte of its result needs only the same lane of each operand
     LIR_HAS_PICKS = 64, // what the union holds
     LIR_HAS_SYMBOL = 128,
+    LIR_HAS_ASSEMBLY = 256,
 
     // Only neutral opcodes have these.
     LIR_ARITHMETIC = 1 << 16,  // its operands have the type of its result
@@ -231,6 +233,7 @@ struct LirTarget {
     // `detail` is the `from` lane, where the opcode has one; for a field, its width.
     bool (*has)(const LirTarget *target, LirOp op, LirType type, int detail);
     LirOpInfo (*op_info)(int op); // of its own opcodes
+    const struct LirAsmSyntax *asm_syntax;
 };
 
 // What analysis/facts.c has found out about a function.

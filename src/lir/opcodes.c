@@ -129,6 +129,8 @@ const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_STACK_POINTER] = {"stack_pointer", LIR_FENCE},
     [LIR_RESTORE_STACK] = {"restore_stack", ANY_EFFECT},
     [LIR_CALL] = {"call", ANY_EFFECT | LIR_HAS_SYMBOL},
+    [LIR_ASM] = {"asm", ANY_EFFECT | LIR_HAS_ASSEMBLY},
+    [LIR_PURE_ASM] = {"pure_asm", LIR_PINNED | LIR_HAS_ASSEMBLY},
 
     [LIR_GRID] = {"grid", .facts = facts_of_grid},
     [LIR_TO_GENERIC] = {"to_generic"},

@@ -108,6 +108,8 @@ typedef enum {
     LIR_RESTORE_STACK, // gives back all that was taken since the stack pointer was a
     LIR_CALL,     // of `symbol`, or if that has no name, of the last operand. It has one result or none.
                   // With CALL_IS_TAIL as imm, the callee returns to this function's caller
+    LIR_ASM,      // the user's `assembly`, which may do anything
+    LIR_PURE_ASM, // the same if it only makes its result. It might trap, so it stays where it is
 
     // On a GPU. A set of a warp's lanes is an i32 with a bit for each.
     LIR_GRID,         // a scalar i32: imm is a LirGrid. It is below `high`, unless that is 0

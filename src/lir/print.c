@@ -1,6 +1,7 @@
 // The low IR as text, for people to read. A constant is written where it is used.
 #include <inttypes.h>
 
+#include "lir/assembly.h"
 #include "lir/builder.h"
 
 static const char lane_names[][5] = {"i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64"};
@@ -52,6 +53,11 @@ static void print_access(Buffer *out, LirAccess access) {
     if (access.is_volatile) put_string(out, " volatile");
 }
 
+// Its start is enough to know it by.
+static void print_assembly(Buffer *out, const LirAssembly *assembly) {
+    put_format(out, " \"%.*s...\"", TEXT_ARG(assembly->pieces.at[0].text));
+}
+
 static void print_inst(const LirFunction *fn, Buffer *out, LirValue value) {
     const LirInst *inst = lir_inst(fn, value);
     LirOpInfo info = lir_op_info(fn, inst->op);
@@ -69,6 +75,8 @@ static void print_inst(const LirFunction *fn, Buffer *out, LirValue value) {
 
     if (info.flags & LIR_HAS_PICKS)
         print_picks(fn, out, inst);
+    else if (info.flags & LIR_HAS_ASSEMBLY)
+        print_assembly(out, inst->assembly);
     else if (info.flags & LIR_HAS_SYMBOL && inst->symbol)
         put_format(out, " @%.*s", TEXT_ARG(inst->symbol->name));
     else if (info.flags & (LIR_READS | LIR_WRITES) && !(info.flags & LIR_FENCE))

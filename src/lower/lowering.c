@@ -106,9 +106,9 @@ void begin_op(Lowering *l, const Op *op) {
 
 static void lower_op(Lowering *l, const Op *op) {
     static LowerOp *const groups[] = {
-        lower_move,   lower_elementwise, lower_arm,       lower_memory_op,   lower_structured, lower_view,
-        lower_affine, lower_mask,        lower_reduction, lower_contraction, lower_buffer,     lower_call,
-        lower_output, lower_gpu,         lower_math,      lower_pointer_op,  lower_intrinsic,  lower_atomic};
+        lower_move, lower_elementwise, lower_arm,         lower_memory_op, lower_structured, lower_view,   lower_affine,
+        lower_mask, lower_reduction,   lower_contraction, lower_buffer,    lower_call,       lower_output, lower_gpu,
+        lower_math, lower_pointer_op,  lower_intrinsic,   lower_atomic,    lower_assembly};
     op_prefetch_later(op);
     begin_op(l, op);
     if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");

@@ -28,7 +28,7 @@ enum {
 typedef struct {
     const char *text;
     uint8_t lanes; // of the results for which lowering may use it
-    uint8_t flags;
+    uint16_t flags;
 } PtxInstruction;
 
 enum { ANY_EFFECT = LIR_READS | LIR_WRITES | LIR_FENCE };
@@ -105,6 +105,8 @@ static const PtxInstruction instructions[PTX_OP_COUNT] = {
     [LIR_STACK_POINTER] = {"stacksave.u64 $d", .flags = LIR_FENCE},
     [LIR_RESTORE_STACK] = {"stackrestore.u64 $0", .flags = ANY_EFFECT},
     [LIR_CALL] = {.flags = ANY_EFFECT | LIR_HAS_SYMBOL},
+    [LIR_ASM] = {"asm", .flags = ANY_EFFECT | LIR_HAS_ASSEMBLY},
+    [LIR_PURE_ASM] = {"pure_asm", .flags = LIR_PINNED | LIR_HAS_ASSEMBLY},
     [LIR_GRID] = {"mov.u32 $d, $n"},
     [LIR_TO_GENERIC] = {"cvta$n.u64"},
     [LIR_FROM_GENERIC] = {"cvta.to$n.u64"},
@@ -251,6 +253,7 @@ PtxTarget ptx_target(int generation) {
         .needs_alignment = true,
         .has = has,
         .op_info = op_info,
+        .asm_syntax = &ptx_asm_syntax,
     };
     return (PtxTarget){target, generation};
 }

@@ -2,7 +2,7 @@
 // low half of a pair, and is computed as one.
 #pragma once
 
-#include "lir/lir.h"
+#include "lir/assembly.h"
 
 // What has no neutral opcode. The rest of PTX's instructions are known by the neutral ones that they carry out.
 typedef enum {
@@ -80,6 +80,9 @@ enum {
     FIRST_WITH_BF16_ARITHMETIC = 90, // before it, bf16 has only `fma`, `min` and `max`
     FIRST_WITH_TALL_F64_MMA = 90,    // before it, a product of f64 has only 8 rows
 };
+
+// emit/assembly.c
+extern const LirAsmSyntax ptx_asm_syntax;
 
 PtxTarget ptx_target(int generation);
 static inline int ptx_generation(const LirTarget *target) { return ((const PtxTarget *)target)->generation; }

@@ -7,7 +7,7 @@ static bool has_everything(const LirTarget *target, LirOp op, LirType type, int 
     return true;
 }
 
-static const LirTarget target = {"a test", 16, true, false, has_everything};
+static const LirTarget target = {"a test", .vector_bytes = 16, .has = has_everything};
 static const LirSymbol symbol = {{"f", 1}, .is_function = true};
 #define BYTES LIR_TYPE(FORM_VECTOR, LANE_I8)
 

@@ -5,7 +5,7 @@
 #include "unit.h"
 
 static bool is_exempt(const OpDef *row) {
-    static const char *const prefixes[] = {"builtin.", "transform.", "gpu.", "nvvm.read.", "llvm.inline_asm"};
+    static const char *const prefixes[] = {"builtin.", "transform.", "gpu.", "nvvm.", "nvgpu.", "llvm.inline_asm"};
     for (int i = 0; i < COUNT_OF(prefixes); i++)
         if (text_starts_with(text_of(row->name), prefixes[i])) return true;
     return row->traits & SYMBOL; // functions and globals are only referred to

@@ -19,6 +19,7 @@ typedef struct {
     union {
         uint64_t high;
         LirAccess access;
+        const LirAsmPiece *line; // its first piece. `imm` is then the text's unique number
         const LirSymbol *symbol; // NULL in the address of a literal, which is then literals.at[imm]
     };
 } A64Inst;

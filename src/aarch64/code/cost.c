@@ -107,10 +107,12 @@ static void remark_on_loop(const A64Code *code, A64Trip trip) {
     int spills = 0;
     int calls = 0;
     int branches = 0;
+    bool has_assembly = false;
     for (const A64Inst *inst = trip.at; inst < trip.at + trip.count; inst++) {
         instructions += is_instruction(inst);
         spills += inst->is_spill;
         calls += inst->op == A64_BL || inst->op == A64_BLR;
+        has_assembly |= inst->op == A64_ASM_LINE;
         branches += a64_row(inst->op)->work == WORK_BRANCH;
     }
 
@@ -130,6 +132,7 @@ static void remark_on_loop(const A64Code *code, A64Trip trip) {
         put_format(&text, "; busiest are %s, for %s", busiest.cause, decimal(arena, busiest.cycles));
     if (branches > calls + 1) put_string(&text, "; every path through the loop is counted");
     if (calls) put_string(&text, "; what it calls is not counted");
+    if (has_assembly) put_string(&text, "; each line of inline assembly is counted as one integer instruction");
     diag_report(arena->diag, SEVERITY_REMARK, trip.at[trip.count - 1].loc, "%s", buffer_text(&text).at);
 }
 

@@ -109,6 +109,15 @@ static void add_compare_swap(A64Code *code, const LirInst *inst, AllocatedStep s
     add_general_move(code, step.to, SCRATCH);
 }
 
+static void add_assembly(A64Code *code, const LirInst *inst, AllocatedStep step) {
+    A64Inst line = {A64_ASM_LINE, inst->type, (uint8_t)step.to, (uint8_t)inst->count, .imm = step.value};
+    memcpy(line.operands, step.operands, sizeof line.operands);
+    for (int i = 0; i < inst->assembly->pieces.count; i++) {
+        line.line = &inst->assembly->pieces.at[i];
+        if (i == 0 || line.line[-1].kind == ASM_END_OF_LINE) add_inst(code, line);
+    }
+}
+
 static void add_instruction(A64Expansion *e, AllocatedStep step) {
     A64Code *code = e->code;
     const LirInst *inst = lir_inst(e->fn, step.value);
@@ -124,6 +133,8 @@ static void add_instruction(A64Expansion *e, AllocatedStep step) {
     case LIR_ALLOCA: add_alloca(code, &e->frame, step.to, step.operands[0], inst->imm); break;
     case LIR_CALL: add_call(e, inst); break;
     case LIR_COMPARE_SWAP: add_compare_swap(code, inst, step); break;
+    case LIR_ASM:
+    case LIR_PURE_ASM: add_assembly(code, inst, step); break;
     case A64_LOAD_ARGUMENT: add_load_argument(code, &e->frame, inst, step.to); break;
     case A64_STORE_ARGUMENT: add_store_argument(code, inst, step.operands[0]); break;
     default: add_inst(code, on_registers(inst, step));

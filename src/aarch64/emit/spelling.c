@@ -150,6 +150,18 @@ static const char *condition_name(uint64_t high) {
     return names[zero_extend(high, CONDITION_BITS)];
 }
 
+// The letter of a view is that of the register's name.
+static void put_assembly_line(const A64Output *output, const A64Inst *inst) {
+    for (const LirAsmPiece *piece = inst->line; piece->kind != ASM_END_OF_LINE; piece++) {
+        switch (piece->kind) {
+        case ASM_RESULT: put_name(output->out, piece->view, inst->to); break;
+        case ASM_OPERAND: put_name(output->out, piece->view, inst->operands[piece->operand]); break;
+        case ASM_UNIQUE: put_format(output->out, "%d_%d", output->function_number, (int)inst->imm); break;
+        default: put_text(output->out, piece->text);
+        }
+    }
+}
+
 // Directives
 
 // One that names no register.
@@ -182,6 +194,7 @@ static void put_plain_directive(const A64Output *output, const A64Inst *inst, ch
         break;
     case 'm': put_address(out, inst); break;
     case 'x': put_index_scaling(out, inst); break;
+    case 'U': put_assembly_line(output, inst); break;
     case '0': put_string(out, inst->type.lane == LANE_I64 ? "xzr" : "wzr"); break;
     default: UNREACHABLE();
     }

@@ -57,6 +57,8 @@ static LirValue select_instruction(const A64Selector *s, LirValue old) {
     case LIR_ADDRESS:
     case LIR_ALLOCA:
     case LIR_COMPARE_SWAP:
+    case LIR_ASM:
+    case LIR_PURE_ASM:
     case LIR_JUMP:
     case LIR_RETURN:
     case LIR_TRAP: return lir_copy(s->rebuild, old);

@@ -102,6 +102,81 @@ static void assign_instruction(Assigner *a, LirValue value) {
     add_step(a, step);
 }
 
+// Inline assembly
+
+// The user's constraints and clobbers can leave no register at all.
+static void require_choice(const Assigner *a, const LirInst *inst, RegisterClass class, RegisterSet allowed) {
+    if (allowed & allocatable(a->out.machine, class) & ~a->locked[class]) return;
+    diag_fail(a->out.fn->arena->diag, inst->loc, "this assembly's constraints and clobbers leave too few registers");
+}
+
+// They stay locked, so that no operand or result gets one.
+static void vacate(Assigner *a, RegisterClass class, RegisterSet clobbers) {
+    a->locked[class] = clobbers;
+    for_each_register (number, clobbers & a->held[class]) {
+        LirValue value = a->holders[register_place(class, number)];
+        RegisterSet spare = free_registers(a, class) & ~clobbers;
+        if (spare && !is_remade(&a->out.live, value))
+            move_to(a, value, best_register(a, value, spare));
+        else
+            evict(a, value);
+    }
+}
+
+// A value that is several operands has one register, which suits them all.
+static Place fetch_for_assembly(Assigner *a, const LirInst *inst, LirValue value) {
+    RegisterSet allowed = ALL_REGISTERS;
+    for (int i = 0; i < inst->count; i++)
+        if (inst->args[i] == value) allowed &= inst->assembly->operands[i]->registers;
+    bool is_well_placed = is_in_register(a, value) && allowed & register_bit(source_of(a, value));
+    if (!is_well_placed) require_choice(a, inst, class_of(a->out.fn, value), allowed);
+    return fetch(a, value, allowed);
+}
+
+static Place assembly_result(Assigner *a, LirValue value, const LirInst *inst) {
+    require_choice(a, inst, class_of(a->out.fn, value), inst->assembly->result->registers);
+    return find_register(a, value, inst->assembly->result->registers);
+}
+
+// As overwritable_operand, but the text may write the result long before its end, so no other operand shares it.
+static Place tied_assembly_result(Assigner *a, LirValue value, const LirInst *inst) {
+    LirValue first = inst->args[0];
+    bool is_needed = !dies_here(a, first);
+    for (int i = 1; i < inst->count; i++) is_needed |= inst->args[i] == first;
+    if (!is_needed) return fetch_for_assembly(a, inst, first);
+
+    Place from = source_of(a, first);
+    Place to = assembly_result(a, value, inst);
+    if (to != from) add_step(a, (AllocatedStep){first, to, source_of(a, first)});
+    return to;
+}
+
+static void assign_assembly(Assigner *a, LirValue value) {
+    const LirInst *inst = lir_inst(a->out.fn, value);
+    const LirAssembly *assembly = inst->assembly;
+    for (int c = 0; c < CLASS_COUNT; c++) vacate(a, c, assembly->clobbers[c]);
+
+    // What has the fewest choices chooses first.
+    AllocatedStep step = {value, NOWHERE, NOWHERE};
+    bool needs_result_now = assembly->is_tied || assembly->writes_early;
+    for (int choices = 1; choices <= CLASS_SIZE; choices++) {
+        for (int i = assembly->is_tied ? 1 : 0; i < inst->count; i++)
+            if (set_size(assembly->operands[i]->registers) == choices)
+                step.operands[i] = (uint8_t)fetch_for_assembly(a, inst, inst->args[i]);
+        if (!needs_result_now || set_size(assembly->result->registers) != choices) continue;
+        step.to = assembly->is_tied ? tied_assembly_result(a, value, inst) : assembly_result(a, value, inst);
+        a->locked[class_of_place(step.to)] |= register_bit(step.to);
+    }
+    if (assembly->is_tied) step.operands[0] = (uint8_t)step.to;
+
+    memcpy(a->locked, assembly->clobbers, sizeof a->locked);
+    release_dying_operands(a, inst);
+    if (assembly->result && step.to == NOWHERE) step.to = assembly_result(a, value, inst);
+    if (assembly->result) define(a, value, step.to);
+    unlock_all(a);
+    add_step(a, step);
+}
+
 // Calls
 
 // What lives on after a call goes to a preserved register, or else is evicted.
@@ -160,6 +235,8 @@ static void assign_block(Assigner *a) {
         a->position++;
         if (op == LIR_CALL || op == LIR_RETURN)
             assign_call_or_return(a, value);
+        else if (lir_is_assembly(op))
+            assign_assembly(a, value);
         else if (value == block->exit || !is_remade(&a->out.live, value))
             assign_instruction(a, value);
     }

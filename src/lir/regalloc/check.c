@@ -30,8 +30,23 @@ static void replay_call(const AllocationChecker *c, const LirInst *inst, LirValu
     }
 }
 
+static void replay_assembly(const LirInst *inst, AllocatedStep step, LirValue *state) {
+    const LirAssembly *assembly = inst->assembly;
+    for (int c = 0; c < CLASS_COUNT; c++)
+        for_each_register (number, assembly->clobbers[c]) {
+            state[register_place(c, number)] = 0;
+            assert(step.to != register_place(c, number));
+        }
+    for (int i = 0; i < inst->count; i++) {
+        assert(assembly->operands[i]->registers & register_bit(step.operands[i]));
+        assert(!assembly->writes_early || (assembly->is_tied && i == 0) || step.to != step.operands[i]);
+    }
+    assert(!assembly->result || assembly->result->registers & register_bit(step.to));
+}
+
 static void replay_instruction(const AllocationChecker *c, AllocatedStep step, LirValue *state) {
     const LirInst *inst = lir_inst(c->fn, step.value);
+    if (lir_is_assembly(inst->op)) replay_assembly(inst, step, state);
     if (inst->op == LIR_CALL || inst->op == LIR_RETURN) {
         replay_call(c, inst, state);
     } else if (inst->count) {

@@ -129,9 +129,16 @@ static void find_loop_peaks(Liveness *live) {
     }
 }
 
+static void note_assembly(Liveness *live, const LirInst *inst) {
+    for (int c = 0; c < CLASS_COUNT; c++) live->clobbered[c] |= inst->assembly->clobbers[c];
+    for (int a = 0; a < inst->count; a++)
+        live->lives[inst->args[a]].unwanted |= ~inst->assembly->operands[a]->registers;
+}
+
 // What an instruction would like of its operands.
 static void note_wishes(Liveness *live, const LirMachine *machine, LirValue value) {
     const LirInst *inst = lir_inst(live->fn, value);
+    if (lir_is_assembly(inst->op)) note_assembly(live, inst);
     if (!inst->count) return;
     if (inst->op == LIR_CALL || inst->op == LIR_RETURN) {
         int taken[CLASS_COUNT] = {0};

@@ -37,6 +37,7 @@ typedef struct {
     int *uses;        // for each value the positions of its uses, in order, and then NEVER
     Array(int) calls; // their positions, and then NEVER; nothing outlives those on the way to a trap
     int position_count;
+    RegisterSet clobbered[CLASS_COUNT]; // by inline assembly, anywhere in the function
 } Liveness;
 
 Liveness lir_liveness(const LirFunction *fn, const LirMachine *machine);

@@ -4,11 +4,12 @@
 // take the registers of their class in order from the first. Selection puts what does not fit on the stack.
 #pragma once
 
-#include "lir/lir.h"
+#include "lir/assembly.h"
 #include "lir/regalloc/timing.h"
 
 typedef enum { CLASS_GENERAL, CLASS_VECTOR, CLASS_PREDICATE, CLASS_COUNT } RegisterClass;
 enum { CLASS_SIZE = 32, REGISTER_TIERS = 3 };
+static_assert((int)CLASS_COUNT == (int)ASM_REGISTER_CLASSES, "assembly may clobber any class");
 
 // Registers of one class.
 typedef uint32_t RegisterSet;
@@ -27,8 +28,9 @@ typedef struct {
     RegisterSet last_operand; // where that may lie
 } Constraint;
 
-// Apart from calls, an instruction reads this many registers at most, and reads them all before it writes its result.
-enum { MAX_REGISTER_OPERANDS = 4 };
+// Apart from calls, an instruction reads this many registers at most. Unless it is inline assembly that says otherwise,
+// it reads them all before it writes its result.
+enum { MAX_REGISTER_OPERANDS = MAX_ASM_OPERANDS };
 
 typedef struct LirMachine {
     const RegisterChoices *files; // for each class

@@ -26,6 +26,7 @@ Place best_register(const Assigner *a, LirValue value, RegisterSet choices) {
     if (life->end > *a->next_call && can_outlive_calls(a, value)) choices = preferring(choices, file->preserved);
     choices = preferring(choices, favourite_set(a, value));
     choices = preferring(choices, ~life->unwanted);
+    choices = preferring(choices, ~a->out.live.clobbered[class]);
     if (loop != NO_BLOCK) choices = preferring(choices, ~a->carried[loop][class]);
     for (int tier = 0; tier < REGISTER_TIERS; tier++) choices = preferring(choices, file->tiers[tier]);
     return register_place(class, lowest_in(choices));

@@ -249,6 +249,7 @@ Allocation lir_resolve(const Assignment *assignment) {
     Resolver r = {assignment, fn->arena, .slots = NEW_ARRAY(fn->arena, Place, fn->insts.count),
                   .registers = NEW_ARRAY(fn->arena, Place, fn->insts.count)};
     r.out = (Allocation){.blocks = NEW_ARRAY(fn->arena, BlockSteps, fn->blocks.count), .homes = assignment->homes};
+    memcpy(r.out.written, assignment->live.clobbered, sizeof r.out.written);
     assign_slots(&r);
     for (LirValue v = 0; v < fn->insts.count; v++) {
         r.registers[v] = OUT_OF_REGISTERS;

@@ -39,5 +39,6 @@ void ptx_share_registers(PtxPrinter *p);
 
 // Each of these prints whole lines.
 void ptx_print_instruction(const PtxPrinter *p, LirValue value);
+void ptx_print_assembly(const PtxPrinter *p, LirValue value);
 void ptx_print_return(const PtxPrinter *p, const LirInst *exit);
 void ptx_print_exit(const PtxPrinter *p, int block);

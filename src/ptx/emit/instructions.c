@@ -259,6 +259,10 @@ void ptx_print_instruction(const PtxPrinter *p, LirValue value) {
         print_call(p, value);
         return;
     }
+    if (lir_is_assembly(ptx_op(inst))) {
+        ptx_print_assembly(p, value);
+        return;
+    }
     put_string(p->out, "    ");
     switch (ptx_op(inst)) {
     case LIR_LOAD: print_load(p, value); break;

@@ -36,6 +36,8 @@ static PtxOrigin origin_of_result(const PtxSelector *s, const LirInst *inst) {
     case LIR_COMPARE_SWAP:
     case LIR_LOAD:
     case LIR_CALL:
+    case LIR_ASM:
+    case LIR_PURE_ASM:
     case LIR_LANES: return FROM_EITHER;
     case LIR_SELECT: return join(s->origins[inst->args[1]], s->origins[inst->args[2]]);
     default: return origin_of_arithmetic(s, inst);
@@ -83,6 +85,7 @@ static bool has_only_global_addresses(const LirFunction *fn) {
     for (LirValue value = 0; value < fn->insts.count; value++) {
         LirOp op = lir_inst(fn, value)->op;
         if (op == LIR_SLOT || op == LIR_ALLOCA || op == LIR_CALL || op == LIR_TO_GENERIC) return false;
+        if (lir_is_assembly(op)) return false;
     }
     return fn->symbol->is_kernel;
 }

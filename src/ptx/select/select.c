@@ -127,6 +127,8 @@ static LirValue select_instruction(LirRebuild *rebuild, LirValue old) {
     case LIR_WARP_REDUCE: return ptx_select_with_registers(s, inst, inst->op, 1);
     case LIR_START_COPY:
     case LIR_START_UNCACHED_COPY: return ptx_select_with_registers(s, inst, inst->op, 2);
+    case LIR_ASM:
+    case LIR_PURE_ASM:
     case LIR_WARP_MMA: return ptx_select_with_registers(s, inst, inst->op, inst->count);
     default: return ptx_select_as(s, inst, inst->op, inst->type);
     }

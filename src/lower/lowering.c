@@ -105,10 +105,11 @@ void begin_op(Lowering *l, const Op *op) {
 }
 
 static void lower_op(Lowering *l, const Op *op) {
-    static LowerOp *const groups[] = {
-        lower_move, lower_elementwise, lower_arm,         lower_memory_op, lower_structured, lower_view,   lower_affine,
-        lower_mask, lower_reduction,   lower_contraction, lower_buffer,    lower_call,       lower_output, lower_gpu,
-        lower_math, lower_pointer_op,  lower_intrinsic,   lower_atomic,    lower_assembly};
+    static LowerOp *const groups[] = {lower_move,           lower_elementwise, lower_arm,    lower_memory_op,
+                                      lower_structured,     lower_view,        lower_affine, lower_mask,
+                                      lower_reduction,      lower_contraction, lower_buffer, lower_call,
+                                      lower_output,         lower_gpu,         lower_math,   lower_pointer_op,
+                                      lower_saturating_sum, lower_assume,      lower_atomic, lower_assembly};
     op_prefetch_later(op);
     begin_op(l, op);
     if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");
@@ -120,5 +121,7 @@ static void lower_op(Lowering *l, const Op *op) {
 }
 
 void lower_ops(Lowering *l, const Block *block) {
+    const LirAssumption *outside = l->builder.assumed; // what the block's ops assume ends with it
     for (const Op *op = block->first; op != block->last; op = op->next) lower_op(l, op);
+    l->builder.assumed = outside;
 }

@@ -29,8 +29,7 @@ static bool below_extract(Rewriter *rw, Op *op) {
     if (position.at[0] < 0) return decline(rw, op, "its position must be a constant");
     int64_t ratio = elements_in_one(cast_type, source->type);
     if (!ratio) return decline(rw, op, "the lane does not lie within one element of the bitcast's source");
-    if (packed->kind == TYPE_FLOAT ? packed->format == FLOAT_OTHER : packed->width > 64)
-        return decline(rw, op, "the bitcast's source has elements that are only read and printed");
+    if (!has_bits(packed)) return decline(rw, op, "the bitcast's source has elements that are only read and printed");
 
     remark(rw, op, "now reads the bitcast's source, and only one element is cast");
     Value *element = build_extract(rw, source, INTS(position.at[0] / ratio));

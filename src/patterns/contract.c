@@ -55,14 +55,15 @@ static bool find_extended_bytes(Side *side) {
             return false;
         side->value = op_operand(side->value->op, 0);
     }
-    return true;
+    return has_bits(side->value->type->element);
 }
 
 // Failing that, the side may be known to be small, as a constant is, or four bits less their zero point.
 static bool find_bytes(Side *side) {
     Side wide = *side;
     const Type *element = side->value->type->element;
-    if (element->kind != TYPE_INTEGER || element->signedness != SIGNLESS || element->width > 32) return false;
+    if (element->kind != TYPE_INTEGER || element->signedness != SIGNLESS) return false;
+    if (!has_bits(element) || element->width > 32) return false;
     if (find_extended_bytes(side)) return true;
     IntFacts facts = facts_of_value(wide.value);
     *side = (Side){wide.value, wide.map, !facts_fit(facts, 8, true)};

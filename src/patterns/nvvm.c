@@ -43,6 +43,7 @@ static bool expand_int_to_float(Rewriter *rw, Op *op) {
     const Type *type = op_result(op, 0)->type;
     FloatFormat format = scalar_of(type)->format;
     if (format > FLOAT_F64) return decline(rw, op, "its result must be f16, bf16, f32 or f64");
+    if (!has_bits(scalar_of(source->type))) return decline(rw, op, "its source is only read and printed");
     int width = scalar_of(source->type)->width, precision = float_precision(format);
     uint64_t m = 1ULL << (precision - 1);
     if (width > precision) return decline(rw, op, "its source has %d bits, and the mantissa only %d", width, precision);

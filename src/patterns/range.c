@@ -41,7 +41,7 @@ static IntFacts facts_within(const Value *value, int depth) {
 
     if (only_picks_lanes(op)) return facts_within(op_operand(op, 0), depth + 1);
     if (op->kind == ARITH_EXTSI || op->kind == ARITH_EXTUI) {
-        if (!scalar_of(op_operand(op, 0)->type)->width) return facts_exactly(0, width);
+        if (!has_bits(scalar_of(op_operand(op, 0)->type))) return facts_any(width);
         return facts_extended(facts_within(op_operand(op, 0), depth + 1), width, op->kind == ARITH_EXTSI);
     }
     FactsArithmetic *arithmetic = arithmetic_of(op->kind);

@@ -127,7 +127,7 @@ const Attr *parse_dense_array(Parser *p) {
     expect_char(p, '<');
     Loc loc = here(p);
     const Type *type = parse_type(p);
-    if (!is_held_as_bits(type) || type->kind == TYPE_INDEX || !type->width || (type->width > 1 && type->width % 8))
+    if (!has_bits(type) || type->kind == TYPE_INDEX || (type->width > 1 && type->width % 8))
         parse_error(p, loc, "an array<...> holds i1, or integers or floats of 1 to 8 whole bytes");
     bool is_signed = type->kind == TYPE_INTEGER && type->width > 1 && type->signedness != UNSIGNED;
     Array(int64_t) values = {0};

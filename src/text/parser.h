@@ -154,10 +154,9 @@ const void *remember(Parser *p, Memo memo, const void *meaning);
 
 // Literals (parse_literal.c)
 
-// Whether constants of this type are held as bits. The others are kept as text.
+// Whether constants of this type are held as bits. The others are kept as text, but for an i0, which MLIR prints as 0.
 static inline bool is_held_as_bits(const Type *type) {
-    return type->kind == TYPE_FLOAT ? type->format != FLOAT_OTHER
-                                    : (type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX) && type->width <= 64;
+    return has_bits(type) || (type->kind == TYPE_INTEGER && !type->width);
 }
 
 const Attr *parse_dense(Parser *p, const Type *type); // after `dense`; with `: type` after it if that is NULL

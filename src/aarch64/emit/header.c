@@ -40,8 +40,8 @@ static Passing passing(const A64Header *h, const Type *type) {
 static const char *lane_name(A64Header *h, const Type *lane, int bits) {
     // C has no small floats, so it gets their bits.
     if (has_small_floats(lane)) return arena_printf(h->arena, "uint%d", (int)max64(bits, 8)).at;
-    bool is_float_lane = lane->kind == TYPE_FLOAT && lane->format != FLOAT_OTHER;
-    if (!is_float_lane && ((lane->kind != TYPE_INTEGER && lane->kind != TYPE_INDEX) || lane->width > 64))
+    bool is_float_lane = lane->kind == TYPE_FLOAT;
+    if (!has_bits(lane))
         op_fail(h->ctx, h->function, "uses the type %s, which cannot be compiled", type_text(h->ctx, lane));
     h->uses_neon |= is_float_lane && lane->width == 16;
     const char *kind = is_float(lane, FLOAT_BF16)     ? "bfloat"

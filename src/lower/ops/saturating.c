@@ -1,4 +1,4 @@
-// LLVM's saturating sums, and its promises.
+// LLVM's saturating sums.
 #include "lower/values/compute.h"
 
 // The second operand is first clamped to what the first leaves room for, so the sum itself never wraps.
@@ -28,13 +28,12 @@ static bool lower_saturating(Lowering *l, int kind, LirOp op) {
     return set_result(l, has_instruction ? APPLY(l, op, a, b) : saturating(l, kind, a, b));
 }
 
-bool lower_intrinsic(Lowering *l, int kind) {
+bool lower_saturating_sum(Lowering *l, int kind) {
     switch (kind) {
     case LLVM_SADD_SAT: return lower_saturating(l, kind, LIR_SADD_SAT);
     case LLVM_UADD_SAT: return lower_saturating(l, kind, LIR_UADD_SAT);
     case LLVM_SSUB_SAT: return lower_saturating(l, kind, LIR_SSUB_SAT);
     case LLVM_USUB_SAT: return lower_saturating(l, kind, LIR_USUB_SAT);
-    case LLVM_ASSUME: return true;
     default: return false;
     }
 }

@@ -41,7 +41,8 @@ static Value *lane_count_of(Rewriter *rw, const Type *row) {
 // One element
 
 static Value *load_byte(Rewriter *rw, Place place) {
-    return build(rw, MEMREF_LOAD, byte_type(rw), VALUES(place.source.bytes, byte_at(rw, place)));
+    Value *index = byte_at(rw, place);
+    return build(rw, MEMREF_LOAD, byte_type(rw), VALUES(place.source.bytes, index));
 }
 
 Value *load_narrow(Rewriter *rw, Place place) {
@@ -62,7 +63,8 @@ static void store_field(Rewriter *rw, Value *bytes, Value *index, Value *field, 
 void store_narrow(Rewriter *rw, Place place, Value *value) {
     int width = place.source.width;
     Value *bit = bit_at(rw, place);
-    Value *wide = build_cast(rw, ARITH_EXTUI, as_element(rw, value, integer_type(rw->ctx, width)), byte_type(rw));
+    Value *bits = as_element(rw, value, integer_type(rw->ctx, width));
+    Value *wide = build_cast(rw, ARITH_EXTUI, bits, byte_type(rw));
     Value *raised = build_binary(rw, ARITH_SHLI, wide, bit);
     Value *field = build_binary(rw, ARITH_SHLI, build_constant(rw, byte_type(rw), low_mask(width)), bit);
     store_field(rw, place.source.bytes, byte_at(rw, place), field, raised);
@@ -184,7 +186,8 @@ static Value *fields_of(Rewriter *rw, Row row, const Type *type) {
 
 static Value *load_unmasked(Rewriter *rw, Row row, const Type *type) {
     Place start = row.start;
-    Value *bytes = build(rw, VECTOR_LOAD, bytes_for(rw, type), VALUES(start.source.bytes, byte_at(rw, start)));
+    Value *index = byte_at(rw, start);
+    Value *bytes = build(rw, VECTOR_LOAD, bytes_for(rw, type), VALUES(start.source.bytes, index));
     if (!start.elements) return bytes;
     Value *last = load_byte(rw, moved_by_elements(rw, start, type->lanes - 1));
     return drawn_in(rw, bytes, build(rw, VECTOR_BROADCAST, with_last_dim(rw->ctx, bytes->type, 1), VALUES(last)),

@@ -52,7 +52,36 @@ func.func @finite_log(%x: vector<4xf32>) -> vector<4xf32> {
   return %y : vector<4xf32>
 }
 
+// Only the lanes that are written need a call, so there is one, in loops. Where all lanes are seen, all get theirs.
+// CHECK-LABEL: {{^}}ragged:
+// CHECK-COUNT-1: bl cosf
+// CHECK-NOT: bl cosf
+// CHECK-COUNT-12: bl coshf
+func.func @ragged(%m: memref<3x4xf32>, %rows: index, %columns: index) -> vector<3x4xf32> {
+  %c0 = arith.constant 0 : index
+  %padding = arith.constant 2.0 : f32
+  %mask = vector.create_mask %rows, %columns : vector<3x4xi1>
+  %x = vector.transfer_read %m[%c0, %c0], %padding, %mask {in_bounds = [true, true]} : memref<3x4xf32>, vector<3x4xf32>
+  // SAID: :[[@LINE+1]]:{{.*}}calls cosf for each lane
+  %written = math.cos %x : vector<3x4xf32>
+  vector.transfer_write %written, %m[%c0, %c0], %mask {in_bounds = [true, true]} : vector<3x4xf32>, memref<3x4xf32>
+  // SAID: :[[@LINE+1]]:{{.*}}calls coshf for each lane
+  %returned = math.cosh %x : vector<3x4xf32>
+  return %returned : vector<3x4xf32>
+}
+
+memref.global @tile : memref<3x4xf32> = dense<[[0.0, 0.5, 1.0, 1.5], [2.0, 2.5, 3.0, 3.5], [4.0, 4.5, 5.0, 5.5]]>
+
 func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %tile = memref.get_global @tile : memref<3x4xf32>
+  %returned = call @ragged(%tile, %c2, %c3) : (memref<3x4xf32>, index, index) -> vector<3x4xf32>
+  vector.print %returned : vector<3x4xf32>
+  %written = vector.load %tile[%c0, %c0] : memref<3x4xf32>, vector<3x4xf32>
+  vector.print %written : vector<3x4xf32>
+
   %four = arith.constant dense<[0x00000001, 0.5, 2.0, 64.0]> : vector<4xf32>
   %powers = call @strict(%four) : (vector<4xf32>) -> vector<4xf32>
   vector.print %powers : vector<4xf32>

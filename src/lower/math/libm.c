@@ -2,8 +2,10 @@
 //
 // A call preserves only half of a vector register. So a vector waits on the stack, and each lane costs a load, the call
 // and a store:   ldr s0, [sp, #4];  bl expf;  str s0, [sp, #4]
+// The lanes beyond the edge of a partial tile get no call, if nothing sees them.
 #include "lower/flow/call.h"
 #include "lower/math/functions.h"
+#include "lower/values/masks.h"
 #include "lower/values/registers.h"
 
 // A loop's own three instructions are then under 3% of a trip: the quickest functions take some 25 for each lane.
@@ -46,6 +48,8 @@ typedef struct {
     const char *name;
     Staged operands[MAX_OPERANDS];
     int count;
+    LirValue lengths[MAX_RANK]; // that are used, of each dimension
+    int partial_rank;           // the dimensions from this one on are used whole
 } Batch;
 
 static void call_on_lanes(Lowering *l, const Batch *batch, LirValue first, int lanes) {
@@ -57,7 +61,12 @@ static void call_on_lanes(Lowering *l, const Batch *batch, LirValue first, int l
     }
 }
 
-static void call_in_loop(Lowering *l, const Batch *batch, const Type *type) {
+// All the lanes of a part of this type.
+static void call_on_part(Lowering *l, const Batch *batch, LirValue first, const Type *type) {
+    if (begin_walk(type).is_unrolled) {
+        call_on_lanes(l, batch, first, lane_count(type));
+        return;
+    }
     int lanes = lane_count(type);
     int step = CALLS_PER_TRIP;
     while (lanes % step) step /= 2;
@@ -65,7 +74,20 @@ static void call_in_loop(Lowering *l, const Batch *batch, const Type *type) {
     Loop loop;
     Bounds bounds = {word(l, 0), scaled(l, lanes, type->scalable), word(l, step)};
     begin_loop(l, &loop, bounds, LIR_SLT, (Vals){0});
-    call_on_lanes(l, batch, loop.index, step);
+    call_on_lanes(l, batch, word_add(l, first, loop.index), step);
+    end_loop(l, &loop, (Vals){0});
+}
+
+static void call_on_used_lanes(Lowering *l, const Batch *batch, LirValue first, int dim) {
+    const Type *type = batch->operands[0].val.type;
+    if (dim == batch->partial_rank) {
+        call_on_part(l, batch, first, dim ? vector_drop_front(l->ctx, type, dim) : type);
+        return;
+    }
+    Loop loop;
+    begin_count(l, &loop, batch->lengths[dim], (Vals){0});
+    LirValue offset = word_mul(l, loop.index, dim_stride(l, type, dim));
+    call_on_used_lanes(l, batch, word_add(l, first, offset), dim + 1);
     end_loop(l, &loop, (Vals){0});
 }
 
@@ -86,10 +108,14 @@ Val by_libm(Lowering *l, int kind, Vals operands) {
 
     remark_on_calls(l, kind, name);
     Batch batch = {name, .count = operands.count};
-    for (int k = 0; k < operands.count; k++) batch.operands[k] = stage(l, NULL, operands.at[k]);
-    if (begin_walk(type).is_unrolled)
-        call_on_lanes(l, &batch, word(l, 0), lane_count(type));
-    else
-        call_in_loop(l, &batch, type);
+    for (int k = 0; k < operands.count; k++) {
+        batch.operands[k] = stage(l, NULL, operands.at[k]);
+        batch.operands[k].address.is_volatile = true; // or later passes would bring the lanes back into registers
+    }
+    for (int d = 0; d < type->rank; d++) {
+        batch.lengths[d] = used_length(l, d);
+        if (!reaches_end(l, type, d, batch.lengths[d])) batch.partial_rank = d + 1;
+    }
+    call_on_used_lanes(l, &batch, word(l, 0), 0);
     return unstage(l, batch.operands[0]);
 }

@@ -31,3 +31,6 @@ bool hides_only_unused(const Value *mask, int mask_dim, const Value *value, int 
 
 // The same for the lanes that a vector.transfer_read pads along a dimension of its result.
 bool pads_only_unused(const Op *read, int dim);
+
+// Of the op at hand, which goes lane by lane: how far along a dimension anything can see its results.
+LirValue used_length(Lowering *l, int dim);

@@ -6,6 +6,7 @@
 // Uses are followed forward, through ops that keep each lane in its place along one dimension, and round loops.
 #include "lower/values/masks.h"
 #include "lower/values/move.h"
+#include "lower/values/registers.h"
 
 // Values that one question may visit. That only bounds the time.
 enum { MAX_VISITED = 32, MAX_USES = 96 };
@@ -177,4 +178,35 @@ bool pads_only_unused(const Op *read, int dim) {
     for (int i = 0; i < count; i++)
         if (!is_unused(&(UseSearch){limits[i]}, op_result(read, 0), dim)) return false;
     return count > 0;
+}
+
+// The read that the lanes of a result come from, through first operands; or NULL.
+static const Op *read_behind(const Op *op) {
+    for (int steps = 0; op && steps < MAX_VISITED; steps++) {
+        if (op->kind == VECTOR_TRANSFER_READ) return op;
+        if (op->kind == VECTOR_MASK) return read_behind(masked_op(op));
+        if (!goes_lane_by_lane(op)) return NULL;
+        op = op_operand(op, 0)->op;
+    }
+    return NULL;
+}
+
+static bool are_results_unused(const Op *op, LaneLimit limit, int dim) {
+    for (int i = 0; i < op->result_count; i++)
+        if (!is_unused(&(UseSearch){limit}, op_result(op, i), dim)) return false;
+    return true;
+}
+
+LirValue used_length(Lowering *l, int dim) {
+    LirValue length = dim_size(l, result_type(l), dim);
+    const Op *read = read_behind(l->op);
+    if (!read || with_element(l->ctx, read->results[0].type, result_type(l)->element) != result_type(l)) return length;
+
+    LaneLimit limits[3];
+    for (int i = find_transfer_limits(read, dim, limits, false) - 1; i >= 0; i--) {
+        if (!are_results_unused(l->op, limits[i], dim)) continue;
+        LirValue limit = limits[i].value ? index_of(l, limits[i].value) : word(l, limits[i].number);
+        length = word_op(l, LIR_SMIN, limit, length);
+    }
+    return length;
 }

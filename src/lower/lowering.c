@@ -117,6 +117,7 @@ static void lower_op(Lowering *l, const Op *op) {
     int kind = op_meaning(op);
     for (int i = 0; i < COUNT_OF(groups); i++)
         if (groups[i](l, kind)) return;
+    if (kind == GPU_LAUNCH) lower_fail(l, "cannot be compiled: " OUTLINING_ADVICE);
     lower_fail(l, "cannot be compiled: it is only read and printed");
 }
 

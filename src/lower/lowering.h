@@ -96,6 +96,7 @@ typedef struct {
 // lowering.c
 
 #define lower_fail(l, ...) op_fail((l)->ctx, (l)->op, __VA_ARGS__)
+#define OUTLINING_ADVICE "make its body a gpu.func first, with mlir-opt --gpu-kernel-outlining"
 
 // Under --remarks, says at the op at hand which slow way it takes, and what avoids that. The text follows the op's
 // name, as in "'math.exp' calls expf for each lane; ...". An op that is lowered several times says each thing once.

@@ -58,6 +58,12 @@ static bool holds_gpu_module(const Op *module) {
     return false;
 }
 
+// The host's code is left out, and with it a kernel that has not been taken out of there.
+static void warn_of_launch(void *ctx, Op *op) {
+    if (op->kind != GPU_LAUNCH) return;
+    diag_report(&((Context *)ctx)->diag, SEVERITY_WARNING, op->loc, "this kernel is left out: " OUTLINING_ADVICE);
+}
+
 static void lower_symbols(Lowering *l, const Op *module) {
     check_attributes(l, module);
     for_each_op (op, op_body(module, 0)) {
@@ -68,6 +74,7 @@ static void lower_symbols(Lowering *l, const Op *module) {
         } else if (op->kind == TRANSFORM_NAMED_SEQUENCE) {
             continue;
         } else if (is_on_host(l, op)) {
+            op_walk(op, warn_of_launch, l->ctx);
             bool is_kernel = is_function(op) && function_is_kernel(op) && op_body(op, 0);
             if (is_kernel) symbol_of_function(l, (Signature){function_signature(op), op});
         } else if (op->kind == MEMREF_GLOBAL) {

@@ -186,3 +186,25 @@ llvm.func @crowded() attributes {nvvm.kernel, nvvm.reqntid = array<i32: 64, 32>}
 llvm.func @counts_clusters() attributes {nvvm.kernel, nvvm.blocksareclusters} {
   llvm.return
 }
+
+// -----
+
+func.func @launches(%n: index) {
+  // expected-error @+1 {{with mlir-opt --gpu-kernel-outlining}}
+  gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n) threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) {
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+gpu.module @kernels {}
+
+func.func @launches_beside_a_module(%n: index) {
+  // expected-warning @+1 {{this kernel is left out}}
+  gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n) threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) {
+    gpu.terminator
+  }
+  return
+}

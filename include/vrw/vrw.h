@@ -56,7 +56,7 @@ VrwCompiler *vrw_create(VrwDiagnosticFn *on_diagnostic, void *user);
 void vrw_destroy(VrwCompiler *compiler);
 
 /* The option holds for all later calls. The value is copied. For a switch it is "true" or "false"; NULL is "true".
- * An empty "mcpu", "mattr" or "symbol-suffix" is as if it had never been set. */
+ * An empty "target", "mcpu", "mattr" or "symbol-suffix" is as if it had never been set. */
 VrwStatus vrw_set_option(VrwCompiler *compiler, const char *name, const char *value);
 
 /* Where the options "print-after-all", "mlir-print-ir-..." and "stats" write. Without a log they do nothing. */

@@ -15,8 +15,8 @@ static const A64Timing neoverse[WORK_KINDS] = {
     [WORK_DIVIDE]           = {10, UNIT_VECTOR_LOW,      10},
     [WORK_CONVERT]          = { 4, UNIT_VECTOR_LOW,       2},
     [WORK_LOAD]             = { 6, UNIT_LOAD,             1},
-    [WORK_STORE]            = { 2, UNIT_STORE,            1, 0, UNIT_VECTOR},
-    [WORK_STORE_PAIR]       = { 2, UNIT_STORE,            2, 0, UNIT_VECTOR},
+    [WORK_STORE]            = { 2, UNIT_VECTOR,           1, 0, UNIT_STORE},
+    [WORK_STORE_PAIR]       = { 2, UNIT_VECTOR,           2, 0, UNIT_STORE},
     [WORK_CONSTANT]         = { 2, UNIT_VECTOR,           1},
     [WORK_ZERO]             = { 0, UNIT_NONE}, // renaming does it
     [WORK_LOOK_UP]          = { 2, UNIT_VECTOR,           1},
@@ -32,7 +32,7 @@ static const A64Timing neoverse[WORK_KINDS] = {
     [WORK_LOAD_LANE]        = { 8, UNIT_LOAD,             1, 0, UNIT_VECTOR},
     [WORK_GATHER]           = {10, UNIT_LOAD,             6},
     [WORK_SCATTER]          = { 4, UNIT_STORE,            4},
-    [WORK_PREDICATE]        = { 2, UNIT_INTEGER_MULTIPLY, 1},
+    [WORK_PREDICATE]        = { 3, UNIT_INTEGER_MULTIPLY, 2},
     [WORK_TO_VECTOR]        = { 3, UNIT_INTEGER_MULTIPLY, 2},
     [WORK_TO_GENERAL]       = { 2, UNIT_VECTOR,           1},
     [WORK_INTEGER]          = { 1, UNIT_INTEGER,          1},
@@ -65,7 +65,7 @@ static const A64Timing cortex_a55[WORK_KINDS] = {
     [WORK_BF16_DOT]         = { 4, UNIT_VECTOR,           2, .goes_first = true},
     [WORK_FLOAT_ADD]        = { 4, UNIT_VECTOR,           2, .goes_first = true},
     [WORK_FLOAT_MULTIPLY]   = { 4, UNIT_VECTOR,           2, .goes_first = true},
-    [WORK_FMA]              = { 4, UNIT_VECTOR_HIGH,      1, 3},
+    [WORK_FMA]              = { 4, UNIT_VECTOR_HIGH,      1, 3, .ends_apart = true},
     [WORK_SCALAR_CONVERT]   = { 4, UNIT_VECTOR,           1},
     [WORK_REDUCE]           = { 4, UNIT_VECTOR,           2, .goes_first = true},
     [WORK_LOAD_LANE]        = { 4, UNIT_LOAD,             1},
@@ -103,7 +103,7 @@ static const A64Timing cortex_a510[WORK_KINDS] = {
     [WORK_BF16_DOT]         = { 4, UNIT_VECTOR,           1},
     [WORK_FLOAT_ADD]        = { 4, UNIT_VECTOR,           1},
     [WORK_FLOAT_MULTIPLY]   = { 4, UNIT_VECTOR,           1},
-    [WORK_FMA]              = { 4, UNIT_VECTOR_HIGH,      1, 3},
+    [WORK_FMA]              = { 4, UNIT_VECTOR_HIGH,      1, 3, .ends_apart = true},
     [WORK_SCALAR_CONVERT]   = { 4, UNIT_VECTOR,           1},
     [WORK_REDUCE]           = { 4, UNIT_VECTOR,           1},
     [WORK_LOAD_LANE]        = { 3, UNIT_LOAD,             1},
@@ -139,7 +139,9 @@ const A64Core a64_cortex_a510 = {"cortex-a510", .is_in_order = true, .issue_widt
     [UNIT_VECTOR] = V0 | V1, [UNIT_VECTOR_LOW] = D0, [UNIT_VECTOR_HIGH] = V2 | V3,
 }};
 
-const A64Core a64_neoverse_n1 = {"neoverse-n1", .issue_width = 4, .timings = neoverse, .pipes = {
+// LLVM's model issues 3 instructions in a cycle. Arm gives 4.
+const A64Core a64_neoverse_n1 = {"neoverse-n1", .issue_width = 4, .timings = neoverse,
+                                 .half_speed = 1ULL << WORK_MULTIPLY | 1ULL << WORK_STORE | 1ULL << WORK_STORE_PAIR, .pipes = {
     [UNIT_INTEGER] = I0 | I1 | M0, [UNIT_INTEGER_MULTIPLY] = M0, [UNIT_BRANCH] = B0,
     [UNIT_LOAD] = L0 | L1, [UNIT_STORE] = L0 | L1,
     [UNIT_VECTOR] = V0 | V1, [UNIT_VECTOR_LOW] = V0, [UNIT_VECTOR_HIGH] = V1,
@@ -167,8 +169,9 @@ Timing a64_timing(const A64Core *core, A64Work work, bool is_tied) {
         .latency = row.latency,
         .chained_latency = row.chained ? row.chained : row.latency,
         .chained_operands = chained_operands,
-        .busy = row.busy,
+        .busy = core->half_speed >> work & 1 ? 2 * row.busy : row.busy,
         .goes_first = row.goes_first,
+        .ends_apart = row.ends_apart,
         .pipes = {core->pipes[row.unit], core->pipes[row.second_unit]},
     };
 }

@@ -22,8 +22,9 @@ typedef struct {
     uint8_t latency;     // cycles until another instruction can use the result
     uint8_t unit, busy;  // it occupies one of the unit's pipes, for so many cycles
     uint8_t chained;     // the latency if the result is only added to, by the same kind of work; 0 if no shorter
-    uint8_t second_unit; // of which it also takes a pipe, for as long
+    uint8_t second_unit; // of which it also takes a pipe, for one cycle
     bool goes_first;     // no other instruction can start before it in the same cycle
+    bool ends_apart;     // those that follow may end before it
 } A64Timing;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     int issue_width; // instructions in a cycle
     PipeSet pipes[UNIT_COUNT];
     const A64Timing *timings; // for each A64Work
+    uint64_t half_speed;      // a bit for each that keeps its pipe busy for twice as long as that says
 } A64Core;
 
 extern const A64Core a64_cortex_a55, a64_cortex_a510, a64_neoverse_n1, a64_neoverse_n2, a64_neoverse_v2;

@@ -59,4 +59,3 @@ static const A64Cpu cpus[] = {
 // clang-format on
 
 const A64Cpus a64_cpus = {cpus, COUNT_OF(cpus)};
-const A64Cpu *const a64_generic_cpu = &cpus[0];

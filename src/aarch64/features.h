@@ -25,7 +25,6 @@ typedef struct {
 } A64Cpu;
 typedef Span(const A64Cpu) A64Cpus;
 extern const A64Cpus a64_cpus;
-extern const A64Cpu *const a64_generic_cpu;
 
 // For --mattr, where a name stands for a feature and those that it implies.
 typedef struct {

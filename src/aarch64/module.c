@@ -55,8 +55,9 @@ static void put_architecture(A64Module *m, unsigned features) {
 }
 
 static void put_section(const A64Output *output, const LirSymbol *function) {
+    A64Around named = output->platform->named_code_section;
     if (function->section.count)
-        put_format(output->out, "\n\t.section \"%s\", \"ax\", %%progbits\n", function->section.at);
+        put_format(output->out, "\n\t%s%s%s\n", named.before, function->section.at, named.after);
     else
         put_format(output->out, "\n\t%s\n", output->platform->code_section);
     put_format(output->out, "\t.p2align %d\n", log2_floor((uint64_t)max64(function->alignment, FUNCTION_ALIGNMENT)));
@@ -75,7 +76,7 @@ static const LirTarget *target_of(void *user, const Op *function) {
 
 static void declare(void *user, const LirSymbol *symbol) {
     A64Module *m = user;
-    check_symbol_name(&m->ctx->diag, symbol);
+    check_symbol(&m->ctx->diag, m->options->platform, symbol);
     put_declaration(&m->output, symbol);
 }
 

@@ -24,6 +24,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .has_indexed_addresses = true,
         .has_condition_flags = true,
         .minds_signalling_nans = true,
+        .extends_narrow_integers = platform->extends_narrow_integers,
         .unrolled_size = cpu->core->is_in_order ? UNROLLED_SIZE : 0,
         .has = a64_has,
         .op_info = op_info,

@@ -47,9 +47,22 @@ static unsigned features_of_cpu(VrwCompiler *c, const char *what, const char *cp
     return features;
 }
 
+static const A64Platform *chosen_platform(const VrwCompiler *c) {
+    return c->options.target ? a64_platform_of_triple(c->options.target) : a64_default_platform();
+}
+
+static const char *chosen_cpu(const VrwCompiler *c) {
+    return c->options.cpu ? c->options.cpu : chosen_platform(c)->default_cpu;
+}
+
 static unsigned chosen_features(VrwCompiler *c) {
-    unsigned features = c->options.cpu ? features_of_cpu(c, "AArch64 CPU", c->options.cpu) : 0;
-    return with_list(c, features, c->options.features);
+    return with_list(c, features_of_cpu(c, "AArch64 CPU", chosen_cpu(c)), c->options.features);
+}
+
+void check_aarch64_target(VrwCompiler *c, const char *triple) {
+    if (a64_platform_of_triple(triple)) return;
+    misuse(c, "unknown target '%s': try aarch64-linux-gnu, aarch64-linux-android, arm64-apple-macos or arm64-apple-ios",
+           triple);
 }
 
 void check_aarch64_features(VrwCompiler *c, const char *list) { with_list(c, 0, list); }
@@ -57,14 +70,14 @@ void check_aarch64_cpu(VrwCompiler *c, const char *name) { features_of_cpu(c, "C
 void check_aarch64_options(VrwCompiler *c) { c->announced_features |= chosen_features(c) & FEATURE_I8MM; }
 
 static FeatureChoice feature_choice(VrwCompiler *c) {
-    const A64Cpu *cpu = c->options.cpu ? find_cpu(c, "AArch64 CPU", c->options.cpu) : a64_generic_cpu;
+    const A64Cpu *cpu = find_cpu(c, "AArch64 CPU", chosen_cpu(c));
     return (FeatureChoice){cpu, chosen_features(c), c->enabled_features};
 }
 
 static A64Options back_end_options(VrwCompiler *c) {
     return (A64Options){
         .features = feature_choice(c),
-        .platform = &a64_elf,
+        .platform = chosen_platform(c),
         .bare_pointers = c->options.bare_pointers,
         .debug_lines = c->options.debug_lines,
         .checks_allocator = c->options.check_allocator,

@@ -14,7 +14,7 @@ typedef struct {
     bool dumps_before_all, dumps_after_all;
     const char *dumps_before, *dumps_after; // lists of steps
     bool bare_pointers, debug_lines, check_allocator, check_facts;
-    const char *cpu, *features, *symbol_suffix; // NULL if they are empty
+    const char *target, *cpu, *features, *symbol_suffix; // NULL if they are empty
     int vscale, first_line;
 } Options;
 

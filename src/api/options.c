@@ -36,6 +36,7 @@ static const Option options[] = {
     {"mlir-print-debuginfo", SWITCH, offsetof(Options, print.locations)},
     {"mlir-print-local-scope", SWITCH, offsetof(Options, print.local_scope)},
     {"no-implicit-module", SWITCH, offsetof(Options, print.hides_wrapper)},
+    {"target", STRING, offsetof(Options, target), .check = check_aarch64_target},
     {"mcpu", STRING, offsetof(Options, cpu), .check = check_cpu},
     {"mattr", STRING, offsetof(Options, features), .check = check_aarch64_features},
     {"bare-pointers", SWITCH, offsetof(Options, bare_pointers)},

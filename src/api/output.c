@@ -26,6 +26,7 @@ static const PtxGpu *chosen_gpu(VrwCompiler *c) {
 
 static void check_ptx_options(VrwCompiler *c) {
     if (c->options.features) misuse(c, "'mattr' is for AArch64: a GPU's features follow from 'mcpu'");
+    if (c->options.target) misuse(c, "'target' is for AArch64: PTX is the same on every platform");
     chosen_gpu(c);
 }
 

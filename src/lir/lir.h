@@ -118,6 +118,7 @@ typedef struct {
 
     bool is_kernel;
     LirParameters parameters;
+    int unnamed_count; // of the last arguments, in the copy that one call of a variadic function has
     LirType result;
     const struct Op *op; // that declares it, if any does
 
@@ -227,6 +228,8 @@ struct LirTarget {
     bool has_slow_stack;         // it is as far away as any memory
     bool needs_alignment;        // an access traps unless it is aligned to its size
     bool minds_signalling_nans;  // LIR_FMINNUM and LIR_FMAXNUM give a NaN for one
+
+    bool extends_narrow_integers; // in calls, even if no attribute asks for it
 
     int unrolled_size; // the instructions that a loop should have for its trips to overlap; 0 if the core sees to that
 

@@ -26,7 +26,7 @@ TEST(the_target_hears_of_a_libc_function_once_beside_its_declaration) {
                     1);
     Op *module = parse_module(&ctx);
     assert_true(verify_op(&ctx, module));
-    A64Target target = a64_target(&a64_elf, a64_generic_cpu, 0);
+    A64Target target = a64_target(&a64_elf, a64_cpus.at, 0);
     int count = 0;
     LirPipeline pipeline = {select_nothing, .write = write_nothing, .user = &count};
     lower_module(&ctx, module, &(LowerOptions){&target.lir, .pipeline = pipeline, .declare = count_malloc});

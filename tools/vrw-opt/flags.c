@@ -45,6 +45,7 @@ static const Flag flags[] = {
     {OPTION, "mlir-print-op-generic", "", "print MLIR's generic form"},
     {OPTION, "mlir-print-debuginfo", "", "print locations"},
     {OPTION, "mlir-print-local-scope", "", "print no aliases, and no resources"},
+    {OPTION, "target", "=TRIPLE", "such as aarch64-linux-gnu or arm64-apple-macos"},
     {OPTION, "mcpu", "=NAME", "such as neoverse-v2 or sm_90; by default Armv8-A or sm_80"},
     {FEATURES, "mattr", "=LIST", "AArch64 features, such as +dotprod,+fp16"},
     {OPTION, "bare-pointers", "", "pass a memref of static shape as one pointer"},

@@ -41,10 +41,21 @@ static double unit_cycles(const A64Core *core, A64Trip trip, A64Unit unit) {
     int busy = 0;
     for (const A64Inst *inst = trip.at; inst < trip.at + trip.count; inst++) {
         Timing timing = timing_of(core, inst);
-        for (int i = 0; i < COUNT_OF(timing.pipes); i++)
-            if (timing.pipes[i] && !(timing.pipes[i] & ~pipes)) busy += timing.busy;
+        if (timing.pipes[0] && !(timing.pipes[0] & ~pipes)) busy += timing.busy;
+        if (timing.pipes[1] && !(timing.pipes[1] & ~pipes)) busy++;
     }
     return busy ? (double)busy / __builtin_popcount(pipes) : 0;
+}
+
+// On a core that reorders, an instruction that takes two pipes, or one pipe twice, is split in two.
+static double issue_cycles(const A64Core *core, A64Trip trip) {
+    int slots = 0;
+    for (const A64Inst *inst = trip.at; inst < trip.at + trip.count; inst++) {
+        Timing timing = timing_of(core, inst);
+        bool is_split = !core->is_in_order && (timing.pipes[1] || timing.busy == 2);
+        slots += is_instruction(inst) + is_split;
+    }
+    return (double)slots / core->issue_width;
 }
 
 // The instruction that last wrote a register.
@@ -120,7 +131,7 @@ static void remark_on_loop(const A64Code *code, A64Trip trip) {
     for (A64Unit unit = UNIT_INTEGER; unit < UNIT_COUNT; unit++)
         raise_bound(&busiest, unit_cycles(core, trip, unit), unit_names[unit]);
     A64Bound bound = busiest;
-    raise_bound(&bound, (double)instructions / core->issue_width, "the number of instructions");
+    raise_bound(&bound, issue_cycles(core, trip), "the number of instructions");
     raise_bound(&bound, simulated_cycles(core, trip),
                 core->is_in_order ? "waiting for results" : "a chain of results from trip to trip");
 

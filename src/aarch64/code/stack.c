@@ -46,6 +46,7 @@ typedef struct {
     LirForm form;
     Place base;
     int64_t offset; // if it is negative, it is in the scalable part and counts bytes at vscale 1
+    int size;       // 0 for all of the form
 } A64StackAccess;
 
 static LirType whole_type(Place place, LirForm form) {
@@ -54,7 +55,7 @@ static LirType whole_type(Place place, LirForm form) {
 }
 
 static void add_access(A64Code *code, A64Op op, A64StackAccess access) {
-    int size = spill_size(access.form);
+    int size = access.size ? access.size : spill_size(access.form);
     if (access.offset / size < MIN_SCALABLE_OFFSET) {
         add_scalable_address(code, access.offset);
         access.base = SCRATCH;
@@ -86,11 +87,12 @@ void add_spill(A64Code *code, const A64Frame *frame, AllocatedStep move) {
 }
 
 void add_load_argument(A64Code *code, const A64Frame *frame, const LirInst *inst, Place to) {
-    add_access(code, A64_LDR, (A64StackAccess){to, inst->type.form, base_of(frame), frame->fixed_size + inst->imm});
+    int64_t offset = frame->fixed_size + inst->imm;
+    add_access(code, A64_LDR, (A64StackAccess){to, inst->type.form, base_of(frame), offset, inst->access.size});
 }
 
 void add_store_argument(A64Code *code, const LirInst *inst, Place from) {
-    add_access(code, A64_STR, (A64StackAccess){from, inst->type.form, STACK_POINTER, inst->imm});
+    add_access(code, A64_STR, (A64StackAccess){from, inst->type.form, STACK_POINTER, inst->imm, inst->access.size});
 }
 
 static void add_rounding_down(A64Code *code, Place to, Place address, int64_t alignment) {
@@ -232,15 +234,17 @@ static void make_lower_part(A64Code *code, const A64Frame *frame) {
     move_saved_sve(code, frame, A64_STR);
 }
 
+static bool protects_branches(const A64Frame *frame) { return a64_target_of(frame->fn)->platform->protects_branches; }
+
 // A return address that goes to the stack is signed first. That instruction is a landing pad too, and like `bti` it
 // does nothing on a CPU that lacks it.
+static void add_landing_pad(A64Code *code, const A64Frame *frame) {
+    add_inst(code, (A64Inst){frame->has_record ? A64_PACIASP : A64_BTI});
+    if (frame->has_record) add_inst(code, (A64Inst){A64_CFI_SIGNED});
+}
+
 void add_prologue(A64Code *code, const A64Frame *frame) {
-    if (frame->has_record) {
-        add_inst(code, (A64Inst){A64_PACIASP});
-        add_inst(code, (A64Inst){A64_CFI_SIGNED});
-    } else {
-        add_inst(code, (A64Inst){A64_BTI});
-    }
+    if (protects_branches(frame)) add_landing_pad(code, frame);
     if (frame_is_empty(frame)) return;
     make_fixed_part(code, frame);
     move_saved(code, frame, A64_STR);
@@ -273,7 +277,7 @@ void add_epilogue(A64Code *code, const A64Frame *frame) {
     }
     add_sum(code, STACK_POINTER, STACK_POINTER, frame->fixed_size);
     tell_all_restored(code, frame);
-    if (frame->has_record) {
+    if (frame->has_record && protects_branches(frame)) {
         add_inst(code, (A64Inst){A64_AUTIASP});
         add_inst(code, (A64Inst){A64_CFI_SIGNED});
     }

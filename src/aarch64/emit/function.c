@@ -3,15 +3,20 @@
 
 #include "aarch64/emit/output.h"
 
-static void put_local_name(const A64Output *output, const char *kind, int number) {
-    put_string(output->out, output->platform->label_prefix);
+static void put_local_name(const A64Output *output, const char *prefix, const char *kind, int number) {
+    put_string(output->out, prefix);
     put_int(output->out, output->function_number);
     put_string(output->out, kind);
     put_int(output->out, number);
 }
 
-void put_label(const A64Output *output, int label) { put_local_name(output, "_", label); }
-void put_literal_label(const A64Output *output, int literal) { put_local_name(output, "_c", literal); }
+void put_label(const A64Output *output, int label) {
+    put_local_name(output, output->platform->label_prefix, "_", label);
+}
+
+void put_literal_label(const A64Output *output, int literal) {
+    put_local_name(output, output->platform->literal_prefix, "_c", literal);
+}
 
 // `last` is the location that was last written.
 static void put_location(const A64Output *output, const A64Code *code, Loc loc, Loc *last) {
@@ -43,11 +48,6 @@ void put_function(const A64Output *output, const A64Code *code) {
         put_instruction(output, inst);
     }
     put_string(out, "\t.cfi_endproc\n");
-
-    put_string(out, "\t.size ");
-    put_symbol(output, symbol);
-    put_string(out, ", .-");
-    put_symbol(output, symbol);
-    put_char(out, '\n');
+    put_size(output, symbol);
     put_literals(output, code);
 }

@@ -1,4 +1,7 @@
 // The C header: a declaration of each public function, by the rules of lower/flow/convention.h.
+//
+//   func.func @f(%m: memref<?xf32>, %n: i32) -> f32      float f(float *arg0_allocated, float *arg0_aligned, ...,
+//                                                                int32_t arg1);
 #include "aarch64/aarch64.h"
 #include "aarch64/emit/names.h"
 #include "aarch64/target.h"
@@ -44,11 +47,9 @@ static const char *lane_name(A64Header *h, const Type *lane, int bits) {
     if (!has_bits(lane))
         op_fail(h->ctx, h->function, "uses the type %s, which cannot be compiled", type_text(h->ctx, lane));
     h->uses_neon |= is_float_lane && lane->width == 16;
-    const char *kind = is_float(lane, FLOAT_BF16)     ? "bfloat"
-                       : is_float_lane                ? "float"
-                       : lane->signedness == UNSIGNED ? "uint"
-                                                      : "int";
-    return arena_printf(h->arena, "%s%d", kind, is_float_lane ? lane->width : (int)max64(bits, 8)).at;
+    if (is_float(lane, FLOAT_BF16)) return "bfloat16";
+    if (is_float_lane) return arena_printf(h->arena, "float%d", lane->width).at;
+    return arena_printf(h->arena, "%s%d", lane->signedness == UNSIGNED ? "uint" : "int", (int)max64(bits, 8)).at;
 }
 
 static const char *scalar_name(A64Header *h, const Type *type) {
@@ -102,7 +103,9 @@ static const char *stored_name(A64Header *h, const Type *type) {
 }
 
 static Buffer *next_parameter(A64Header *h, bool starts_line) {
-    put_string(&h->functions, !h->parameter_count++ ? "\n    " : starts_line ? ",\n    " : ", ");
+    bool is_first = h->parameter_count++ == 0;
+    if (!is_first) put_char(&h->functions, ',');
+    put_string(&h->functions, is_first || starts_line ? "\n    " : " ");
     return &h->functions;
 }
 
@@ -118,14 +121,24 @@ static void put_memref_words(A64Header *h, const Type *type, int number) {
     for (int d = 0; d < type->rank; d++) put_format(next_parameter(h, false), "int64_t arg%d_stride%d", number, d);
 }
 
+// Where a sender extends narrow integers, C must extend one that is marked `llvm.zeroext` with zeros too.
+static const char *passed_name(A64Header *h, const Type *type, const Attr *zeroext) {
+    bool is_narrow = type->kind == TYPE_INTEGER && type->width > 1 && type->width <= 16;
+    if (!zeroext || !is_narrow || !h->target.extends_narrow_integers) return stored_name(h, type);
+    return type->width <= 8 ? "uint8_t " : "uint16_t ";
+}
+
 static void put_arguments(A64Header *h, Types inputs, bool is_c_interface) {
     for (int i = 0; i < inputs.count; i++) {
-        Passing how = passing(h, inputs.at[i]);
-        if (how == PASS_AS_WORDS && !is_c_interface)
-            put_memref_words(h, inputs.at[i], i);
+        const Type *type = inputs.at[i];
+        Passing how = passing(h, type);
+        const Attr *zeroext = function_argument_attr(h->function, i, "llvm.zeroext");
+        if (how == PASS_IN_REGISTER)
+            put_format(next_parameter(h, true), "%sarg%d", passed_name(h, type, zeroext), i);
+        else if (how == PASS_AS_WORDS && !is_c_interface)
+            put_memref_words(h, type, i);
         else
-            put_format(next_parameter(h, true), how == PASS_IN_REGISTER ? "%sarg%d" : "const %s*arg%d",
-                       stored_name(h, inputs.at[i]), i);
+            put_format(next_parameter(h, true), "const %s*arg%d", stored_name(h, type), i);
     }
     put_string(&h->functions, h->parameter_count ? ");\n" : "void);\n");
     h->parameter_count = 0;
@@ -153,8 +166,11 @@ static void put_declaration(A64Header *h, Text name, const Type *signature, bool
     bool as_struct = through_pointers && is_c_interface && results.count > 1;
     if (is_c_interface) claim_name(h, arena_printf(h->arena, "_mlir_ciface_%s", name.at));
     if (as_struct) put_result_struct(h, name, results);
-    put_format(&h->functions, "%s%s%s(", results.count && !through_pointers ? register_name(h, results.at[0]) : "void ",
-               is_c_interface ? "_mlir_ciface_" : "", name.at);
+
+    const char *returned = "void ";
+    if (results.count && !through_pointers)
+        returned = passed_name(h, results.at[0], function_result_attr(h->function, 0, "llvm.zeroext"));
+    put_format(&h->functions, "%s%s%s(", returned, is_c_interface ? "_mlir_ciface_" : "", name.at);
     if (as_struct) put_format(next_parameter(h, true), "%s_results *results", name.at);
     for (int i = 0; through_pointers && !as_struct && i < results.count; i++)
         put_format(next_parameter(h, true), "%s*result%d", stored_name(h, results.at[i]), i);

@@ -43,18 +43,35 @@ bool is_reserved_in_c(Arena *arena, const char *name) {
     return strstr(reserved, arena_printf(arena, " %s ", name).at);
 }
 
+static bool has_control_or_any_of(Text name, const char *others) {
+    for (int i = 0; i < name.count; i++)
+        if ((uint8_t)name.at[i] < ' ' || name.at[i] == '\x7f' || strchr(others, name.at[i])) return true;
+    return false;
+}
+
+// "__TEXT,__hot". Mach-O has room for 16 characters of each.
+static bool names_segment_and_section(Text name) {
+    enum { LONGEST = 16 };
+    const char *comma = memchr(name.at, ',', (size_t)name.count);
+    if (!comma) return false;
+    Text segment = {name.at, (int)(comma - name.at)};
+    Text section = {comma + 1, name.count - segment.count - 1};
+    return is_c_identifier(segment) && is_c_identifier(section) && max64(segment.count, section.count) <= LONGEST;
+}
+
 // Assemblers disagree on escapes in a name. A leading dot is for labels and sections, and '@' for versions.
-void check_symbol_name(Diag *diag, const LirSymbol *symbol) {
-    bool is_spellable = symbol->name.count && symbol->name.at[0] != '.';
-    for (int i = 0; i < symbol->name.count; i++)
-        is_spellable &= (uint8_t)symbol->name.at[i] >= ' ' && !strchr("\"\\@\x7f", symbol->name.at[i]);
-    if (!is_spellable)
+void check_symbol(Diag *diag, const A64Platform *platform, const LirSymbol *symbol) {
+    if (!symbol->name.count || symbol->name.at[0] == '.' || has_control_or_any_of(symbol->name, "\"\\@"))
         diag_fail(diag, symbol->loc,
                   "assembly cannot spell this name: it may not be empty, start with '.', or hold '\"', '\\', '@' or a "
                   "control character");
-    for (int i = 0; i < symbol->section.count; i++)
-        if ((uint8_t)symbol->section.at[i] < ' ' || strchr("\"\\\x7f", symbol->section.at[i]))
-            diag_fail(diag, symbol->loc, "a section's name may not hold '\"', '\\' or a control character");
+    if (has_control_or_any_of(symbol->section, "\"\\"))
+        diag_fail(diag, symbol->loc, "a section's name may not hold '\"', '\\' or a control character");
+    if (platform->has_segments && symbol->section.count && !names_segment_and_section(symbol->section))
+        diag_fail(diag, symbol->loc, "on this target a section is named with its segment, as in \"__TEXT,__hot\"");
+    if (platform->max_alignment && symbol->alignment > platform->max_alignment)
+        diag_fail(diag, symbol->loc, "this target cannot align a symbol to more than %d bytes",
+                  (int)platform->max_alignment);
 }
 
 // x0, pn10, zaq15, w0_hi, or one of the words.

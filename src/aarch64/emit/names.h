@@ -1,15 +1,15 @@
 // How symbols and strings are written.
 #pragma once
 
-#include "lir/lir.h"
+#include "aarch64/platforms.h"
 
 bool is_c_identifier(Text name);
 
 // Whether a declaration of this name in our header would not compile, in C or in C++.
 bool is_reserved_in_c(Arena *arena, const char *name);
 
-// Leaves unless every assembler can spell the symbol's name.
-void check_symbol_name(Diag *diag, const LirSymbol *symbol);
+// Leaves unless the platform's assemblers can spell the symbol's name and section, and its loader can align it.
+void check_symbol(Diag *diag, const A64Platform *platform, const LirSymbol *symbol);
 
 // Whether an assembler might read it, in an instruction, as a register or a shift.
 bool may_be_a_keyword(Text name);

@@ -25,5 +25,6 @@ void put_symbol_operand(const A64Output *output, const LirSymbol *symbol);
 // What the assembler must know of a symbol before any function uses it. For data, that is all of it.
 void put_declaration(const A64Output *output, const LirSymbol *symbol);
 
-// Its binding, its type and its label.
+// What goes before a symbol's bytes, which is its binding, its type and its label; and what goes after them.
 void put_definition(const A64Output *output, const LirSymbol *symbol);
+void put_size(const A64Output *output, const LirSymbol *symbol);

@@ -128,7 +128,7 @@ static const A64Addressing *addressing_of(const A64Platform *platform, const A64
     return is_indirect ? &platform->through_table : &platform->direct;
 }
 
-static void put_relocation(const A64Output *output, const A64Inst *inst, A64Relocation relocation) {
+static void put_relocation(const A64Output *output, const A64Inst *inst, A64Around relocation) {
     put_string(output->out, relocation.before);
     if (inst->symbol)
         put_symbol_operand(output, inst->symbol);

@@ -20,7 +20,9 @@ static void put_name(const A64Output *output, const LirSymbol *symbol, bool need
         put_text(out, symbol->name);
         return;
     }
-    const char *quote = needs_quotes || !is_c_identifier(symbol->name) ? "\"" : "";
+    char first = symbol->name.at[0];
+    bool may_be_a_macro = output->platform->is_preprocessed && (first == '_' || (first >= 'A' && first <= 'Z'));
+    const char *quote = needs_quotes || may_be_a_macro || !is_c_identifier(symbol->name) ? "\"" : "";
     put_string(out, quote);
     put_string(out, output->platform->symbol_prefix);
     put_text(out, symbol->name);
@@ -30,30 +32,59 @@ static void put_name(const A64Output *output, const LirSymbol *symbol, bool need
 void put_symbol(const A64Output *output, const LirSymbol *symbol) { put_name(output, symbol, false); }
 
 void put_symbol_operand(const A64Output *output, const LirSymbol *symbol) {
-    put_name(output, symbol, may_be_a_keyword(symbol->name));
+    bool has_prefix = *output->platform->symbol_prefix;
+    put_name(output, symbol, !has_prefix && may_be_a_keyword(symbol->name));
 }
 
-// The symbol's name between two strings.
-static void put_directive(const A64Output *output, const char *directive, const LirSymbol *symbol, const char *rest) {
+// A directive and the symbol's name, and no more of the line.
+static void start_directive(const A64Output *output, const char *directive, const LirSymbol *symbol) {
+    put_char(output->out, '\t');
     put_string(output->out, directive);
+    put_char(output->out, ' ');
     put_symbol(output, symbol);
-    put_string(output->out, rest);
+}
+
+static void put_directive(const A64Output *output, const char *directive, const LirSymbol *symbol) {
+    if (!directive) return;
+    start_directive(output, directive, symbol);
+    put_char(output->out, '\n');
 }
 
 // Who sees a public symbol, whether it is defined here or not.
 static void put_binding(const A64Output *output, const LirSymbol *symbol) {
-    if (symbol->is_weak)
-        put_directive(output, "\t.weak ", symbol, "\n");
-    else if (symbol->is_defined)
-        put_directive(output, "\t.globl ", symbol, "\n");
-    if (symbol->visibility == VISIBILITY_HIDDEN) put_directive(output, "\t.hidden ", symbol, "\n");
-    if (symbol->visibility == VISIBILITY_PROTECTED) put_directive(output, "\t.protected ", symbol, "\n");
+    const A64Directives *directives = &output->platform->directives;
+    if (symbol->is_weak && symbol->is_defined) {
+        put_directive(output, directives->weak_definition[0], symbol);
+        put_directive(output, directives->weak_definition[1], symbol);
+    } else if (symbol->is_weak) {
+        put_directive(output, directives->weak_reference, symbol);
+    } else if (symbol->is_defined) {
+        put_directive(output, ".globl", symbol);
+    }
+    if (symbol->visibility == VISIBILITY_HIDDEN) put_directive(output, directives->hidden, symbol);
+    if (symbol->visibility == VISIBILITY_PROTECTED) put_directive(output, directives->protected, symbol);
 }
 
 void put_definition(const A64Output *output, const LirSymbol *symbol) {
     if (symbol->is_public) put_binding(output, symbol);
-    put_directive(output, "\t.type ", symbol, symbol->is_function ? ", %function\n" : ", %object\n");
-    put_directive(output, "", symbol, ":\n");
+    if (output->platform->has_types_and_sizes) {
+        start_directive(output, ".type", symbol);
+        put_string(output->out, symbol->is_function ? ", %function\n" : ", %object\n");
+    }
+    put_symbol(output, symbol);
+    put_string(output->out, ":\n");
+}
+
+void put_size(const A64Output *output, const LirSymbol *symbol) {
+    if (!output->platform->has_types_and_sizes) return;
+    start_directive(output, ".size", symbol);
+    if (symbol->is_function) {
+        put_string(output->out, ", .-");
+        put_symbol(output, symbol);
+    } else {
+        put_format(output->out, ", %" PRId64, symbol->size);
+    }
+    put_char(output->out, '\n');
 }
 
 // Seventeen digits give back any double. The point is written apart, as printf's follows the locale.
@@ -95,11 +126,24 @@ static void put_bytes(Buffer *out, Text bytes) {
     }
 }
 
+static void put_zeros_by_directive(const A64Output *output, const LirSymbol *symbol) {
+    put_char(output->out, '\n');
+    if (symbol->is_public) put_binding(output, symbol);
+    start_directive(output, output->platform->directives.zeros, symbol);
+    int alignment_bits = log2_floor((uint64_t)max64(symbol->alignment, 1));
+    put_format(output->out, ", %" PRId64 ", %d\n", max64(symbol->size, 1), alignment_bits);
+}
+
 // A whole global or string, in the section that suits it.
 static void put_data(const A64Output *output, const LirSymbol *symbol) {
     Buffer *out = output->out;
     Text contents = lir_is_all_zeros(symbol) ? (Text){0} : symbol->contents;
-    const char *section = contents.count ? output->platform->data_section : ".bss";
+    bool has_directive = output->platform->directives.zeros;
+    if (has_directive && !contents.count && !symbol->is_constant && !symbol->is_weak) {
+        put_zeros_by_directive(output, symbol);
+        return;
+    }
+    const char *section = contents.count || has_directive ? output->platform->data_section : ".bss";
     if (symbol->is_constant) section = output->platform->constant_section;
     put_format(out, "\n\t%s\n\t.balign %" PRId64 "\n", section, max64(symbol->alignment, 1));
     put_definition(output, symbol);
@@ -110,12 +154,12 @@ static void put_data(const A64Output *output, const LirSymbol *symbol) {
         put_splat(out, contents, symbol->size);
     else
         put_format(out, "\t.zero %" PRId64 "\n", symbol->size);
-    put_directive(output, "\t.size ", symbol, ", ");
-    put_format(out, "%" PRId64 "\n", symbol->size);
+    put_size(output, symbol);
 }
 
 void put_declaration(const A64Output *output, const LirSymbol *symbol) {
-    if (symbol->is_function && has_sve_convention(symbol)) put_directive(output, "\t.variant_pcs ", symbol, "\n");
+    if (symbol->is_function && has_sve_convention(symbol))
+        put_directive(output, output->platform->directives.sve_convention, symbol);
     if (!symbol->is_defined)
         put_binding(output, symbol);
     else if (!symbol->is_function)

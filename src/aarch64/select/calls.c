@@ -6,19 +6,27 @@
 typedef struct {
     int taken[CLASS_COUNT]; // registers
     int64_t stack;          // bytes
+    bool packs;             // those on the stack
+    bool only_on_stack;     // the rest, as they are unnamed
 } A64Arguments;
 
 static bool takes_register(A64Arguments *arguments, LirType type) {
     RegisterClass class = register_class(type);
     int available = class == CLASS_PREDICATE ? ARGUMENT_PREDICATES : ARGUMENT_REGISTERS;
-    return arguments->taken[class]++ < available;
+    return !arguments->only_on_stack && arguments->taken[class]++ < available;
 }
 
 static LirInst stack_access(A64Arguments *arguments, A64Op op, LirType type) {
-    int size = type.form == FORM_VECTOR ? 16 : 8;
+    int size = arguments->packs ? lane_bytes(type.lane) : 8;
+    if (type.form == FORM_VECTOR) size = MAX_VECTOR_BYTES;
     int64_t offset = round_up(arguments->stack, size);
     arguments->stack = offset + size;
-    return (LirInst){(uint16_t)op, type, .imm = offset};
+    if (lir_is_int_scalar(type) && type.lane != LANE_I64) type = LIR_I32;
+    return (LirInst){op, type, .imm = offset, .access = {.size = (uint8_t)size}};
+}
+
+static A64Arguments no_arguments(const A64Selector *s) {
+    return (A64Arguments){.packs = a64_target_of(s->old)->platform->packs_stack_arguments};
 }
 
 // How an SVE register goes to or from memory. Floats that do not fill it lie side by side there, as LLVM has them.
@@ -37,9 +45,9 @@ static LirValue move_through(const A64Selector *s, LirValue pointer, LirParamete
 
 void fetch_stack_params(const A64Selector *s) {
     const LirList *params = &s->old->blocks.at[0].params;
-    A64Arguments arguments = {0};
+    A64Arguments arguments = no_arguments(s);
     for (int i = 0; i < params->count; i++) {
-        LirType type = lir_type(s->old, params->at[i]);
+        LirType type = s->old->symbol->parameters.at[i].type;
         LirValue *value = &s->rebuild->mapped[params->at[i]];
         if (takes_register(&arguments, type)) continue;
         if (!is_sve_register(type)) {
@@ -90,9 +98,15 @@ LirValue select_call(const A64Selector *s, const LirInst *inst) {
     bool is_indirect = !callee->name.count;
     LirInst call = {LIR_CALL, inst->type, .loc = inst->loc, .imm = inst->imm, .symbol = is_indirect ? NULL : callee};
     call.args = NEW_ARRAY(s->old->arena, LirValue, inst->count);
-    A64Arguments arguments = {0};
-    for (int i = 0; i < inst->count - is_indirect; i++) {
-        // The C library's functions have no parameters listed, and too few arguments to need the stack.
+    A64Arguments arguments = no_arguments(s);
+    int count = inst->count - is_indirect;
+    for (int i = 0; i < count; i++) {
+        bool is_unnamed = i >= count - callee->unnamed_count;
+        if (is_unnamed && a64_target_of(s->old)->platform->has_unnamed_on_stack) {
+            arguments.only_on_stack = true;
+            arguments.packs = false;
+        }
+        // The C library's functions have no parameters listed, and take no integers narrower than a value.
         LirParameter parameter = {old_type(s, inst->args[i])};
         if (callee->parameters.count) parameter = callee->parameters.at[i];
         pass_argument(s, &call, &arguments, parameter, mapped(s, inst->args[i]));

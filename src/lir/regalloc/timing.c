@@ -10,22 +10,12 @@ static int first_free(const IssueState *state, PipeSet pipes) {
     return best;
 }
 
-// The pipes that an instruction would take.
-static PipeSet chosen_pipes(const IssueState *state, Timing timing) {
-    PipeSet chosen = 0;
-    for (int i = 0; i < COUNT_OF(timing.pipes); i++) {
-        PipeSet candidates = timing.pipes[i] & ~chosen;
-        if (candidates) chosen |= 1U << first_free(state, candidates);
-    }
-    return chosen;
-}
-
 int lir_issue_cycle(const IssueState *state, Timing timing, int ready) {
     bool needs_new_cycle = state->started == state->width || (timing.goes_first && state->started);
     int cycle = (int)max64(ready, state->cycle + needs_new_cycle);
-    cycle = (int)max64(cycle, state->finished - timing.latency);
-    for (unsigned rest = chosen_pipes(state, timing); rest; rest &= rest - 1)
-        cycle = (int)max64(cycle, state->free_at[__builtin_ctz(rest)]);
+    if (!timing.ends_apart) cycle = (int)max64(cycle, state->finished - timing.latency);
+    for (int i = 0; i < COUNT_OF(timing.pipes); i++)
+        if (timing.pipes[i]) cycle = (int)max64(cycle, state->free_at[first_free(state, timing.pipes[i])]);
     return cycle;
 }
 
@@ -34,8 +24,8 @@ int lir_issue(IssueState *state, Timing timing, int ready) {
     if (cycle > state->cycle) state->started = 0;
     state->cycle = cycle;
     state->started++;
-    state->finished = cycle + timing.latency;
-    for (unsigned rest = chosen_pipes(state, timing); rest; rest &= rest - 1)
-        state->free_at[__builtin_ctz(rest)] = cycle + timing.busy;
+    if (!timing.ends_apart) state->finished = cycle + timing.latency;
+    if (timing.pipes[0]) state->free_at[first_free(state, timing.pipes[0])] = cycle + timing.busy;
+    if (timing.pipes[1]) state->free_at[first_free(state, timing.pipes[1])] = cycle + 1;
     return cycle;
 }

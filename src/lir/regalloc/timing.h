@@ -13,7 +13,8 @@ typedef struct {
     uint8_t chained_latency;  // until one of the same kind can use it as one of its `chained_operands`
     uint8_t chained_operands; // a bit for each, such as the accumulator of a multiply-add
     bool goes_first;          // no other instruction can start before it in the same cycle
-    uint8_t busy;             // cycles for which it occupies its pipes
+    bool ends_apart;          // from the order in which all others end
+    uint8_t busy;             // cycles for which it occupies its first pipe. A second one is free again after one
     PipeSet pipes[2];         // it takes one pipe from each set that is not empty
 } Timing;
 

@@ -16,11 +16,24 @@ static LirValue emit_call(Lowering *l, const LirSymbol *symbol, LirType result, 
     return emit(l, call);
 }
 
-LirValue call_libc(Lowering *l, const char *name, LirType result, LirValues arguments) {
+static const LirSymbol *function_of_libc(Lowering *l, const char *name) {
     if (!l->target->has_libc)
         lower_fail(l, "cannot be compiled: it needs %s, and %s has no C library", name, l->target->name);
-    LirList words = {COPY_ARRAY(l->arena, LirValue, arguments.at, arguments.count), arguments.count};
-    return emit_call(l, symbol_of_libc(l, name), result, words);
+    return symbol_of_libc(l, name);
+}
+
+static LirList list_of(Lowering *l, LirValues values) {
+    return (LirList){COPY_ARRAY(l->arena, LirValue, values.at, values.count), values.count};
+}
+
+LirValue call_libc(Lowering *l, const char *name, LirType result, LirValues arguments) {
+    return emit_call(l, function_of_libc(l, name), result, list_of(l, arguments));
+}
+
+void call_variadic_libc(Lowering *l, const char *name, int named_count, LirValues arguments) {
+    LirSymbol *symbol = COPY_ARRAY(l->arena, LirSymbol, function_of_libc(l, name), 1);
+    symbol->unnamed_count = arguments.count - named_count;
+    emit_call(l, symbol, LIR_VOID, list_of(l, arguments));
 }
 
 // Tail calls

@@ -26,3 +26,4 @@ Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, Signa
 
 // A function of libc or libm.
 LirValue call_libc(Lowering *l, const char *name, LirType result, LirValues arguments);
+void call_variadic_libc(Lowering *l, const char *name, int named_count, LirValues arguments);

@@ -57,16 +57,17 @@ LirType type_of_value(LirType parameter) {
 }
 
 // What the other side expects above the bits of a narrow scalar.
-static Extension promised_extension(const Type *type, Port port) {
+static Extension promised_extension(const Lowering *l, const Type *type, Port port) {
     if (is_marked(port, "llvm.signext")) return EXTEND_SIGN;
     if (has_bools(type) || is_marked(port, "llvm.zeroext")) return EXTEND_ZERO;
-    return EXTEND_NONE;
+    if (!l->target->extends_narrow_integers || type->kind != TYPE_INTEGER || type->width >= 32) return EXTEND_NONE;
+    return type->signedness == UNSIGNED ? EXTEND_ZERO : EXTEND_SIGN; // as its type in the C header is
 }
 
 LirValue into_register(Lowering *l, Val val, Port port) {
     if (val.type->kind == TYPE_MEMREF) return val.memref->aligned;
     Val travelling = bitcast_val(l, val, travelling_type(l, val.type));
-    Extension extension = is_vector(travelling.type) ? EXTEND_NONE : promised_extension(val.type, port);
+    Extension extension = is_vector(travelling.type) ? EXTEND_NONE : promised_extension(l, val.type, port);
     return *registers_of(l, travelling, resting_layout(l, travelling.type), extension);
 }
 

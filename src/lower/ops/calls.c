@@ -23,6 +23,7 @@ static Signature signature_of_call(Lowering *l, Vals arguments) {
 static const LirSymbol *with_all_parameters(Lowering *l, const LirSymbol *callee, Vals arguments) {
     LirSymbol *copy = COPY_ARRAY(l->arena, LirSymbol, callee, 1);
     describe_function(l, copy, signature_of_call(l, arguments));
+    copy->unnamed_count = copy->parameters.count - callee->parameters.count;
     return copy;
 }
 
@@ -57,6 +58,8 @@ static Vals call_indirectly(Lowering *l, Vals operands) {
     Signature signature = signature_of_call(l, arguments);
     LirSymbol *nameless = NEW(l->arena, LirSymbol);
     describe_function(l, nameless, signature);
+    const Attr *variadic = op_attr(l->op, "var_callee_type");
+    if (variadic) nameless->unnamed_count = arguments.count - variadic->type->inputs.count;
     LirValue pointer = word_of(l, operands.at[0], EXTEND_NONE);
     return call_function(l, nameless, pointer, signature, arguments);
 }

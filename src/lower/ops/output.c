@@ -31,7 +31,7 @@ static LirValue printf_argument(Lowering *l, Val scalar) {
 
 static void print_scalar(Lowering *l, Val scalar) {
     LirValue format = text_address(l, conversion_for(scalar.type));
-    call_libc(l, "printf", LIR_VOID, LIR_VALUES(format, printf_argument(l, scalar)));
+    call_variadic_libc(l, "printf", 1, LIR_VALUES(format, printf_argument(l, scalar)));
 }
 
 // The length of a bracket for each dimension that has a row starting at this lane.
@@ -69,14 +69,15 @@ static void print_vector(Lowering *l, Val val) {
         LirValue opening_length = brackets_before(l, type, walk.lane);
         LirValue closing_length = brackets_before(l, type, word_plus(l, walk.lane, 1));
         LirValue number = printf_argument(l, staged_lane(l, staged, walk.lane));
-        call_libc(l, "printf", LIR_VOID,
-                  LIR_VALUES(format, comma_length, comma, opening_length, opening, number, closing_length, closing));
+        call_variadic_libc(
+            l, "printf", 1,
+            LIR_VALUES(format, comma_length, comma, opening_length, opening, number, closing_length, closing));
     }
 }
 
 // The user's text is never a format, since it may hold a %.
 static void print_string(Lowering *l, const char *text) {
-    if (*text) call_libc(l, "printf", LIR_VOID, LIR_VALUES(text_address(l, "%s"), text_address(l, text)));
+    if (*text) call_variadic_libc(l, "printf", 1, LIR_VALUES(text_address(l, "%s"), text_address(l, text)));
 }
 
 // What follows the value: a string, or else punctuation.
@@ -105,8 +106,8 @@ static void print(Lowering *l) {
 static void abort_with(Lowering *l, const char *message) {
     LirValue every_stream = word(l, 0);
     call_libc(l, "fflush", LIR_VOID, LIR_VALUES(every_stream));
-    call_libc(l, "dprintf", LIR_VOID,
-              LIR_VALUES(word(l, STANDARD_ERROR), text_address(l, "%s\n"), text_address(l, message)));
+    call_variadic_libc(l, "dprintf", 2,
+                       LIR_VALUES(word(l, STANDARD_ERROR), text_address(l, "%s\n"), text_address(l, message)));
     call_libc(l, "abort", LIR_VOID, (LirValues){0});
 }
 

@@ -75,13 +75,13 @@ typedef enum {
 // A row's traits are these, and in the lower bits those that the low IR knows.
 typedef enum {
     NEUTRAL_TRAITS = 0xffff,
-    COMMUTES = LIR_COMMUTES,
     TIED = 1 << 16,          // the result overwrites %a
     MERGES = 1 << 17,        // on SVE it is tied, and takes an all-true predicate last, which is written after %d
     GOVERNED = 1 << 18,      // its last operand is a predicate
     BY_ELEMENT = 1 << 19,    // %z is read by lane, and so lies in v0 to v15 if that lane has 16 bits
     NARROWS = 1 << 20,       // it fills the low half of the result; with `high`, the high half of %a
     NEVER_GOES_ON = 1 << 21, // to the next instruction
+    COMMUTES = 1 << 25, // if it is tied, its first two operands may be swapped
 
     // The condition flags are no value. An instruction that reads them follows the one that set them, and no other
     // that sets or spoils them comes between. Moves and constants leave them alone, and so may go anywhere.
@@ -95,6 +95,8 @@ typedef enum {
     /* Integer arithmetic */ \
     X(ADD,           ADD,            "add %d, %a, %b") \
     X(SUB,           ADD,            "sub %d, %a, %b") \
+    X(ADD_MERGING,   ADD,            "add %d, %a, %b", MERGES) \
+    X(SUB_MERGING,   ADD,            "sub %d, %a, %b", MERGES) \
     X(ADD_IMM,       ADD,            "add %d, %a, #%i") \
     X(SUB_IMM,       ADD,            "sub %d, %a, #%i") \
     X(ADD_SHIFTED,   INTEGER,        "add %d, %a, %b, lsl #%i") \
@@ -225,6 +227,9 @@ typedef enum {
     X(FADD,          FLOAT_ADD,      "fadd %d, %a, %b") \
     X(FSUB,          FLOAT_ADD,      "fsub %d, %a, %b") \
     X(FMUL,          FLOAT_MULTIPLY, "fmul %d, %a, %b") \
+    X(FADD_MERGING,  FLOAT_ADD,      "fadd %d, %a, %b", MERGES) \
+    X(FSUB_MERGING,  FLOAT_ADD,      "fsub %d, %a, %b", MERGES) \
+    X(FMUL_MERGING,  FLOAT_MULTIPLY, "fmul %d, %a, %b", MERGES) \
     X(FDIV,          DIVIDE,         "fdiv %d, %a, %b", MERGES) \
     X(FMADD,         FMA,            "fmadd %d, %b, %c, %a") \
     X(FMSUB,         FMA,            "fmsub %d, %b, %c, %a") \
@@ -346,8 +351,8 @@ typedef enum {
     X(DUP_QUAD,      PERMUTE,        "dup z%dR.q, z%aR.q[%i]") \
     X(INDEX,         LONG_SHIFT,     "index %d, #0, #1") \
     X(ADDVL,         COUNT,          "addvl %d, %a, #%i") \
-    X(CNTD,          COUNT,          "cntd %d") \
-    X(CNT_LANES,     COUNT,          "cnt%f %d, all, mul #%i") \
+    X(CNT_LANES,     COUNT,          "cnt%f %d") \
+    X(CNT_MULTIPLE,  COUNT,          "cnt%f %d, all, mul #%i") \
     X(WHILELT,       PREDICATE,      "whilelt %d, x%aR, x%bR", SPOILS_FLAGS) \
     \
     /* Memory */ \
@@ -384,6 +389,8 @@ typedef enum {
     X(MOVK,          INTEGER,        "movk %d, #%i%o", TIED) \
     X(MOVI,          CONSTANT,       "movi %d, #%i%o") \
     X(MVNI,          CONSTANT,       "mvni %d, #%i%o") \
+    X(MOVI_MSL,      CONSTANT,       "movi %d, #%i, msl #%j") \
+    X(MVNI_MSL,      CONSTANT,       "mvni %d, #%i, msl #%j") \
     X(FMOV_IMM,      CONSTANT,       "fmov %d, #%g") \
     X(DUP_IMM,       CONSTANT,       "dup %d, #%i") \
     X(DUPM,          CONSTANT,       "dupm %d, #%i") \
@@ -451,6 +458,9 @@ bool a64_is_tied(int op, LirType type, uint64_t high);
 A64Work a64_work_of(int op, LirType type, LirLane from);
 
 static inline char lane_letter(LirLane lane) { return "bhsdhhsd"[lane]; }
+
+// As the `high` of an instruction that MERGES: its predicate is not all true, so its operands no longer commute.
+enum { IS_MASKED = 1 };
 
 // In the machine's order. UO is SVE's name for unordered.
 typedef enum { EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, UO } A64Condition;

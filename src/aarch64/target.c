@@ -2,7 +2,9 @@
 
 #include "aarch64/select/select.h"
 
-enum { UNROLLED_SIZE = 160 };
+// A q8_0 dot product takes 12% fewer cycles on the Cortex-A55's model with 160 than with 128, which allows half as many
+// copies. A core that reorders gains only where the counting is about a quarter of a trip.
+enum { UNROLLED_SIZE_IN_ORDER = 160, UNROLLED_SIZE = 32 };
 
 static LirOpInfo op_info(int op) {
     const A64Row *row = a64_row(op);
@@ -25,7 +27,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .has_condition_flags = true,
         .minds_signalling_nans = true,
         .extends_narrow_integers = platform->extends_narrow_integers,
-        .unrolled_size = cpu->core->is_in_order ? UNROLLED_SIZE : 0,
+        .unrolled_size = cpu->core->is_in_order ? UNROLLED_SIZE_IN_ORDER : UNROLLED_SIZE,
         .has = a64_has,
         .op_info = op_info,
         .asm_syntax = &a64_asm_syntax,
@@ -57,6 +59,7 @@ static Constraint constraint(const LirInst *inst) {
     bool has_16_bit_lanes = lane_bits(inst->type.lane) == 16 || lane_bits(inst->from) == 16;
     return (Constraint){
         .is_tied = a64_is_tied(inst->op, inst->type, inst->high),
+        .commutes = traits & COMMUTES && inst->high != IS_MASKED,
         .uses_flags = traits & (READS_FLAGS | SETS_FLAGS),
         .spoils_flags = traits & SPOILS_FLAGS || inst->op == LIR_CALL || inst->op == LIR_ALLOCA, // its probing compares
         .last_operand = traits & BY_ELEMENT && has_16_bit_lanes ? RANGE(0, 15) : ALL_REGISTERS,

@@ -231,7 +231,7 @@ struct LirTarget {
 
     bool extends_narrow_integers; // in calls, even if no attribute asks for it
 
-    int unrolled_size; // the instructions that a loop should have for its trips to overlap; 0 if the core sees to that
+    int unrolled_size; // the instructions up to which a small loop's body is repeated; 0 if a later tool sees to that
 
     // `detail` is the `from` lane, where the opcode has one; for a field, its width.
     bool (*has)(const LirTarget *target, LirOp op, LirType type, int detail);

@@ -76,6 +76,17 @@ static bool as_shifted_byte(A64Inst *inst, A64Op op, uint64_t word) {
     return false;
 }
 
+// One byte of each 32-bit lane, with ones below it and zeros above. Its inverse gives minus infinity.
+static bool as_byte_over_ones(A64Inst *inst, A64Op op, uint64_t word) {
+    for (int shift = 8; shift <= 16 && inst->type.lane == LANE_I32; shift += 8) {
+        uint32_t byte = (uint32_t)word >> shift;
+        if (byte > UINT8_MAX || zero_extend(word, shift) != low_mask(shift)) continue;
+        *inst = (A64Inst){op, inst->type, inst->to, .imm = byte, .high = (uint64_t)shift};
+        return true;
+    }
+    return false;
+}
+
 static bool as_neon_immediate(A64Inst *inst, uint64_t word) {
     bool is_mask_of_bytes = (word & 0x0101010101010101U) * 0xff == word;
     if (is_mask_of_bytes) {
@@ -83,7 +94,8 @@ static bool as_neon_immediate(A64Inst *inst, uint64_t word) {
         return true;
     }
     if (inst->type.lane == LANE_I64) return false;
-    return as_shifted_byte(inst, A64_MOVI, word) || as_shifted_byte(inst, A64_MVNI, ~word);
+    if (as_shifted_byte(inst, A64_MOVI, word) || as_shifted_byte(inst, A64_MVNI, ~word)) return true;
+    return as_byte_over_ones(inst, A64_MOVI_MSL, word) || as_byte_over_ones(inst, A64_MVNI_MSL, ~word);
 }
 
 static bool as_sve_immediate(A64Inst *inst, uint64_t word) {

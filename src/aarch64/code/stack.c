@@ -36,7 +36,7 @@ static void add_scalable_address(A64Code *code, int64_t offset) {
         return;
     }
     add_integer(code, SECOND_SCRATCH, (uint64_t)(offset / 2), LIR_I64);
-    add_inst(code, (A64Inst){A64_CNTD, LIR_I64, SCRATCH}); // 2 * vscale
+    add_inst(code, (A64Inst){A64_CNT_LANES, LIR_I64, SCRATCH, .from = LANE_I64}); // 2 * vscale
     add_inst(code, (A64Inst){A64_MADD, LIR_I64, SCRATCH, A64_OPERANDS(FRAME_POINTER, SCRATCH, SECOND_SCRATCH)});
 }
 

@@ -22,6 +22,8 @@ typedef struct {
 
 enum { UNSHIFTED = 1 << 0, MAX_SHIFT = 4, MOST_UNITS = 4095 };
 
+static const A64Reach any_bytes = {1, -256, 255}; // for `ldur` and `stur`
+
 static bool reaches(A64Reach reach, int64_t offset) {
     if (!offset) return true;
     if (!reach.unit || offset % reach.unit) return false;
@@ -46,7 +48,6 @@ static A64AddressForms forms_of(const LirInst *inst) {
     if (inst->type.form == FORM_SCALABLE) return (A64AddressForms){.scaled = {16, -256, 255}};
     if (inst->type.form == FORM_PREDICATE) return (A64AddressForms){.scaled = {2, -256, 255}};
 
-    A64Reach any_bytes = {1, -256, 255};
     A64Reach whole_units = {size, 0, MOST_UNITS};
     int shifts = size == 16 ? UNSHIFTED : UNSHIFTED | by_size; // a shift by 4 costs an extra micro-op
     return (A64AddressForms){.bytes = reaches(any_bytes, inst->imm) ? any_bytes : whole_units, .shifts = shifts};
@@ -119,14 +120,24 @@ static LirValue fit_scaled_offset(const A64Selector *s, LirInst *inst, LirValue 
     return emit(s, (LirInst){A64_MADD, LIR_I64, LIR_ARGS(base, vscale, new_constant(s, LIR_I64, (uint64_t)offset))});
 }
 
+// What is left of an offset once a multiple of the reach's whole length is taken away, if the reach has that.
+static bool wrap_into(A64Reach reach, int64_t offset, int64_t *low) {
+    uint64_t length = (uint64_t)reach.unit * (uint64_t)(reach.most - reach.least + 1);
+    int64_t start = (int64_t)reach.unit * reach.least;
+    if (!length) return false;
+    *low = (int64_t)(((uint64_t)offset - (uint64_t)start) % length) + start;
+    return reaches(reach, *low);
+}
+
 // Only the high part of a large offset goes to the base, so that neighbours share it.
 static LirValue fit_offset(const A64Selector *s, LirInst *inst, LirValue base, A64Reach reach) {
     int64_t offset = inst->imm;
     if (reaches(reach, offset)) return base;
-    int64_t low = offset & 0xfff;
-    if (!reaches(reach, low)) low = reach.most == MOST_UNITS ? offset & 0xff : 0; // `ldur` takes any small offset
+    int64_t low;
+    bool has_ldur = reach.most == MOST_UNITS;
+    if (!wrap_into(reach, offset, &low) && !(has_ldur && wrap_into(any_bytes, offset, &low))) low = 0;
     inst->imm = low;
-    return plus(s, base, offset - low);
+    return plus(s, base, (int64_t)((uint64_t)offset - (uint64_t)low));
 }
 
 static void add_address(const A64Selector *s, LirInst *inst, LirValue address) {

@@ -18,6 +18,7 @@
 // clang-format off
 const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_ADD] = ROWS(
+        {A64_SUB,         {A, LIR_SUB, ZERO, B},                            ANY_INT},
         {A64_ADD_IMM,     {A, ADD_IMM},                                     GENERAL},
         {A64_SUB_IMM,     {A, NEGATED_ADD_IMM},                             GENERAL},
         {A64_SVE_ADD_IMM, {A, ADD_IMM},                                     SVE(INTEGERS)},
@@ -195,6 +196,7 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_BIF,         {C, A + SPENT, B},                                NEON(LANES)},
         {A64_BSL,         {A + SPENT, B, C},                                NEON(LANES)},
         {A64_BIT,         {C, B, A},                                        NEON(LANES)},
+        {MAY_DO,          {A, B + SPENT, C},                                SVE(LANES), .by = merge_under_predicate},
         {A64_SEL,         {C, A, B},                                        SVE(LANES)}),
 
     [LIR_SITOFP] = ROWS(

@@ -92,5 +92,8 @@ A64Sequence look_up_low_nibbles, clamp_at_zero, extreme_of_words, convert_shifte
 // fixed_point.c
 A64Sequence multiply_long_by_splat, saturate_by_clamp, saturate_and_narrow, shift_and_round, shift_product;
 
+// masks.c
+A64Sequence merge_under_predicate;
+
 // bit_fields.c
 A64Sequence insert_bit_field;

@@ -1,5 +1,8 @@
-// Comparing the lanes of vectors, which gives a mask: lanes of all ones or all zeros on Neon, and a predicate on SVE.
-#include "aarch64/select/select.h"
+// Comparing the lanes of vectors gives a mask: lanes of all ones or all zeros on Neon, and a predicate on SVE. There,
+// most instructions can take the predicate that a select would use on their result:
+//
+//   select(p, acc + a * b, acc)          fmla acc, p/m, a, b
+#include "aarch64/select/choices.h"
 
 A64Condition machine_condition(LirCondition condition) {
     static const uint8_t conditions[] = {
@@ -45,6 +48,47 @@ static LirValue neon_compare(const A64Selector *s, const LirInst *inst, LirValue
     case VS: return either_is_nan(s, inst, a, b);
     default: return compare_lanes(s, inst, condition, a, b);
     }
+}
+
+// The form of an instruction that leaves its first operand in the lanes that are off, or 0.
+static int merging_form(int op) {
+    switch (op) {
+    case A64_ADD: return A64_ADD_MERGING;
+    case A64_SUB: return A64_SUB_MERGING;
+    case A64_FADD: return A64_FADD_MERGING;
+    case A64_FSUB: return A64_FSUB_MERGING;
+    case A64_FMUL: return A64_FMUL_MERGING;
+    default: break;
+    }
+    bool converts = a64_traits(op) & MERGES && a64_row(op)->work == WORK_CONVERT; // its lanes may be of two sizes
+    return a64_traits(op) & MERGES && !converts ? op : 0;
+}
+
+LirValue merge_under_predicate(const A64Selector *s, const A64Match *m) {
+    const LirInst *select = old_inst(s, m->root);
+    LirValue predicate = mapped(s, select->args[0]);
+    LirValue kept = mapped(s, select->args[2]);
+    LirInst maker = *new_inst(s, mapped(s, select->args[1]));
+    int op = merging_form(maker.op);
+    bool has_same_lanes = maker.type.form == FORM_SCALABLE && lane_bits(maker.type.lane) == lane_bits(select->type.lane);
+    if (!op || !has_same_lanes || maker.high == IS_MASKED) return 0;
+
+    int count = op == maker.op ? maker.count - 1 : maker.count; // without an all-true predicate
+    LirValue args[MAX_REGISTER_OPERANDS];
+    memcpy(args, maker.args, (size_t)count * sizeof *args);
+    if (op == A64_FMAD && args[2] == kept) {
+        op = A64_FMLA;
+        args[2] = args[0];
+        args[0] = kept;
+    }
+    bool commutes = a64_traits(op) & COMMUTES || op == A64_ADD_MERGING || op == A64_FADD_MERGING || op == A64_FMUL_MERGING;
+    if (commutes && args[1] == kept) {
+        args[1] = args[0];
+        args[0] = kept;
+    }
+    if (args[0] != kept) return 0;
+    args[count++] = predicate;
+    return lir_emit(&s->rebuild->builder, (LirInst){op, maker.type, maker.from, .count = count, .args = args, .high = IS_MASKED});
 }
 
 LirValue select_lanes_compare(const A64Selector *s, const LirInst *inst) {

@@ -44,7 +44,7 @@ LirValue add_four_floats(const A64Selector *s, const A64Match *m) {
 
 // A scalable register has 2 * vscale lanes of 64 bits.
 LirValue emit_vscale(const A64Selector *s) {
-    LirValue twice = emit(s, (LirInst){A64_CNTD, LIR_I64});
+    LirValue twice = emit(s, (LirInst){A64_CNT_LANES, LIR_I64, LANE_I64});
     return emit(s, (LirInst){A64_LSR_IMM, LIR_I64, LIR_ARGS(twice), .imm = 1});
 }
 
@@ -60,7 +60,8 @@ LirValue multiple_of_vscale(const A64Selector *s, const A64Match *m) {
     for (int bits = 8; bits <= 64; bits *= 2) {
         int lanes = 128 / bits;
         if (factor <= 0 || factor % lanes || factor / lanes > MAX_REGISTERS) continue;
-        return emit(s, (LirInst){A64_CNT_LANES, LIR_I64, int_lane(bits), .imm = factor / lanes});
+        A64Op op = factor == lanes ? A64_CNT_LANES : A64_CNT_MULTIPLE;
+        return emit(s, (LirInst){op, LIR_I64, int_lane(bits), .imm = factor / lanes});
     }
     return 0;
 }

@@ -1,5 +1,5 @@
-// Unrolling a small loop whose trips are not known. A core that does not reorder can overlap one trip with the next
-// only if the scheduler has both in one block.
+// Unrolling a small loop. A core that does not reorder can overlap one trip with the next only if the scheduler has
+// both in one block. Any core gains if the counting is a large part of a trip.
 //
 //   loop(left):                        test:  branch if four are left, many, one
 //     ...                              many:  ... four times; branch if four more are left, many, rest
@@ -8,7 +8,9 @@
 //                                      done:  jump exit
 //
 // The old block becomes `done`, and its values become its parameters, so what follows the loop stays as it is.
+// If the trips are known to be a multiple of the copies, `many` alone comes before it.
 #include "lir/analysis/facts.h"
+#include "lir/analysis/memory.h"
 #include "lir/builder.h"
 #include "lir/passes/passes.h"
 
@@ -21,10 +23,12 @@ typedef struct {
     int copies;  // 0 if the loop stays as it is
     int counter; // the position of the parameter that counts down
     uint64_t step;
+    bool is_exact; // the copies divide the trips
 } UnrollPlan;
 
 typedef struct {
     LirBuilder builder;
+    int done; // the old block's number
     LirBlock old;
     LirList values;   // of the old block
     LirValue *mapped; // for those: what stands for each in the copy at hand
@@ -57,9 +61,22 @@ static UnrollPlan plan_for(const LirFunction *fn, int number) {
 
     IntFacts left = lir_word_facts(fn, lir_incoming_edge(fn, number, 0)->args.at[plan.counter]);
     int64_t most_trips = left.low < 0 ? INT64_MAX : left.high / (int64_t)plan.step;
-    int64_t copies = min64(fn->target->unrolled_size / block->insts.count, min64(MAX_COPIES, most_trips));
-    if (copies >= 2) plan.copies = 1 << log2_floor((uint64_t)copies);
+    int copies = (int)min64(fn->target->unrolled_size / block->insts.count, min64(MAX_COPIES, most_trips));
+    if (copies < 2) return plan;
+
+    // A divisor of the trips is worth up to half of the copies.
+    bool has_known_trips = facts_are_exact(left) && left.low > 0 && left.low % (int64_t)plan.step == 0;
+    for (plan.copies = copies; has_known_trips && plan.copies >= 2 && 2 * plan.copies >= copies; plan.copies--) {
+        plan.is_exact = most_trips % plan.copies == 0;
+        if (plan.is_exact) return plan;
+    }
+    plan.copies = 1 << log2_floor((uint64_t)copies);
     return plan;
+}
+
+static int added_blocks(UnrollPlan plan) {
+    if (!plan.copies) return 0;
+    return plan.is_exact ? 1 : ADDED_BLOCKS;
 }
 
 // Copies of the body
@@ -127,8 +144,25 @@ static LirValue plus(Unroller *u, LirValue value, uint64_t number) {
     return lir_binary(&u->builder, LIR_ADD, LIR_I64, value, constant);
 }
 
-static LirEdge edge_to_done(Unroller *u, int first) {
-    return (LirEdge){first + ADDED_BLOCKS, all_mapped(u, u->values)};
+static LirEdge edge_to_done(Unroller *u) { return (LirEdge){u->done, all_mapped(u, u->values)}; }
+
+// Gives the arguments for the trip after them.
+static LirList copy_bodies(Unroller *u, LirList arguments, int copies) {
+    for (int copy = 0; copy < copies; copy++) {
+        copy_body(u, arguments);
+        arguments = all_mapped(u, u->old.edges[0].args);
+    }
+    return arguments;
+}
+
+// A loop whose trips are a multiple of its copies.
+static void make_whole(Unroller *u, int block, UnrollPlan plan, int copies) {
+    uint64_t all = plan.step * (uint64_t)copies;
+    LirList params = start_with_params(u, block);
+    LirList next = copy_bodies(u, params, copies);
+    LirValue left = params.at[plan.counter];
+    next.at[plan.counter] = plus(u, left, -all);
+    end_with_branch(u, compare(u, LIR_UGT, left, all), (LirEdge){block, next}, edge_to_done(u));
 }
 
 // `many` counts what is left beyond all but one of its copies, so that it too can end in one subtraction.
@@ -144,10 +178,7 @@ static void make_many(Unroller *u, int first, UnrollPlan plan) {
     next = start_with_params(u, first + MANY);
     LirValue beyond = next.at[plan.counter];
     next.at[plan.counter] = plus(u, beyond, all_but_one);
-    for (int copy = 0; copy < plan.copies; copy++) {
-        copy_body(u, next);
-        next = all_mapped(u, u->old.edges[0].args);
-    }
+    next = copy_bodies(u, next, plan.copies);
     next.at[plan.counter] = plus(u, beyond, -all);
     LirEdge to_rest = {first + REST};
     array_push(u->builder.fn->arena, &to_rest.args, next.at[plan.counter]);
@@ -157,17 +188,11 @@ static void make_many(Unroller *u, int first, UnrollPlan plan) {
     left = plus(u, lir_new_param(u->builder.fn, first + REST, LIR_I64), all_but_one);
     next.at[plan.counter] = left;
     LirValue has_any = compare(u, LIR_SGT, left, 0); // it is small, and may have gone below zero
-    end_with_branch(u, has_any, (LirEdge){first + ONE, next}, edge_to_done(u, first));
+    end_with_branch(u, has_any, (LirEdge){first + ONE, next}, edge_to_done(u));
 }
 
-static void make_one(Unroller *u, int first) {
-    copy_body(u, start_with_params(u, first + ONE));
-    LirValue goes_on = mapped(u, lir_inst(u->builder.fn, u->old.exit)->args[0]);
-    LirEdge again = {first + ONE, all_mapped(u, u->old.edges[0].args)};
-    end_with_branch(u, goes_on, again, edge_to_done(u, first));
-}
-
-static void make_done(Unroller *u, int number) {
+static void make_done(Unroller *u) {
+    int number = u->done;
     LirFunction *fn = u->builder.fn;
     for (int i = 0; i < u->values.count; i++) {
         LirInst *inst = lir_inst(fn, u->values.at[i]);
@@ -180,15 +205,20 @@ static void make_done(Unroller *u, int number) {
 }
 
 static void unroll(LirFunction *fn, int first, UnrollPlan plan, LirValue *mapped) {
-    Unroller u = {{fn}, fn->blocks.at[first + ADDED_BLOCKS], .mapped = mapped};
+    int done = first + added_blocks(plan);
+    Unroller u = {{fn}, done, fn->blocks.at[done], .mapped = mapped};
     u.builder.loc = lir_inst(fn, u.old.exit)->loc;
     for (int i = 0; i < u.old.params.count; i++) array_push(fn->arena, &u.values, u.old.params.at[i]);
     for (int i = 0; i < u.old.insts.count; i++)
         if (!lir_op_is(lir_inst(fn, u.old.insts.at[i])->op, LIR_WRITES | LIR_FENCE))
             array_push(fn->arena, &u.values, u.old.insts.at[i]);
-    make_many(&u, first, plan);
-    make_one(&u, first);
-    make_done(&u, first + ADDED_BLOCKS);
+    if (plan.is_exact) {
+        make_whole(&u, first, plan, plan.copies);
+    } else {
+        make_many(&u, first, plan);
+        make_whole(&u, first + ONE, plan, 1);
+    }
+    make_done(&u);
 }
 
 // Puts empty blocks before each loop that has a plan. `starts` has the number that an edge to each old block now gets.
@@ -197,7 +227,7 @@ static void spread_blocks(LirFunction *fn, const UnrollPlan *plans, const int *s
     int count = fn->blocks.count;
     memset(&fn->blocks, 0, sizeof fn->blocks);
     for (int b = 0; b < count; b++) {
-        for (int i = 0; plans[b].copies && i < ADDED_BLOCKS; i++) lir_new_block(fn);
+        for (int i = 0; i < added_blocks(plans[b]); i++) lir_new_block(fn);
         LirBlock block = old[b];
         for (int e = 0; e < block.edge_count; e++) block.edges[e].target = starts[block.edges[e].target];
         array_push(fn->arena, &fn->blocks, block);
@@ -213,7 +243,7 @@ void lir_unroll_loops(LirFunction *fn) {
     int *starts = NEW_ARRAY(fn->arena, int, count + 1);
     for (int b = 0; b < count; b++) {
         plans[b] = plan_for(fn, b);
-        starts[b + 1] = starts[b] + 1 + (plans[b].copies ? ADDED_BLOCKS : 0);
+        starts[b + 1] = starts[b] + 1 + added_blocks(plans[b]);
     }
     if (starts[count] == count) return;
 
@@ -223,4 +253,5 @@ void lir_unroll_loops(LirFunction *fn) {
         if (plans[b].copies) unroll(fn, starts[b], plans[b], mapped);
     lir_analyze_flow(fn);
     lir_sweep(fn);
+    lir_locate_accesses(fn); // what held of two accesses in one trip does not hold between copies
 }

@@ -76,7 +76,7 @@ static void assign_instruction(Assigner *a, LirValue value) {
     int flags = lir_op_info(fn, inst->op).flags;
     Constraint constraint = a->out.machine->constraint(inst);
     assert(inst->count <= MAX_REGISTER_OPERANDS);
-    if (constraint.is_tied && flags & LIR_COMMUTES) swap_if_better(a, value, inst->args);
+    if (constraint.is_tied && constraint.commutes) swap_if_better(a, value, inst->args);
 
     // The last operand is fetched first, as it may have the fewest choices.
     AllocatedStep step = {value, NOWHERE, NOWHERE};
@@ -199,6 +199,14 @@ static void clear_for_call(Assigner *a, RegisterClass class) {
     }
 }
 
+// A result that must outlive the next call too makes way at once for that call's arguments.
+static void preserve_result(Assigner *a, LirValue value) {
+    RegisterClass class = class_of(a->out.fn, value);
+    RegisterSet spare = a->out.machine->files[class].preserved & free_registers(a, class);
+    if (life_of(a, value)->end > *a->next_call && can_outlive_calls(a, value) && spare)
+        move_to(a, value, best_register(a, value, spare));
+}
+
 static void assign_call_or_return(Assigner *a, LirValue value) {
     const LirFunction *fn = a->out.fn;
     const LirInst *inst = lir_inst(fn, value);
@@ -219,6 +227,7 @@ static void assign_call_or_return(Assigner *a, LirValue value) {
     }
     add_step(a, (AllocatedStep){value, result, NOWHERE});
     if (*a->next_call == a->position) a->next_call++;
+    if (result != NOWHERE) preserve_result(a, value);
 }
 
 // The walk

@@ -74,8 +74,8 @@ static void copy_tied_operands(LirFunction *fn, const LirMachine *machine, int n
     for (int i = 0; i < old.count; i++) {
         LirInst inst = *lir_inst(fn, old.at[i]);
         for (int a = 0; a < inst.count; a++) uses[inst.args[a]].count--;
-        bool is_tied = machine->constraint(&inst).is_tied && inst.op != machine->copy_op;
-        if (is_tied && !(lir_op_info(fn, inst.op).flags & LIR_COMMUTES)) {
+        Constraint constraint = machine->constraint(&inst);
+        if (constraint.is_tied && !constraint.commutes && inst.op != machine->copy_op) {
             const LirInst *first = lir_inst(fn, inst.args[0]);
             bool is_needed_again = uses[inst.args[0]].count > 0;
             bool is_from_outside_loop = first->block < fn->blocks.at[number].loop;

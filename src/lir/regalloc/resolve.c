@@ -232,15 +232,51 @@ static StepRange resolve_body(Resolver *r, int number) {
     return (StepRange){first, r->out.steps.count};
 }
 
+static void mark_needed(const Resolver *r, LirValue value, bool *is_needed) {
+    if (is_register(r->registers[value])) is_needed[r->registers[value]] = true;
+}
+
+// Whether some moves overwrite nothing that a block's branch or one of its edges needs.
+static bool spare_the_rest(const Resolver *r, int number, StepRange moves, const LirEdge *edge) {
+    const LirInst *branch = lir_inst(r->in->fn, r->in->fn->blocks.at[number].exit);
+    bool is_needed[FIRST_SLOT] = {0};
+    for (int i = 0; i < branch->count; i++) mark_needed(r, branch->args[i], is_needed);
+    for (int i = 0; i < edge->args.count; i++) mark_needed(r, edge->args.at[i], is_needed);
+    Holdings entry = r->in->blocks[edge->target].entry;
+    for (int i = 0; i < entry.count; i++) mark_needed(r, entry.at[i].value, is_needed);
+
+    for (int i = moves.first; i < moves.end; i++) {
+        Place to = r->out.steps.at[i].to;
+        if (!is_register(to) || is_needed[to]) return false;
+    }
+    return true;
+}
+
+// The moves of the first edge go before the branch if they can, so that a loop needs no second jump.
+static void hoist_moves_back(Resolver *r, int number) {
+    const LirBlock *block = &r->in->fn->blocks.at[number];
+    BlockSteps *steps = &r->out.blocks[number];
+    StepRange moves = steps->edges[0];
+    bool goes_back = block->edge_count == 2 && block->edges[0].target <= number;
+    if (!goes_back || moves.first == moves.end || !spare_the_rest(r, number, moves, &block->edges[1])) return;
+
+    AllocatedStep *at = r->out.steps.at;
+    AllocatedStep branch = at[moves.first - 1];
+    memmove(&at[moves.first - 1], &at[moves.first], (size_t)(moves.end - moves.first) * sizeof *at);
+    at[moves.end - 1] = branch;
+    steps->body.end = moves.end;
+    steps->edges[0].first = moves.end;
+}
+
 static void resolve_block(Resolver *r, int number) {
-    const Assignment *in = r->in;
-    const LirBlock *block = &in->fn->blocks.at[number];
+    const LirBlock *block = &r->in->fn->blocks.at[number];
     BlockSteps *steps = &r->out.blocks[number];
     steps->body = resolve_body(r, number);
 
-    Holdings exit = in->blocks[number].exit;
+    Holdings exit = r->in->blocks[number].exit;
     for (int i = 0; i < exit.count; i++) r->registers[exit.at[i].value] = exit.at[i].place;
     for (int e = 0; e < block->edge_count; e++) steps->edges[e] = resolve_edge(r, &block->edges[e]);
+    hoist_moves_back(r, number);
     for (int i = 0; i < exit.count; i++) r->registers[exit.at[i].value] = OUT_OF_REGISTERS;
 }
 

@@ -28,6 +28,8 @@ CASES = [
     *((f"{op}(a, {x})", "i32 i64 4xi32 [4]xi32") for op in ("addi", "subi") for x in ("muli(b, c)", "shli(b, 2)")),
     *((f"high_half(a, b, '{sign}')", "i64 [4]xi32") for sign in "su"),
     ("subi(splat(0), a)", ALL_INTS),
+    ("addi(subi(splat(0), a), b)", "i64 4xi32 -neg"),
+    *((f"xori(a, {number})", "4xi32 -dup") for number in (0x12FF, 0x12FFFF, -0x800000)),
     ("xori(a, -1)", "i32 4xi32"),
     ("andi(a, xori(b, -1))", "i64 4xi32 [4]xi32 +bic"),
     ("ori(a, shli(b, 5))", "i32 i64"),
@@ -128,6 +130,17 @@ CASES = [
     *((f"select({op}(cmpi('slt', a, b), cmpi('ult', b, c)), a, c)", "[4]xi32") for op in ("andi", "ori", "xori")),
     ("select(select(cmpi('slt', a, b), cmpi('ult', b, c), cmpi('sgt', a, c)), a, c)", "[4]xi32"),
     ("select(cmpi('slt', a, b), ext(a), ext(c))", "[4]xi32"),
+    *(
+        (f"select(cmpi('slt', b, c), {result}, a)", "[4]xi32 [16]xi8 -sel")
+        for result in ["addi(b, a)", "subi(a, b)", "muli(b, a)", "maxsi(c, a)", "addi(a, muli(b, c))", "absi(a)"]
+    ),
+    *(
+        (f"select(cmpf('olt', b, c), {result}, a)", "[4]xf32 [8]xf16 -sel")
+        for result in ["addf(b, a)", "subf(a, b)", "mulf(a, b)", "maximumf(b, a)", "fma(b, c, a)", "fma(negf(b), c, a)"]
+    ),
+    ("xori(select(cmpi('slt', b, c), muli(a, b), a), a)", "[4]xi32 -sel"),  # the other factor is the one to overwrite
+    ("select(cmpi('slt', b, c), subi(b, a), a)", "[4]xi32 +sel"),
+    ("select(cmpi('slt', b, 0), select(cmpi('slt', c, 0), muli(a, b), a), a)", "[4]xi32"),
     # Floats
     *((f"{op}(a, b)", FLOATS) for op in "addf subf mulf minimumf maximumf".split()),
     *((f"{op}(addf(absf(a), 1.0), b)", FLOATS) for op in ("minnumf", "maxnumf")),
@@ -151,6 +164,7 @@ CASES = [
     ("complex_product(a, b, 'subf', '')", "8xf32 -fcmla"),  # nothing may fuse
     ("ext(a)", "f16 f32 8xf16 4xf32 [4]xf16"),
     ("trunc(a)", "f32 f64 8xf32 4xf64 [4]xf32"),
+    ("shuffle(trunc(a), trunc(a), [5, 6, 7, 4])", "8xf32 -fcvtn2"),
     ("cast('truncf', a, 'bf16')", "f32 8xf32"),
     *((f"to_float('{op}', a)", "i32 i64 8xi16 4xi32 [4]xi32") for op in ("sitofp", "uitofp")),
     ("to_float('sitofp', shrsi(shli(muli(a, b), 5), 3))", "4xi32 -sshr"),

@@ -81,7 +81,7 @@ typedef enum {
     BY_ELEMENT = 1 << 19,    // %z is read by lane, and so lies in v0 to v15 if that lane has 16 bits
     NARROWS = 1 << 20,       // it fills the low half of the result; with `high`, the high half of %a
     NEVER_GOES_ON = 1 << 21, // to the next instruction
-    COMMUTES = 1 << 25, // if it is tied, its first two operands may be swapped
+    COMMUTES = 1 << 25,      // if it is tied, its first two operands may be swapped
 
     // The condition flags are no value. An instruction that reads them follows the one that set them, and no other
     // that sets or spoils them comes between. Moves and constants leave them alone, and so may go anywhere.
@@ -248,10 +248,10 @@ typedef enum {
     X(FSQRT,         DIVIDE,         "fsqrt %d, %a", MERGES) \
     X(FRSQRTE,       CONVERT,        "frsqrte %d, %a") \
     X(FRSQRTS,       FMA,            "frsqrts %d, %a, %b") \
-    X(FMINNM,        FLOAT_ADD,      "fminnm %d, %a, %b", MERGES) \
-    X(FMAXNM,        FLOAT_ADD,      "fmaxnm %d, %a, %b", MERGES) \
-    X(FMIN,          FLOAT_ADD,      "fmin %d, %a, %b", MERGES) \
-    X(FMAX,          FLOAT_ADD,      "fmax %d, %a, %b", MERGES) \
+    X(FMINNM,        FLOAT_ADD,      "fminnm %d, %a, %b", MERGES | COMMUTES) \
+    X(FMAXNM,        FLOAT_ADD,      "fmaxnm %d, %a, %b", MERGES | COMMUTES) \
+    X(FMIN,          FLOAT_ADD,      "fmin %d, %a, %b", MERGES | COMMUTES) \
+    X(FMAX,          FLOAT_ADD,      "fmax %d, %a, %b", MERGES | COMMUTES) \
     X(FRINTM,        CONVERT,        "frintm %d, %a", MERGES) \
     X(FRINTP,        CONVERT,        "frintp %d, %a", MERGES) \
     X(FRINTZ,        CONVERT,        "frintz %d, %a", MERGES) \

@@ -97,3 +97,18 @@ func.func @transpose(%in: memref<16x16xf32> {llvm.noalias}, %out: memref<16x16xf
   vector.transfer_write %turned, %out[%c0, %c0] : vector<16x16xf32>, memref<16x16xf32>
   return
 }
+
+// CHECK-LABEL: halves_are_stored_apart:
+// CHECK:     fcvtn v
+// CHECK-NOT: {{fcvtn2|dup}}
+// CHECK:     fcvtn v
+// CHECK-NOT: {{fcvtn2|dup}}
+// CHECK:     ret
+func.func @halves_are_stored_apart(%from: memref<2x4xf32>, %to: memref<2x100xf16>) {
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant 0.0 : f32
+  %wide = vector.transfer_read %from[%c0, %c0], %pad {in_bounds = [true, true]} : memref<2x4xf32>, vector<2x4xf32>
+  %narrow = arith.truncf %wide : vector<2x4xf32> to vector<2x4xf16>
+  vector.transfer_write %narrow, %to[%c0, %c0] {in_bounds = [true, true]} : vector<2x4xf16>, memref<2x100xf16>
+  return
+}

@@ -6,10 +6,19 @@
 
 static int register_bits(LirType type) { return type.lane == LANE_I64 ? 64 : 32; }
 
+// An instruction that writes 32 bits of a general register clears the rest, and a load clears all above what it reads.
+static bool has_zeros_from(const A64Selector *s, LirValue value, int bit) {
+    const LirInst *inst = new_inst(s, value);
+    if (inst->op == A64_LDR) return 8 * inst->access.size == bit;
+    bool is_instruction = inst->op >= LIR_FIRST_TARGET_OP && inst->op != A64_LOAD_ARGUMENT;
+    return bit == 32 && is_instruction && lir_same_type(inst->type, LIR_I32);
+}
+
 static LirValue bit_field(const A64Selector *s, const LirInst *field, LirValue source, int at) {
     int width = (int)field->imm;
     LirType type = at + width > 32 ? LIR_I64 : field->type;
     if (!at && width >= register_bits(type)) return source;
+    if (!at && field->op == LIR_UFIELD && has_zeros_from(s, source, width)) return source;
     A64Op op = field->op == LIR_SFIELD ? A64_SBFX : A64_UBFX;
     return emit(s, (LirInst){op, type, LIR_ARGS(source), .imm = width, .high = (uint64_t)at});
 }

@@ -28,6 +28,7 @@ bool a64_has(const LirTarget *target, LirOp op, LirType type, int detail);
 // What is known of an old value.
 typedef struct {
     int address_uses; // as an address with no offset
+    int half_stores;  // of one half of its bytes
     int epoch;        // in which it was selected
     uint32_t choice;  // the bit of the row that was chosen for it, if any was
     LirValue partner; // the store that this one makes a pair with

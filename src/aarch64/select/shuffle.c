@@ -357,21 +357,6 @@ static void undo_extensions(const A64Selector *s, A64Wanted *want) {
     *want = narrow;
 }
 
-// A narrowing fills a register in two steps. Bytes that all come from one of them need not wait for the other.
-static void undo_second_narrowing(const A64Selector *s, A64Wanted *want, LirValue source) {
-    LirInst second = *new_inst(s, source);
-    if (!(a64_traits(second.op) & NARROWS) || !second.high) return;
-    bool uses_half[2] = {false, false};
-    for (int i = 0; i < BYTES; i++)
-        if (want->at[i].value == source) uses_half[want->at[i].byte >= BYTES / 2] = true;
-    if (uses_half[0] && uses_half[1]) return;
-
-    LirValue half = second.args[0];
-    if (uses_half[1]) half = emit(s, (LirInst){second.op, second.type, second.from, LIR_ARGS(second.args[1]), .imm = second.imm});
-    for (int i = 0; i < BYTES; i++)
-        if (want->at[i].value == source) want->at[i] = (LirByte){half, want->at[i].byte % (BYTES / 2)};
-}
-
 LirValue select_lanes(const A64Selector *s, const LirInst *inst, LirType type) {
     LirValue sources[BYTES];
     bool stays_general = lir_is_int_scalar(type);
@@ -387,6 +372,6 @@ LirValue select_lanes(const A64Selector *s, const LirInst *inst, LirType type) {
             want.at[i] = (LirByte){sources[inst->picks[i].source], inst->picks[i].at};
     if (stays_general) return join_bytes(s, want.at, count);
     undo_extensions(s, &want);
-    if (inst->count == 1 && sources[0] > 0 && s->uses[inst->args[0]].count <= 2) undo_second_narrowing(s, &want, sources[0]);
+
     return lir_is_int_scalar(type) ? move_to_general(s, &want, count) : shuffle(s, &want);
 }

@@ -25,6 +25,19 @@ static bool can_pair(const LirInst *first, const LirInst *second) {
     return first->args[0] == second->args[0] && second->imm == first->imm + size;
 }
 
+// If a store takes its bytes from the start of one half of an old vector, that byte. Else its value is 0.
+static LirByte half_stored_by(const A64Selector *s, const LirInst *store) {
+    enum { HALF_BYTES = MAX_VECTOR_BYTES / 2 };
+    if (!is_plain_store(store) || store->type.form != FORM_VECTOR || store->access.size > HALF_BYTES)
+        return (LirByte){0};
+    LirByte start = lir_byte_source(s->old, store->args[1], 0);
+    for (int i = 1; i < store->access.size; i++) {
+        LirByte byte = lir_byte_source(s->old, store->args[1], i);
+        if (byte.value != start.value || byte.byte != start.byte + i) return (LirByte){0};
+    }
+    return start.byte % HALF_BYTES ? (LirByte){0} : start;
+}
+
 static void survey_block(A64Selector *s, const LirBlock *block) {
     LirValue previous = 0;
     for (int i = 0; i < block->insts.count; i++) {
@@ -34,6 +47,7 @@ static void survey_block(A64Selector *s, const LirBlock *block) {
 
         bool has_address = inst->op == LIR_LOAD || inst->op == LIR_STORE;
         if (has_address && !inst->imm && !inst->access.scaled_offset) s->notes[inst->args[0]].address_uses++;
+        s->notes[half_stored_by(s, inst).value].half_stores++;
         if (!s->notes[previous].partner && can_pair(old_inst(s, previous), inst)) {
             s->notes[previous].partner = value;
             s->notes[value].partner = previous;
@@ -44,6 +58,16 @@ static void survey_block(A64Selector *s, const LirBlock *block) {
 
 void survey_accesses(A64Selector *s) {
     for (int b = 0; b < s->old->blocks.count; b++) survey_block(s, &s->old->blocks.at[b]);
+}
+
+// A narrowing fills a register in two steps. If its halves are only stored apart, they need not be joined.
+static LirValue stored_value(const A64Selector *s, const LirInst *store) {
+    LirByte half = half_stored_by(s, store);
+    if (!half.value || s->notes[half.value].half_stores != s->uses[half.value].count) return mapped(s, store->args[1]);
+    LirInst second = *new_inst(s, mapped(s, half.value));
+    if (!(a64_traits(second.op) & NARROWS) || !second.high) return mapped(s, store->args[1]);
+    if (half.byte == 0) return second.args[0];
+    return emit(s, (LirInst){second.op, second.type, second.from, LIR_ARGS(second.args[1]), .imm = second.imm});
 }
 
 static LirValue select_pair(const A64Selector *s, const LirInst *store, const LirInst *partner) {
@@ -58,7 +82,7 @@ static LirValue select_pair(const A64Selector *s, const LirInst *store, const Li
 LirValue select_store(const A64Selector *s, LirValue old) {
     const LirInst *store = old_inst(s, old);
     if (s->notes[old].partner) return select_pair(s, store, old_inst(s, s->notes[old].partner));
-    LirValue value = mapped(s, store->args[1]);
+    LirValue value = stored_value(s, store);
     if (is_governed(s, store)) return emit_access(s, store, A64_SVE_ST1, store->type, value, mapped(s, store->args[2]));
 
     // Lanes of a vector are stored from there, and not by way of a general register.

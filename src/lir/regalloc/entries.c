@@ -91,15 +91,27 @@ static void add_missing_operands(Assigner *a, const LirBlock *block, LirList *mi
     }
 }
 
-// Inner loops fetch their own.
-static LirList find_missing(Assigner *a) {
-    LirList missing = {0};
-    for (int b = a->block; b <= current_block(a)->loop_end; b++) {
-        const LirBlock *block = &a->out.fn->blocks.at[b];
-        if (block->loop == a->block)
-            add_missing_operands(a, block, &missing);
+// Those of the blocks that belong to a loop itself, and not to one inside it.
+static void add_missing_of_loop(Assigner *a, int loop, LirList *missing) {
+    const LirBlock *blocks = a->out.fn->blocks.at;
+    for (int b = loop; b <= blocks[loop].loop_end; b++) {
+        if (blocks[b].loop == loop)
+            add_missing_operands(a, &blocks[b], missing);
         else
-            b = block->loop_end;
+            b = blocks[b].loop_end;
+    }
+}
+
+// The loop's own come first, and then those of the loops just inside it. What finds no room here, those fetch for
+// themselves. Looking no deeper keeps a nest linear.
+static LirList find_missing(Assigner *a) {
+    const LirBlock *blocks = a->out.fn->blocks.at;
+    LirList missing = {0};
+    add_missing_of_loop(a, a->block, &missing);
+    for (int b = a->block; b <= blocks[a->block].loop_end; b++) {
+        if (blocks[b].loop == a->block) continue;
+        add_missing_of_loop(a, b, &missing);
+        b = blocks[b].loop_end;
     }
     return missing;
 }
@@ -174,11 +186,14 @@ static bool is_held_after(const Assigner *a, int block, LirValue value) {
     return false;
 }
 
-// A life is one interval, so it may cover a block that the value does not reach on every path. A constant that only one
-// arm of a fork made is dropped too, or the other arm would have to make it on its way out.
+// A life is one interval, so it may cover a block that the value does not reach on every path. What only one arm of a
+// fork has made again or reloaded is dropped too, or the other arm would have to fetch it on its way out.
 static bool is_on_every_path(const Assigner *a, LirValue value, int predecessor) {
     int dominator = current_block(a)->dominator;
-    if (!is_remade(&a->out.live, value)) return lir_inst(a->out.fn, value)->block <= dominator;
+    if (!is_remade(&a->out.live, value)) {
+        if (lir_inst(a->out.fn, value)->block > dominator) return false;
+        if (!a->out.is_spilled[value]) return true;
+    }
     return predecessor == dominator || is_held_after(a, dominator, value);
 }
 

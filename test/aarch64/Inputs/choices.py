@@ -28,8 +28,10 @@ CASES = [
     *((f"{op}(a, {x})", "i32 i64 4xi32 [4]xi32") for op in ("addi", "subi") for x in ("muli(b, c)", "shli(b, 2)")),
     *((f"high_half(a, b, '{sign}')", "i64 [4]xi32") for sign in "su"),
     ("subi(splat(0), a)", ALL_INTS),
-    ("addi(subi(splat(0), a), b)", "i64 4xi32 -neg"),
+    ("addi(subi(splat(0), muli(a, b)), 100)", "i64 4xi32 -neg"),
     *((f"xori(a, {number})", "4xi32 -dup") for number in (0x12FF, 0x12FFFF, -0x800000)),
+    ("uext(addi(a, b))", "i32 -ubfx"),
+    ("uext(a)", "i32 +ubfx"),
     ("xori(a, -1)", "i32 4xi32"),
     ("andi(a, xori(b, -1))", "i64 4xi32 [4]xi32 +bic"),
     ("ori(a, shli(b, 5))", "i32 i64"),
@@ -42,6 +44,7 @@ CASES = [
     ("addi(evens(a, b), odds(a, b))", f"{INTS} +addp"),
     ("addf(evens(a, b), odds(a, b))", "4xf32 +faddp"),
     ("small_float(a, 'f4E2M1FN')", "16xi8 +tbl"),
+    ("look_up(andi(a, 31))", "16xi8 +tbx"),
     # Widening
     *(
         (text.replace("EXT", extension), types)
@@ -164,7 +167,6 @@ CASES = [
     ("complex_product(a, b, 'subf', '')", "8xf32 -fcmla"),  # nothing may fuse
     ("ext(a)", "f16 f32 8xf16 4xf32 [4]xf16"),
     ("trunc(a)", "f32 f64 8xf32 4xf64 [4]xf32"),
-    ("shuffle(trunc(a), trunc(a), [5, 6, 7, 4])", "8xf32 -fcvtn2"),
     ("cast('truncf', a, 'bf16')", "f32 8xf32"),
     *((f"to_float('{op}', a)", "i32 i64 8xi16 4xi32 [4]xi32") for op in ("sitofp", "uitofp")),
     ("to_float('sitofp', shrsi(shli(muli(a, b), 5), 3))", "4xi32 -sshr"),
@@ -384,6 +386,12 @@ class Function:
         type = f"{count_of(a.type) // length}x{length}x{parts(a.type)[1]}"
         return self.op(f"vector.shape_cast {a} : {a:t} to {text(type)}", type)
 
+    def look_up(self, indices):
+        table = self.op(f"memref.get_global @table : memref<{SAMPLES}xi8>", "index")
+        zero, mask = self.splat(0, "index"), self.splat("true", with_element(indices.type, "i1"))
+        types = f"memref<{SAMPLES}xi8>, {indices:t}, {mask:t}, {indices:t} into {indices:t}"
+        return self.op(f"vector.gather {table}[{zero}][{indices}], {mask}, {indices} : {types}", indices.type)
+
     def small_float(self, a, name):
         codes = self.cast("trunci", a, f"i{name[1]}")
         return self.cast("extf", self.cast("bitcast", codes, name), "bf16")
@@ -494,6 +502,7 @@ def main():
     print("#all = {indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>],")
     print('  iterator_types = ["reduction"]}')
     print("memref.global @scratch : memref<index> = dense<0>")
+    print(f'memref.global "private" constant @table : memref<{SAMPLES}xi8> = dense<{samples("i8", rng)}>')
     for element in "i8 i16 i32 i64 f16 f32 f64".split():
         values = samples(element, rng) * (ROOM // SAMPLES)
         print(f"memref.global constant @samples_{element} : memref<{ROOM}x{element}> = dense<{values}>")

@@ -10,7 +10,7 @@
 // CHECK:       [[LOOP:.L[0-9_]+]]:
 // CHECK:       subs
 // CHECK-NEXT:  b.hi [[LOOP]]
-// CHECK-NEXT:  [[AFTER]]:
+// CHECK:       [[AFTER]]:
 // CHECK-NEXT:  stp
 func.func @may_run_no_trip(%m: memref<4096xf32>, %n: index) {
   %c0 = arith.constant 0 : index

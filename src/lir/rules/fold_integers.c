@@ -97,8 +97,8 @@ static LirValue fold_opposite(LirBuilder *b, const LirInst *inst, uint64_t right
 // Two shifts extend the sign of a field. It may have that already, or lie at the top of its lane and need only one.
 static LirValue fold_sign_extension(LirBuilder *b, const LirInst *inst, uint64_t right) {
     const LirInst *raised = shifted_by(b, inst->args[0], LIR_SHL, inst->type, right);
-    int width = lane_bits(inst->type.lane) - (int)right;
     if (inst->op != LIR_ASHR || !raised || right >= (uint64_t)lane_bits(inst->type.lane)) return 0;
+    int width = lane_bits(inst->type.lane) - (int)right;
     LirValue field = raised->args[0];
     if (facts_fit(lir_facts_of_all(b->fn, field, inst->type), width, true)) return field;
     const LirInst *lowered = shifted_by(b, field, LIR_LSHR, inst->type, right);

@@ -39,7 +39,7 @@ static Address table_of_pieces(Lowering *l) {
     return (Address){address_of(l, symbol_of_table(l, bits, COUNT_OF(bits), sizeof *bits))};
 }
 
-// x / (2 pi), less its whole turns. They are dropped after each piece, so the sum never outgrows the digits that matter.
+// x / (2 pi), less its whole turns. They are dropped after each piece, so the sum keeps the digits that matter.
 static Val fraction_of_turn(Lowering *l, Val x) {
     Val wide = to_format(l, x, FLOAT_F64);
     Address table = table_of_pieces(l);

@@ -81,7 +81,8 @@ static Val planes_looked_up(Lowering *l, Val table, int planes, int first, int c
 Val looked_up(Lowering *l, Val table, Val indices) {
     int planes = plane_count(table.type);
     const Type *all_bytes = flat_type(l, (int64_t)lane_count(table.type) * planes, false, integer_type(l->ctx, 8));
-    Val entries = resized(l, bits_of(l, table), with_ints(l, table.type, 8 * planes), EXTEND_ZERO);
+    const Type *containers = with_ints(l, table.type, 8 * planes);
+    Val entries = resized(l, bits_of(l, table), containers, EXTEND_ZERO);
     Val bytes = bitcast_val(l, entries, all_bytes);
 
     Val places = resized(l, indices, with_ints(l, indices.type, 8), EXTEND_ZERO);

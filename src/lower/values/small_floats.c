@@ -100,7 +100,8 @@ static Val rounded_size(Lowering *l, Val x, Rounding rounding) {
                                   [ROUND_UP] = LIR_CEIL,
                                   [ROUND_TO_ZERO] = LIR_TRUNC,
                                   [ROUND_NEAREST_AWAY] = LIR_ROUND};
-    Val whole = floats_to_ints(l, APPLY(l, ops[rounding], x), with_ints(l, x.type, 32), EXTEND_SIGN);
+    Val rounded = APPLY(l, ops[rounding], x);
+    Val whole = floats_to_ints(l, rounded, with_ints(l, x.type, 32), EXTEND_SIGN);
     return APPLY(l, LIR_ABS, whole);
 }
 

@@ -1,7 +1,7 @@
 """Writes inputs that put every bit pattern of each small float, and every tie between two, through vrw-opt.
 
 small_floats.py text                  constants, whose printing MLIR can judge
-small_floats.py SHAPE [FORMAT...]     a program that prints a hash for each op; SHAPE is `scalar`, or as in `16` and `[4]`
+small_floats.py SHAPE [FORMAT...]     a program that prints a hash for each op; SHAPE is `scalar`, `16`, `[4]`...
 """
 
 import math

@@ -89,6 +89,7 @@ typedef struct {
     uint8_t space;           // stack addresses are SPACE_GENERIC
     bool is_volatile : 1;
     bool continues_volatile : 1; // it and the access before it are pieces of one, to be joined if they can be
+    bool is_read_only : 1;       // no thread writes its memory while the function runs
     uint16_t object;
     int16_t scaled_offset;
 
@@ -191,15 +192,16 @@ typedef enum {
     LIR_HAS_ASSEMBLY = 256,
 
     // Only neutral opcodes have these.
-    LIR_ARITHMETIC = 1 << 16,  // its operands have the type of its result
-    LIR_BITWISE = 1 << 17,     // each bit of its result needs only the same bit of each operand
-    LIR_READS_SIGN = 1 << 18,  // a lane that does not fill its container must be extended with its sign
-    LIR_READS_ZEROS = 1 << 19, // or with zeros
-    LIR_OPTIONAL = 1 << 20,    // a target may lack it even for scalars
-    LIR_QUIETS = 1 << 21,      // its result is never a signalling NaN
-    LIR_FUSES = 1 << 22,       // it may be half of a fused multiply-add
-    LIR_ACCUMULATES = 1 << 23, // it adds to its first operand some integers that do not depend on it
-    LIR_MAKES_TILE = 1 << 24,  // its result is a 2x2 matrix in each 16 bytes
+    LIR_ARITHMETIC = 1 << 16,      // its operands have the type of its result
+    LIR_BITWISE = 1 << 17,         // each bit of its result needs only the same bit of each operand
+    LIR_READS_SIGN = 1 << 18,      // a lane that does not fill its container must be extended with its sign
+    LIR_READS_ZEROS = 1 << 19,     // or with zeros
+    LIR_OPTIONAL = 1 << 20,        // a target may lack it even for scalars
+    LIR_QUIETS = 1 << 21,          // its result is never a signalling NaN
+    LIR_FUSES = 1 << 22,           // it may be half of a fused multiply-add
+    LIR_ACCUMULATES = 1 << 23,     // it adds to its first operand some integers that do not depend on it
+    LIR_MAKES_TILE = 1 << 24,      // its result is a 2x2 matrix in each 16 bytes
+    LIR_TAKES_ADDRESSES = 1 << 30, // it is no load or store, but each of its operands of 64 bits is an address
 } LirOpFlags;
 
 typedef struct {
@@ -226,6 +228,7 @@ struct LirTarget {
     bool has_indexed_addresses;  // an access can add a scaled register to its base
     bool has_condition_flags;    // which a subtraction sets at no cost, so loops count down
     bool has_slow_stack;         // it is as far away as any memory
+    bool has_many_registers;     // so a nest of small loops is worth unrolling whole
     bool needs_alignment;        // an access traps unless it is aligned to its size
     bool minds_signalling_nans;  // LIR_FMINNUM and LIR_FMAXNUM give a NaN for one
 

@@ -250,6 +250,7 @@ PtxTarget ptx_target(int generation) {
         .has_memory_spaces = true,
         .has_one_register_file = true,
         .has_slow_stack = true,
+        .has_many_registers = true,
         .needs_alignment = true,
         .has = has,
         .op_info = op_info,

@@ -239,11 +239,26 @@ static LirValue count_left(const LirRebuild *r, const LirInst *difference) {
     return holds && lir_inst(fn, bound)->block < header ? left : 0;
 }
 
+// Such an instruction has no offset of its own, so that is added last.
+static LirValue with_reduced_operands(LirRebuild *r, LirInst inst) {
+    LirValue *args = NEW_ARRAY(r->old->arena, LirValue, inst.count);
+    for (int i = 0; i < inst.count; i++) {
+        args[i] = lir_mapped(r, inst.args[i]);
+        if (!lir_same_type(lir_type(r->old, inst.args[i]), LIR_I64)) continue;
+        uint64_t offset;
+        LirValue base = reduced_address(r, &(LirInst){LIR_LOAD, LIR_ARGS(inst.args[i]), .block = inst.block}, &offset);
+        args[i] = combine(r, LIR_ADD, base, word(r, offset));
+    }
+    inst.args = args;
+    return lir_emit(&r->builder, inst);
+}
+
 static LirValue translate(LirRebuild *r, LirValue old) {
     LirInst inst = *lir_inst(r->old, old);
     if (inst.op == LIR_JUMP || inst.op == LIR_BRANCH) bump_pointers(r);
     LirValue left = word_inst(r->old, old, LIR_SUB) ? count_left(r, &inst) : 0;
     if (left) return lir_mapped(r, left);
+    if (lir_op_is(inst.op, LIR_TAKES_ADDRESSES)) return with_reduced_operands(r, inst);
     if (inst.op != LIR_LOAD && inst.op != LIR_STORE) return lir_copy(r, old);
     uint64_t offset;
     LirValue args[3] = {reduced_address(r, &inst, &offset)};

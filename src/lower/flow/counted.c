@@ -14,6 +14,9 @@
 // A loop with constant bounds is unrolled if it has no more trips than this, and then weighs no more.
 enum { MAX_UNROLLED_TRIPS = 8, MAX_UNROLLED_WEIGHT = 128 };
 
+// The same for a whole nest, where registers are many. Four trips of a 64x64 tile on the tensor cores weigh about 200.
+enum { MAX_TRIPS_OF_NEST = 32, MAX_WEIGHT_OF_NEST = 512 };
+
 // Each split doubles the code within, so only the innermost loops of a nest are split: enough for the three of a
 // matrix product and a batch. The weight bounds all the copies together.
 enum { MAX_SPLIT_DEPTH = 4, MAX_SPLIT_WEIGHT = 8192 };
@@ -39,6 +42,12 @@ static Vals lower_one_of(Lowering *l, const Trips *trips, LirValue index, Vals c
     return next;
 }
 
+static bool is_worth_unrolling(const Lowering *l, BodySurvey body, int64_t trips) {
+    if (l->target->has_many_registers)
+        return trips <= MAX_TRIPS_OF_NEST && trips * body.unrolled_weight <= MAX_WEIGHT_OF_NEST;
+    return !body.loop_depth && trips <= MAX_UNROLLED_TRIPS && trips * body.weight <= MAX_UNROLLED_WEIGHT;
+}
+
 // How many there are, if they are to be unrolled; else -1.
 static int64_t unrolled_count(Lowering *l, const Trips *trips) {
     Bounds bounds = trips->loop.bounds;
@@ -50,8 +59,7 @@ static int64_t unrolled_count(Lowering *l, const Trips *trips) {
     if (lower < 0 || upper < 0 || step <= 0) return -1;
     int64_t count = upper <= lower ? 0 : (upper - lower - 1) / step + 1;
     if (count <= 1) return count;
-    bool is_small = count <= MAX_UNROLLED_TRIPS && count * trips->survey.weight <= MAX_UNROLLED_WEIGHT;
-    return is_small && !trips->survey.loop_depth ? count : -1;
+    return is_worth_unrolling(l, trips->survey, count) ? count : -1;
 }
 
 // How far the upper bound can lie above `start`, which is not negative; or INT64_MAX.

@@ -147,6 +147,7 @@ static void print_access_suffixes(const PtxPrinter *p, const LirInst *inst) {
     bool others_can_write = space != SPACE_LOCAL && space != SPACE_CONSTANT;
     if (inst->access.is_volatile && others_can_write) put_string(p->out, ".volatile");
     put_string(p->out, ptx_space_name(space));
+    if (inst->access.is_read_only) put_string(p->out, ".nc");
     if (ptx_piece_count(inst) > 1) put_format(p->out, ".v%d", ptx_piece_count(inst));
     put_format(p->out, ".b%d ", lane_bits(inst->from));
 }

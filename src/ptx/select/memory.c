@@ -61,21 +61,11 @@ void ptx_plan_accesses(PtxSelector *s) {
     }
 }
 
-// The space that an old access names, or that its generic address is known to lie in.
-static int space_of_access(const PtxSelector *s, const LirInst *inst) {
-    if (inst->access.space != SPACE_GENERIC) return inst->access.space;
-    switch (s->origins[inst->args[0]]) {
-    case FROM_GLOBAL: return SPACE_GLOBAL;
-    case FROM_STACK: return SPACE_LOCAL;
-    default: return SPACE_GENERIC;
-    }
-}
-
 // The register that an access takes its address from. `inst` is a copy of the old access, and is given its space and
 // the offset that is left.
 static LirValue select_address(PtxSelector *s, LirInst *inst) {
     LirValue address = ptx_register(s, ptx_operand(s, inst, 0));
-    inst->access.space = (uint8_t)space_of_access(s, inst);
+    inst->access.space = (uint8_t)ptx_space_of(s, inst);
 
     // A global address is its own generic one, but the stack's must be converted. What is converted must lie in the
     // stack, which is known only of a slot's start and of the whole address.
@@ -94,6 +84,7 @@ static LirValue select_address(PtxSelector *s, LirInst *inst) {
 // The access that starts at the piece `first`. `args` has its data after a free place for the address.
 static LirValue emit_access(PtxSelector *s, LirValue first, LirValue *args, int count) {
     LirInst inst = *old_inst(s, first);
+    inst.access.is_read_only = inst.op == LIR_LOAD && ptx_is_read_only(s, &inst);
     args[0] = select_address(s, &inst);
     if (inst.op == LIR_STORE) {
         if (inst.access.space == SPACE_CONSTANT)
@@ -140,7 +131,7 @@ LirValue ptx_select_access(PtxSelector *s, LirValue old) {
 // Lowering steps around an atomic whose address lies in the stack. If it always does, the atomic is never reached.
 LirValue ptx_select_atomic(PtxSelector *s, const LirInst *inst) {
     LirInst atomic = *inst;
-    int space = space_of_access(s, inst);
+    int space = ptx_space_of(s, inst);
     if (space != SPACE_LOCAL) atomic.access.space = (uint8_t)space;
     if (is_half(inst->type.lane)) return ptx_select_with_registers(s, &atomic, PTX_ATOMIC_ADD_HALF, 2);
     atomic.from = inst->type.lane;

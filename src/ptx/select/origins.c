@@ -97,3 +97,12 @@ void ptx_find_origins(PtxSelector *s) {
         if (!update_origins(s, round == 0)) return;
     memset(s->origins, FROM_EITHER, (size_t)s->old->insts.count);
 }
+
+int ptx_space_of(const PtxSelector *s, const LirInst *access) {
+    if (access->access.space != SPACE_GENERIC) return access->access.space;
+    switch (s->origins[access->args[0]]) {
+    case FROM_GLOBAL: return SPACE_GLOBAL;
+    case FROM_STACK: return SPACE_LOCAL;
+    default: return SPACE_GENERIC;
+    }
+}

@@ -137,6 +137,7 @@ static LirValue select_instruction(LirRebuild *rebuild, LirValue old) {
 LirFunction *ptx_select(const LirFunction *fn) {
     PtxSelector s = {.old = fn, .uses = lir_count_uses(fn)};
     ptx_find_origins(&s);
+    ptx_find_writes(&s);
     ptx_plan_accesses(&s);
     return lir_rebuild(fn, select_instruction, &s);
 }

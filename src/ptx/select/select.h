@@ -22,8 +22,9 @@ typedef struct {
     const LirFunction *old;
     LirRebuild *rebuild;
     LirUses *uses;
-    uint8_t *origins; // a PtxOrigin for each old value
-    PtxPiece *pieces; // for each old load and store
+    uint8_t *origins;   // a PtxOrigin for each old value
+    Array(int) written; // the objects in global memory that some thread may write while the function runs
+    PtxPiece *pieces;   // for each old load and store
 } PtxSelector;
 
 // select.c
@@ -152,6 +153,14 @@ LirValue ptx_select_fconvert(PtxSelector *s, const LirInst *inst);
 // origins.c
 
 void ptx_find_origins(PtxSelector *s);
+
+// The space that an old access names, or that its generic address is known to lie in.
+int ptx_space_of(const PtxSelector *s, const LirInst *access);
+
+// read_only.c
+
+void ptx_find_writes(PtxSelector *s);
+bool ptx_is_read_only(const PtxSelector *s, const LirInst *load);
 
 // memory.c
 

@@ -36,14 +36,16 @@ static Val walk_tile(Lowering *l, const Tile *tile, Val val, bool is_store, bool
 static LirValue has_every_lane(Lowering *l, const Tile *tile) {
     const Type *type = tile->type;
     if (type->scalable) return truth(l, false);
+
+    // Where lanes move one at a time anyway, the test would gain nothing.
+    bool is_only_lane_aligned = l->target->needs_alignment && tile->start.alignment <= width_of(type) / 8;
+    if (lane_count(type) == 1 || is_only_lane_aligned) return truth(l, false);
+
     LirValue has_all = truth(l, true);
     for (int d = 0; d < type->rank; d++)
         has_all = both(l, has_all, word_compare(l, LIR_SGE, tile->bounds[d], word(l, type->shape[d])));
     if (!tile->mask.type) return has_all;
 
-    // Where lanes move one at a time anyway, the test would gain nothing.
-    bool is_only_lane_aligned = l->target->needs_alignment && tile->start.alignment <= width_of(type) / 8;
-    if (lane_count(type) == 1 || is_only_lane_aligned) return truth(l, false);
     Val mask = retyped(l, tile->mask, flat_type(l, lane_count(type), false, l->i1));
     return both(l, has_all, condition_of(l, retyped(l, reduced(l, COMBINE_MINUI, mask, 1), l->i1)));
 }

@@ -58,9 +58,9 @@ Val mask_of_tile(Lowering *l, const Tile *tile, uint64_t dims) {
 Val load_if(Lowering *l, LirValue condition, Address address, Val fallback) {
     if (condition == truth(l, false)) return fallback;
     if (condition == truth(l, true)) return load_value(l, fallback.type, address);
-    Fork fork = begin_fork(l, condition);
-    else_fork(l, &fork, VALS(load_value(l, fallback.type, address)));
-    return end_fork(l, &fork, VALS(fallback)).at[0];
+    Label after = {0};
+    go_on_if(l, condition, &after, VALS(fallback));
+    return rejoin(l, &after, VALS(load_value(l, fallback.type, address))).at[0];
 }
 
 void store_if(Lowering *l, LirValue condition, Val scalar, Address address) {

@@ -36,6 +36,7 @@ static void number_result(PtxPrinter *p, LirValue value) {
     const LirInst *inst = lir_inst(p->fn, value);
     int op = ptx_op(inst);
     if (op == PTX_SPLAT_LOW || op == PTX_SPLAT_HIGH || op == PTX_ATOMIC_ADD_HALF) p->needs_half = true;
+    if (op == LIR_SLOT) p->uses_slot[inst->imm] = true;
 
     if (op == LIR_RESULT)
         p->registers[value] = p->registers[inst->args[0]] + (int)inst->imm;
@@ -111,6 +112,7 @@ static void declare_registers(const PtxPrinter *p) {
 
 static void declare_slots(const PtxPrinter *p) {
     for (int i = 0; i < p->fn->slots.count; i++) {
+        if (!p->uses_slot[i]) continue;
         LirSlot slot = p->fn->slots.at[i];
         int64_t size = max64(slot.size, 1); // PTX has no empty arrays
         put_format(p->out, "    .local .align %" PRId64 " .b8 $slot%d[%" PRId64 "];\n", slot.alignment, i, size);
@@ -139,7 +141,9 @@ static void print_line_number(PtxPrinter *p, LirValue value) {
 
 static void print_block(PtxPrinter *p, int number) {
     const LirBlock *block = &p->fn->blocks.at[number];
-    if (number > 0) put_format(p->out, "$block%d:\n", number);
+    p->guard = ptx_guard_of(p->fn, number);
+    bool is_branched_to = number > 0 && !p->guard && !ptx_guard_of(p->fn, number - 1);
+    if (is_branched_to) put_format(p->out, "$block%d:\n", number);
     for (int i = 0; i < block->insts.count; i++) {
         LirValue value = block->insts.at[i];
         bool only_names_register = ptx_op(lir_inst(p->fn, value)) == LIR_RESULT;
@@ -156,6 +160,7 @@ void ptx_print_body(Buffer *out, const LirFunction *fn, Diag *lines) {
     p.registers = NEW_ARRAY(fn->arena, int, fn->insts.count);
     p.used_until = NEW_ARRAY(fn->arena, int, fn->insts.count);
     p.sharing = NEW_ARRAY(fn->arena, PtxSharing, fn->insts.count);
+    p.uses_slot = NEW_ARRAY(fn->arena, bool, fn->slots.count);
     find_last_uses(&p);
     ptx_share_registers(&p);
     number_registers(&p);

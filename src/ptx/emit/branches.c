@@ -5,11 +5,24 @@
 //                                          $block2:
 #include "ptx/emit/body.h"
 
-enum { OWN = 0, SPARE = 1 };        // of a parameter's two registers
-enum { IF_TRUE = 0, IF_FALSE = 1 }; // of a branch's two edges
+enum { OWN = 0, SPARE = 1 }; // of a parameter's two registers
+
+static void print_guard(const PtxPrinter *p, LirValue predicate, bool wanted) {
+    put_string(p->out, wanted ? "    @" : "    @!");
+    ptx_print_register(p, predicate, 0);
+    put_string(p->out, " ");
+}
+
+void ptx_start_guarded_line(const PtxPrinter *p) {
+    if (p->guard)
+        print_guard(p, p->guard, true);
+    else
+        put_string(p->out, "    ");
+}
 
 static void start_move(const PtxPrinter *p, LirValue to, int index) {
-    put_string(p->out, is_wide(lir_type(p->fn, to)) ? "    mov.b64 " : "    mov.b32 ");
+    ptx_start_guarded_line(p);
+    put_string(p->out, is_wide(lir_type(p->fn, to)) ? "mov.b64 " : "mov.b32 ");
     ptx_print_register(p, to, index);
     put_string(p->out, ", ");
 }
@@ -59,11 +72,6 @@ static bool can_move_early(const PtxPrinter *p, int from, const LirEdge *edge, c
     for (int i = 0; i < header->params.count; i++)
         if (p->used_until[header->params.at[i]] > from + 1) return false;
     return true;
-}
-
-static void print_guard(const PtxPrinter *p, LirValue predicate, bool wanted) {
-    put_string(p->out, wanted ? "    @" : "    @!");
-    ptx_print_register(p, predicate, 0);
 }
 
 // Of a branch's two edges, one gets a guarded `bra`, and the other follows it.
@@ -133,6 +141,7 @@ void ptx_share_registers(PtxPrinter *p) {
     for (int b = 0; b < p->fn->blocks.count; b++) {
         PtxLoopEdges edges;
         if (p->fn->blocks.at[b].loop == b && find_loop_edges(p, b, &edges)) share_in_loop(p, edges, position_of);
+        if (ptx_guard_of(p->fn, b)) ptx_share_with_guarded_loads(p, b);
     }
 }
 
@@ -144,13 +153,17 @@ static void print_branch(const PtxPrinter *p, int number) {
     const LirEdge *guarded = &block->edges[guarded_edge(p, number)];
     const LirEdge *other = &block->edges[!guarded_edge(p, number)];
 
+    if (ptx_guard_of(p->fn, number + 1)) {
+        print_moves(p, guarded);
+        return;
+    }
     if (early_edge(p, number)) {
         print_moves(p, guarded);
         print_guard(p, predicate, guards_true);
-        put_format(p->out, " bra $block%d;\n", guarded->target);
+        put_format(p->out, "bra $block%d;\n", guarded->target);
     } else {
         print_guard(p, predicate, !guards_true);
-        put_format(p->out, " bra $edge%d;\n", number);
+        put_format(p->out, "bra $edge%d;\n", number);
         print_edge(p, guarded, NO_BLOCK);
         put_format(p->out, "$edge%d:\n", number);
     }

@@ -121,6 +121,7 @@ static void print_from_row(const PtxPrinter *p, LirValue value) {
             print_placeholder(p, value, *++at);
         else
             put_char(p->out, *at);
+        if (*at == '\n') ptx_start_guarded_line(p);
     }
 
     bool spells_operands = strchr(text, ' ');
@@ -264,7 +265,7 @@ void ptx_print_instruction(const PtxPrinter *p, LirValue value) {
         ptx_print_assembly(p, value);
         return;
     }
-    put_string(p->out, "    ");
+    ptx_start_guarded_line(p);
     switch (ptx_op(inst)) {
     case LIR_LOAD: print_load(p, value); break;
     case LIR_STORE: print_store(p, inst); break;

@@ -22,11 +22,11 @@ static bool has_in_each_lane(const PtxSelector *s, const PtxFields *fields, uint
 }
 
 // Whether the bits of a float plus any integer of the range stay among the floats that are 1 apart.
-static bool counts_in_ones(LirLane lane, uint64_t float_bits, PtxRange range) {
+static bool counts_in_ones(LirLane lane, uint64_t float_bits, IntFacts range) {
     int fraction = fraction_bits(lane);
     uint64_t exponent = float_from_uint(lane_format(lane), 1ULL << fraction) >> fraction;
-    uint64_t least = float_bits + (uint64_t)range.least;
-    uint64_t most = float_bits + (uint64_t)range.most;
+    uint64_t least = float_bits + (uint64_t)range.low;
+    uint64_t most = float_bits + (uint64_t)range.high;
     return least >> fraction == exponent && most >> fraction == exponent;
 }
 
@@ -45,7 +45,7 @@ static bool is_added_to_bias(const PtxSelector *s, const LirInst *inst, PtxField
 
     PtxField any_lane = {0, 0, x->lanes[0].width, x->lanes[0].is_signed};
     if (any_lane.width > min64(fraction_bits(inst->type.lane), 32)) return false;
-    return counts_in_ones(inst->type.lane, bias, ptx_range_of(s, any_lane));
+    return counts_in_ones(inst->type.lane, bias, ptx_room_of(any_lane));
 }
 
 // The first operand of an old value, if that has this opcode and a second with these 16 bits in each lane; or 0.

@@ -180,8 +180,8 @@ static LirValue convert_exactly(PtxSelector *s, PtxFields fields, LirType type, 
 static double bound_of(const PtxSelector *s, const PtxFields *fields) {
     int64_t bound = 0;
     for (int i = 0; i < fields->count; i++) {
-        PtxRange range = ptx_range_of(s, fields->lanes[i]);
-        bound = max64(bound, max64(-range.least, range.most));
+        IntFacts facts = ptx_facts_of(s, fields->lanes[i]);
+        bound = max64(bound, max64(-facts.low, facts.high));
     }
     return (double)bound;
 }
@@ -233,8 +233,10 @@ static LirValue convert_to_f32(PtxSelector *s, PtxField field, LirLane goal) {
 static LirValue convert(PtxSelector *s, PtxFields fields, LirType type, LirLane goal) {
     PtxField first = fields.lanes[0];
     PtxField last = fields.lanes[fields.count - 1];
-    if (ptx_are_constant(s, &fields) && goal == type.lane)
-        return constant_of(s, type, (double)ptx_range_of(s, first).least, (double)ptx_range_of(s, last).least);
+    IntFacts of_first = ptx_facts_of(s, first);
+    IntFacts of_last = ptx_facts_of(s, last);
+    bool are_known = facts_are_exact(of_first) && facts_are_exact(of_last);
+    if (are_known && goal == type.lane) return constant_of(s, type, (double)of_first.low, (double)of_last.low);
 
     LirValue of_sum = convert_sum(s, &fields, type, goal);
     if (of_sum) return of_sum;

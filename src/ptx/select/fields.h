@@ -3,6 +3,7 @@
 //   a word of weights     w7 w6 w5 w4 w3 w2 w1 w0        w2 is {.at = 8, .width = 4}
 #pragma once
 
+#include "lir/analysis/facts.h"
 #include "ptx/select/select.h"
 
 // The integer in `width` bits of an old value from bit `at`. It is undefined if the value is 0.
@@ -17,10 +18,6 @@ typedef struct {
     PtxField lanes[4];
     int count;
 } PtxFields;
-
-typedef struct {
-    int64_t least, most;
-} PtxRange;
 
 static inline bool is_field(const LirInst *inst) { return inst->op == LIR_SFIELD || inst->op == LIR_UFIELD; }
 
@@ -37,7 +34,10 @@ bool ptx_are_constant(const PtxSelector *s, const PtxFields *fields);
 
 // The bits of a field of a constant.
 uint64_t ptx_constant_bits(const PtxSelector *s, PtxField field);
-PtxRange ptx_range_of(const PtxSelector *s, PtxField field);
+
+// As words: any integer of a field's width and sign, and the one that is in it.
+IntFacts ptx_room_of(PtxField field);
+IntFacts ptx_facts_of(const PtxSelector *s, PtxField field);
 
 // LIR_ADD or LIR_SUB, if that made each field at the start of a lane; or LIR_NOTHING. Also gives its operands, traced.
 LirOp ptx_operands_of_sum(const PtxSelector *s, const PtxFields *sums, PtxFields *a, PtxFields *b);

@@ -82,6 +82,18 @@ LirValue ptx_narrow_factor(PtxSelector *s, LirValue old, bool is_signed) {
     return ptx_operand_if(s, value, is_signed ? PTX_SIGN_EXTEND : PTX_ZERO_EXTEND);
 }
 
+// A tile's bound is min(left, size), and each lane compares it with a number below the size. `left` would give the same
+// answer, and a minimum of 64 bits takes four instructions. Gives 0 for any other comparison.
+static LirValue compare_without_minimum(PtxSelector *s, const LirInst *inst) {
+    const LirInst *minimum = old_inst(s, inst->args[0]);
+    bool is_signed_order = inst->imm == LIR_SGT || inst->imm == LIR_SGE || inst->imm == LIR_SLT || inst->imm == LIR_SLE;
+    if (minimum->op != LIR_SMIN || !is_signed_order) return 0;
+    if (lir_word_facts(s->old, minimum->args[1]).low <= lir_word_facts(s->old, inst->args[1]).high) return 0;
+    LirValue left = ptx_operand(s, minimum, 0);
+    LirValue right = ptx_operand(s, inst, 1);
+    return ptx_emit(s, (LirInst){PTX_SETP, PTX_PREDICATE, LANE_I64, LIR_ARGS(left, right), .imm = inst->imm});
+}
+
 // Words with a sign keep both orders when they are extended. Those without keep only the one without.
 LirValue ptx_compare_narrowed(PtxSelector *s, const LirInst *inst) {
     static const LirCondition without_sign[] = {
@@ -91,7 +103,7 @@ LirValue ptx_compare_narrowed(PtxSelector *s, const LirInst *inst) {
     if (inst->from != LANE_I64) return 0;
     LirCondition condition = (LirCondition)inst->imm;
     if (!operands_fit(s, inst, true)) {
-        if (!operands_fit(s, inst, false)) return 0;
+        if (!operands_fit(s, inst, false)) return compare_without_minimum(s, inst);
         condition = without_sign[condition];
     }
     LirInst compare = {PTX_SETP, PTX_PREDICATE, LANE_I32, LIR_ARGS(low_word(s, inst, 0), low_word(s, inst, 1)),

@@ -144,17 +144,14 @@ bool ptx_are_constant(const PtxSelector *s, const PtxFields *fields) {
     return true;
 }
 
-PtxRange ptx_range_of(const PtxSelector *s, PtxField field) {
-    if (field.width > 32) {
-        field.width = TOO_WIDE;
-    } else if (is_constant(s, field.value)) {
-        int64_t number = (int64_t)ptx_constant_bits(s, field);
-        if (field.is_signed) number = sign_extend((uint64_t)number, field.width);
-        return (PtxRange){number, number};
-    }
-    int64_t count = 1LL << field.width;
-    if (field.is_signed) return (PtxRange){-count / 2, count / 2 - 1};
-    return (PtxRange){0, count - 1};
+IntFacts ptx_room_of(PtxField field) {
+    int width = field.width > 32 ? TOO_WIDE : field.width;
+    return facts_extended(facts_any(width), 64, field.is_signed);
+}
+
+IntFacts ptx_facts_of(const PtxSelector *s, PtxField field) {
+    if (field.width > 32 || !field.value) return ptx_room_of(field);
+    return facts_extended(lir_facts(s->old, field.value, field.at, field.width), 64, field.is_signed);
 }
 
 LirOp ptx_operands_of_sum(const PtxSelector *s, const PtxFields *sums, PtxFields *a, PtxFields *b) {
@@ -181,11 +178,11 @@ LirOp ptx_split_sum(const PtxSelector *s, const PtxFields *sums, PtxFields *a, P
     LirOp op = ptx_operands_of_sum(s, sums, a, b);
     if (op == LIR_NOTHING) return op;
     for (int i = 0; i < sums->count; i++) {
-        PtxRange x = ptx_range_of(s, a->lanes[i]);
-        PtxRange y = ptx_range_of(s, b->lanes[i]);
-        if (op == LIR_SUB) y = (PtxRange){-y.most, -y.least};
-        PtxRange room = ptx_range_of(s, sums->lanes[i]);
-        bool may_wrap = x.least + y.least < room.least || x.most + y.most > room.most;
+        IntFacts x = ptx_facts_of(s, a->lanes[i]);
+        IntFacts y = ptx_facts_of(s, b->lanes[i]);
+        IntFacts sum = op == LIR_ADD ? facts_add(x, y) : facts_sub(x, y);
+        IntFacts room = ptx_room_of(sums->lanes[i]);
+        bool may_wrap = sum.low < room.low || sum.high > room.high;
         if (may_wrap) return LIR_NOTHING;
     }
     return op;

@@ -138,7 +138,7 @@ def report(groups: list[str], rows: dict[str, list[float]], digits: int) -> None
 
 
 def measure(kernels: list[Kernel], unit: str, launches: list[str], gpu: str | None) -> None:
-    print(f"Cost of one {unit}, in machine instructions (a count, not a timing):\n")
+    print(f"\nCost of one {unit}, in machine instructions (a count, not a timing):\n")
     report(list(TARGETS), {kernel.name: kernel.costs() for kernel in kernels}, digits=0)
     if gpu:
         gpus, times = zip(*(kernel.times(gpu) for kernel in kernels))

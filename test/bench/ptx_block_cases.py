@@ -23,7 +23,9 @@ class BlockCase:
     dynamic_shared: int = 0
 
     def launch(self, kernel: str) -> Launch:
-        words = [a.arguments(1) if isinstance(a, Array) else struct.unpack("<I", pack("f32", a)) for a in self.arguments]
+        words = [
+            a.arguments(1) if isinstance(a, Array) else struct.unpack("<I", pack("f32", a)) for a in self.arguments
+        ]
         return Launch(kernel, [word for each in words for word in each], self.blocks, self.threads, self.dynamic_shared)
 
 

@@ -65,7 +65,8 @@ class Code:
         the second versions of shuffles, for a warp that has diverged, that follow each routine."""
         names = _section(self.elf, ".strtab")
         symbols = struct.iter_unpack("<IB3xQ8x", _section(self.elf, ".symtab"))
-        is_own = {at // 16: names.startswith(b"$__internal", name) for name, info, at in symbols if info & 15 == FUNCTION}
+        functions = {at // 16: name for name, info, at in symbols if info & 15 == FUNCTION}
+        is_own = {start: names.startswith(b"$__internal", name) for start, name in functions.items()}
         rare = [target for i, target in self.branches.items() if self.words[i] >> 32 & 3 == IF_DIVERGED]
         ends = (*is_own, *rare, len(self.words))
         return [range(start, min(end for end in ends if end > start)) for start in is_own if not is_own[start]]

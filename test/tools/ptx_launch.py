@@ -20,7 +20,7 @@ class Buffer:
     before: bytes
     after: bytes = b""  # if it is known
     align: int = 16
-    is_close: Callable[[bytes, bytes], bool] | None = None  # for approximate results: whether one may stand for the other
+    is_close: Callable[[bytes, bytes], bool] | None = None  # whether an approximate result is good enough
 
 
 _parsed = functools.lru_cache(maxsize=1)(ptxsim.parse)  # one text may have many kernels

@@ -41,7 +41,8 @@ int64_t known_thread_count(const Lowering *l) {
 // `count` is how many values it can take, or 0 if only the GPU limits that.
 static Val read_register(Lowering *l, int number, int64_t count) {
     if (count == 1) return constant_val(l, i32_of(l), 0);
-    return val_of_register(l, i32_of(l), emit(l, (LirInst){LIR_GRID, LIR_I32, .imm = number, .high = (uint64_t)count}));
+    LirValue value = emit(l, (LirInst){LIR_GRID, LIR_I32, .imm = number, .high = (uint64_t)count});
+    return val_of_register(l, i32_of(l), value);
 }
 
 static Val size_register(Lowering *l, int number, int64_t known) {

@@ -121,7 +121,8 @@ static void store_if_leading(Lowering *l, Val val, Val results) {
 
 static Val combine_in_line(Lowering *l, Val results, int64_t count) {
     const Type *type = result_type(l);
-    Val all = load_dense(l, flat_type(l, count, false, type), element_address(l, results, NULL));
+    Address start = element_address(l, results, NULL);
+    Val all = load_dense(l, flat_type(l, count, false, type), start);
     Val total = {type, .lanes = all.lanes};
     for (int i = 1; i < count; i++) total = combine(l, total, (Val){type, .lanes = all.lanes + i});
     return total;

@@ -43,8 +43,8 @@ void ptx_print_value(const PtxPrinter *p, LirValue value, LirLane lane);
 void ptx_share_registers(PtxPrinter *p);
 
 // The predicate that a block's instructions are guarded by, in place of the branch around it; or 0.
-LirValue ptx_guard_of(const LirFunction *fn, int block);
-void ptx_share_with_guarded_loads(PtxPrinter *p, int block);
+LirValue ptx_guard_of(const LirFunction *fn, int number);
+void ptx_share_with_guarded_loads(PtxPrinter *p, int number);
 
 // The indent of a line, and `guard` if there is one.
 void ptx_start_guarded_line(const PtxPrinter *p);

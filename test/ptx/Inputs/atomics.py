@@ -2,8 +2,8 @@
 
 INTEGER_KINDS = "addi andi assign maxs maxu mins minu muli ori xori".split()
 FLOAT_KINDS = "addf assign maximumf maxnumf minimumf minnumf mulf".split()
-INTEGERS = {"i1": "1 0 1 0", "i4": "7 -3 5 -8", "i8": "100 -77 5 -128", "i16": "30000 -77 5 -9", "i24": "1 -77 5 8000000"}
-INTEGERS |= {"i32": "2000000000 -77 5 -9", "i64": "1 -77 5000000000000 -9"}
+INTEGERS = {"i1": "1 0 1 0", "i4": "7 -3 5 -8", "i8": "100 -77 5 -128", "i16": "30000 -77 5 -9"}
+INTEGERS |= {"i24": "1 -77 5 8000000", "i32": "2000000000 -77 5 -9", "i64": "1 -77 5000000000000 -9"}
 FLOATS = dict.fromkeys(["f16", "bf16", "f32", "f64"], "1.5 -2.25 6.0 0.5")
 
 
@@ -15,7 +15,8 @@ def function(element: str, kinds: list[str], numbers: list[str]) -> None:
     for i, number in enumerate(numbers):
         print(f"  %i{i} = arith.constant {i} : index\n  %n{i} = arith.constant {number} : {element}")
     for i, kind in enumerate(kinds):
-        print(f"  %{kind} = memref.atomic_rmw {kind} %n{(i + 1) % 4}, %m[%i{i % 4}] : ({element}, {memref}) -> {element}")
+        operands = f"%n{(i + 1) % 4}, %m[%i{i % 4}]"
+        print(f"  %{kind} = memref.atomic_rmw {kind} {operands} : ({element}, {memref}) -> {element}")
         print(f"  vector.print %{kind} : {element}")
     for i in range(4):
         print(f"  %last{i} = memref.load %m[%i{i}] : {memref}\n  vector.print %last{i} : {element}")

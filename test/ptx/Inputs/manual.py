@@ -3,6 +3,7 @@
 import re
 import struct
 import sys
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -23,7 +24,8 @@ def main() -> None:
     scales = [random.randrange(-15, 16) / 64 for _ in range(64)]
     c = [scales[n] * sum(x * (q[k][n] - 8) for k, x in enumerate(row)) + 0.0 for row in a for n in range(64)]
 
-    places = [(16 * step + 2 * (lane % 4), 8 * block + lane // 4) for block in range(8) for step in range(16) for lane in range(32)]
+    order = product(range(8), range(16), range(32))
+    places = [(16 * step + 2 * (lane % 4), 8 * block + lane // 4) for block, step, lane in order]
     weights = [q[k][n] | q[k + 1][n] << 4 | q[k + 8][n] << 8 | q[k + 9][n] << 12 for k, n in places]
     inputs = [packed("e", [x for row in a for x in row]), packed("H", weights), packed("e", scales)]
     buffers = [*map(Buffer, inputs), Buffer(bytes(4 * len(c)), packed("f", c))]

@@ -31,11 +31,12 @@ def packed(element: str, numbers: list[int]) -> bytes:
     if element in CODES:
         return struct.pack(f"<{len(numbers)}{CODES[element]}", *numbers)
     bits = bits_of(element)
-    return sum(number % 2**bits << bits * i for i, number in enumerate(numbers)).to_bytes(len(numbers) * bits // 8, "little")
+    whole = sum(number % 2**bits << bits * i for i, number in enumerate(numbers))
+    return whole.to_bytes(len(numbers) * bits // 8, "little")
 
 
 def fragments(matrix: list[list[int]], lanes: int) -> list[int]:
-    """What each thread holds, in turn. Thread 4g + t has the t-th quarter of row g of each tile; tiles go down first."""
+    """What each thread holds, in turn: 4g + t has the t-th quarter of row g of each tile. Tiles go down first."""
     return [
         matrix[top + thread // 4][left + thread % 4 * lanes + lane]
         for thread in range(32)
@@ -63,7 +64,8 @@ def case(factor: str, total: str, m: int, k: int) -> tuple[str, Launch]:
 
     random, span = Random(name), 2 ** bits_of(factor) if total == "i32" else 16
     least = 0 if factor.startswith("u") else -span // 2
-    a, b, c = ([[least + random.randrange(span) for _ in range(n)] for _ in range(rows)] for rows, n in ((m, k), (8, k), (m, 8)))
+    shapes = [(m, k), (8, k), (m, 8)]
+    a, b, c = ([[least + random.randrange(span) for _ in range(n)] for _ in range(rows)] for rows, n in shapes)
     d = [[c[i][j] + sum(x * y for x, y in zip(a[i], b[j])) for j in range(8)] for i in range(m)]
     factors = [Buffer(packed(factor, fragments(matrix, lanes))) for matrix in (a, b)]
     sums = Buffer(packed(total, fragments(c, 2)), packed(total, fragments(d, 2)))

@@ -1,6 +1,6 @@
 // C = A B^T in int8. A thread block makes 64x64 of C from tiles in shared memory, and a warp 32x32.
 // This is what `mlir-opt --convert-vector-to-gpu=use-nvgpu --canonicalize --cse` makes of 16x8x32 vector.contract ops.
-// BUDGET: 280
+// BUDGET: 224
 !tile = memref<64x80xi8, #gpu.address_space<workgroup>>
 !sums = vector<2x2xi32>
 #map = affine_map<()[s0] -> (s0 floordiv 2)>

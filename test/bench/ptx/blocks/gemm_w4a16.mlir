@@ -2,7 +2,7 @@
 // A thread block makes 128 columns, and a warp 32. While one 16x64 tile of A is used, the next is on its way.
 // W is stored as the tensor cores want it: [tile of K][warp of the grid][step of 16][lane] holds two words, which are
 // that lane's fragments for four tiles of 8 columns, with the nibbles of a word in the order 0, 2, 4, 6, 1, 3, 5, 7.
-// BUDGET: 785
+// BUDGET: 778
 !a = memref<16x?xf16>
 !w = memref<?x8x4x32x2xi32>
 !scales = memref<?x8x8x4xf16>

@@ -146,6 +146,7 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_ASR,         {A, B},                                           GENERAL | SVE(INTEGERS)}),
 
     [LIR_FADD] = ROWS(
+        {A64_FMLA_LANE,   {A + SPENT, LIR_FMUL, B, C + LANE},               SCALAR(FLOATS), HALF},
         {A64_FMADD,       {A, LIR_FMUL, B, C},                              SCALAR(FLOATS), HALF},
         {A64_FMLAL_LANE,  {A, LIR_FMUL, LIR_FWIDEN, B, C + LANE + FWIDE},   NEON(F32), FEATURE_FP16FML, F16},
         {A64_FMLAL,       {A, LIR_FMUL, LIR_FWIDEN, B, LIR_FWIDEN, C},      NEON(F32), FEATURE_FP16FML, F16},
@@ -160,10 +161,11 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_FSUB,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FMUL] = ROWS(
         {MAY_DO,          {LIR_SITOFP, A, ANY_IMM},                         NEON(F32), .by = convert_and_scale},
-        {A64_FMUL_LANE,   {A, B + LANE},                                    NEON(FLOATS), HALF},
+        {A64_FMUL_LANE,   {A, B + LANE},                                    SCALAR(FLOATS) | NEON(FLOATS), HALF},
         {A64_FMUL,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FMA] = ROWS(
         {A64_FMSUB,       {LIR_FNEG, B, C, A},                              SCALAR(FLOATS), HALF},
+        {A64_FMLA_LANE,   {B, C + LANE, A + SPENT},                         SCALAR(FLOATS), HALF},
         {A64_FMADD,       {B, C, A},                                        SCALAR(FLOATS), HALF},
         {A64_FMLAL_LANE,  {LIR_FWIDEN, B, C + LANE + FWIDE, A},             NEON(F32), FEATURE_FP16FML, F16},
         {A64_FMLAL,       {LIR_FWIDEN, B, LIR_FWIDEN, C, A},                NEON(F32), FEATURE_FP16FML, F16},

@@ -22,6 +22,8 @@ typedef struct {
     int edges_in, edges_out;
     int uses;            // as an operand in the block, plus OUTLIVES if it is needed after
     bool is_overwritten; // by an instruction that waits for its other users
+    uint8_t lazy_depth;  // 0 unless it is lazy: see for_registers.c
+    int group;           // the first group of the block's results that needs it
 
     // As a scheduler goes. restart_graph sets them.
     int uses_left;
@@ -67,9 +69,13 @@ void restart_graph(BlockGraph *graph);
 // For each class, the registers that are free as the block starts.
 void count_spare_registers(const BlockGraph *graph, int *spare);
 
-// for_registers.c and for_latency.c. Each gives a new order that respects the edges.
-LirList order_for_registers(BlockGraph *graph, const int *lazy_depths, const bool *is_short);
-LirList order_for_latency(BlockGraph *graph);
+// for_registers.c. The first needs the operands' edges, and no others yet.
+void find_lazy_instructions(BlockGraph *graph);
 
-// For each instruction of the graph's order, 0 unless it is lazy. It needs the operands' edges, and no others yet.
-const int *find_lazy_depths(const BlockGraph *graph);
+// These two give the graph a new order, and leave the old list as it was. The first makes the block's results in
+// groups of so many, and minds the classes that are short of registers.
+void order_for_registers(BlockGraph *graph, const bool *is_short, int group_size);
+enum { ONE_GROUP = INT_MAX };
+
+// for_latency.c
+void order_for_latency(BlockGraph *graph);

@@ -137,7 +137,7 @@ static void run(LatencyScheduler *s, int index) {
         if (is_operand(edge) && g->nodes[edge->from].last_user == index) credit_last_user(s, edge->from);
 }
 
-LirList order_for_latency(BlockGraph *g) {
+void order_for_latency(BlockGraph *g) {
     int count = g->order.count;
     LatencyScheduler s = {g, NEW_ARRAY(g->fn->arena, Candidate, count), .core = {.width = g->machine->issue_width}};
     restart_graph(g);
@@ -156,5 +156,5 @@ LirList order_for_latency(BlockGraph *g) {
         run(&s, index);
         order.at[order.count++] = g->order.at[index];
     }
-    return order;
+    g->order = order;
 }

@@ -5,7 +5,8 @@
 //
 // Instructions are of two kinds. A lazy one, such as a load or a shuffle of loads, runs when another needs it, or as
 // soon as running it frees a register. The others are picked: among the first few that could run, the next is the one
-// that makes the fewest values, lazy ones included, for how near it brings its operands to their last use.
+// that makes the fewest values, lazy ones included, for how near it brings its operands to their last use. What
+// only a later group of results needs is picked early only if it costs nothing.
 #include "lir/regalloc/dependences.h"
 
 // Bounds on compile time.
@@ -26,7 +27,6 @@ typedef struct {
     LirList worth_trying; // instructions that may now free a register
 
     // For each instruction, by its index in the graph's order.
-    const int *lazy_depths;
     int *blocked;    // its edges from what can be had only through a pick
     int *visits;     // the last estimate that counted it
     uint64_t *ready; // a bit: it could be picked
@@ -39,7 +39,7 @@ typedef struct {
 
 // What continues an accumulation is never lazy, so that the picks decide how accumulations interleave. Nor is the only
 // user of a value that is not: running it costs no register.
-static int lazy_depth(const BlockGraph *g, const int *depths, LirValue value) {
+static int lazy_depth(const BlockGraph *g, LirValue value) {
     const LirInst *inst = lir_inst(g->fn, value);
     if (!g->nodes[value].edges_out || keeps_its_order(g, value)) return 0;
     Constraint constraint = g->machine->constraint(inst);
@@ -50,21 +50,53 @@ static int lazy_depth(const BlockGraph *g, const int *depths, LirValue value) {
     int deepest = 0;
     for_each_edge_in (edge, g, value) {
         const ScheduleNode *operand = &g->nodes[edge->from];
-        int depth = operand->index < 0 ? 0 : depths[operand->index];
-        if (!is_read && !depth && operand->uses == 1) return 0;
-        deepest = (int)max64(deepest, depth);
+        if (!is_read && !operand->lazy_depth && operand->uses == 1) return 0;
+        deepest = (int)max64(deepest, operand->lazy_depth);
     }
     return deepest < MAX_LAZY_DEPTH ? deepest + 1 : 0;
 }
 
-const int *find_lazy_depths(const BlockGraph *g) {
-    int *depths = NEW_ARRAY(g->fn->arena, int, g->order.count);
-    for (int i = 0; i < g->order.count; i++) depths[i] = lazy_depth(g, depths, g->order.at[i]);
-    return depths;
+void find_lazy_instructions(BlockGraph *g) {
+    for (int i = 0; i < g->order.count; i++)
+        g->nodes[g->order.at[i]].lazy_depth = (uint8_t)lazy_depth(g, g->order.at[i]);
 }
 
+// Groups
+
+static bool is_result(const BlockGraph *g, LirValue value) {
+    const ScheduleNode *node = &g->nodes[value];
+    return node->uses >= OUTLIVES || !node->edges_out || keeps_its_order(g, value);
+}
+
+// Gives how many there are.
+static int find_groups(BlockGraph *g, int group_size) {
+    int results = 0;
+    for (int i = 0; i < g->order.count; i++) {
+        LirValue value = g->order.at[i];
+        g->nodes[value].group = is_result(g, value) ? results++ / group_size : INT_MAX;
+    }
+    for (int i = g->order.count - 1; i >= 0; i--) {
+        ScheduleNode *node = &g->nodes[g->order.at[i]];
+        for_each_edge_out (edge, g, g->order.at[i]) node->group = (int)min64(node->group, g->nodes[edge->to].group);
+    }
+    return results / group_size + 1;
+}
+
+// No instruction is in a later group than one that waits for it, so this keeps every edge.
+static void sort_by_group(BlockGraph *g, int group_size) {
+    int groups = find_groups(g, group_size);
+    int *starts = NEW_ARRAY(g->fn->arena, int, groups + 1);
+    for (int i = 0; i < g->order.count; i++) starts[g->nodes[g->order.at[i]].group + 1]++;
+    for (int group = 0; group < groups; group++) starts[group + 1] += starts[group];
+
+    LirValue *sorted = NEW_ARRAY(g->fn->arena, LirValue, g->order.count);
+    for (int i = 0; i < g->order.count; i++) sorted[starts[g->nodes[g->order.at[i]].group]++] = g->order.at[i];
+    g->order = (LirList){sorted, g->order.count, g->order.count};
+}
+
+static int group_at(const RegisterScheduler *s, int index) { return s->graph->nodes[s->graph->order.at[index]].group; }
 static int index_of(const RegisterScheduler *s, LirValue value) { return s->graph->nodes[value].index; }
-static bool is_lazy(const RegisterScheduler *s, LirValue value) { return s->lazy_depths[index_of(s, value)] > 0; }
+static bool is_lazy(const RegisterScheduler *s, LirValue value) { return s->graph->nodes[value].lazy_depth > 0; }
 static bool has_run(const RegisterScheduler *s, LirValue value) { return s->graph->nodes[value].has_run; }
 
 // What can be picked
@@ -151,14 +183,15 @@ static int estimate(RegisterScheduler *s, int index) {
 static int best_candidate(RegisterScheduler *s) {
     while (!s->ready[s->first_ready_word]) s->first_ready_word++;
     int end = (int)min64(s->first_ready_word + WINDOW_WORDS, divide_up(s->graph->order.count, 64));
-    int best = 0;
+    int best = 64 * s->first_ready_word + __builtin_ctzll(s->ready[s->first_ready_word]);
+    int group = group_at(s, best);
     int least = INT_MAX;
     int seen = 0;
     for (int word = s->first_ready_word; word < end; word++) {
         for (uint64_t bits = s->ready[word]; bits; bits &= bits - 1) {
             int index = 64 * word + __builtin_ctzll(bits);
             int cost = estimate(s, index);
-            if (cost < least) {
+            if (cost < least && (cost <= 0 || group_at(s, index) == group)) {
                 least = cost;
                 best = index;
             }
@@ -168,15 +201,16 @@ static int best_candidate(RegisterScheduler *s) {
     return best;
 }
 
-LirList order_for_registers(BlockGraph *g, const int *lazy_depths, const bool *is_short) {
+void order_for_registers(BlockGraph *g, const bool *is_short, int group_size) {
     Arena *arena = g->fn->arena;
     int count = g->order.count;
-    RegisterScheduler s = {g, is_short, .lazy_depths = lazy_depths};
+    RegisterScheduler s = {g, is_short};
     s.blocked = NEW_ARRAY(arena, int, count);
     s.visits = NEW_ARRAY(arena, int, count);
     s.ready = NEW_ARRAY(arena, uint64_t, divide_up(count, 64));
     array_reserve(arena, &s.order, count);
 
+    sort_by_group(g, group_size);
     restart_graph(g);
     for (int i = 0; i < count; i++) s.blocked[i] = g->nodes[g->order.at[i]].waiting;
     for (int i = 0; i < count; i++)
@@ -186,5 +220,5 @@ LirList order_for_registers(BlockGraph *g, const int *lazy_depths, const bool *i
         s.ready[index / 64] &= ~(1ULL << index % 64);
         run(&s, g->order.at[index]);
     }
-    return s.order;
+    g->order = s.order;
 }

@@ -1,9 +1,15 @@
-// Which blocks get a new order, and whether it is kept.
+// Which blocks get a new order, and which of several is kept.
 #include "lir/regalloc/schedule.h"
 
 #include "lir/regalloc/dependences.h"
 
 enum { FOR_CONSTANTS = 4 }; // registers that a block may need beyond its peak, which leaves constants out
+
+// No one rule orders every block well. A product with scales, for one, fits only if it finishes a few rows before it
+// starts on the next. So a block that still does not fit is tried with its results in groups of each of these sizes.
+static const int group_sizes[] = {ONE_GROUP, 4, 2, 8, 1};
+
+enum { MAX_RETRIED = 2048 }; // instructions of a block that is tried more than once: a bound on compile time
 
 // How many registers an order lacks, summed over its instructions.
 typedef struct {
@@ -11,13 +17,13 @@ typedef struct {
     bool in_class[CLASS_COUNT];
 } Shortage;
 
-static Shortage shortage(BlockGraph *g, const LirList *order) {
+static Shortage shortage(BlockGraph *g) {
     int spare[CLASS_COUNT];
     count_spare_registers(g, spare);
     restart_graph(g);
     Shortage lacking = {0};
-    for (int i = 0; i < order->count; i++) {
-        LirValue value = order->at[i];
+    for (int i = 0; i < g->order.count; i++) {
+        LirValue value = g->order.at[i];
         for_each_edge_in (edge, g, value)
             if (is_operand(edge) && !--g->nodes[edge->from].uses_left) spare[class_of(g->fn, edge->from)]++;
         if (makes_value(g, value)) spare[class_of(g->fn, value)]--;
@@ -28,6 +34,24 @@ static Shortage shortage(BlockGraph *g, const LirList *order) {
         }
     }
     return lacking;
+}
+
+// Leaves the best order in the graph, and gives whether that is a new one.
+static bool fit_in_registers(BlockGraph *g, Shortage lacking) {
+    LirList given = g->order;
+    LirList best = given;
+    int64_t least = lacking.total;
+    int tries = given.count <= MAX_RETRIED ? COUNT_OF(group_sizes) : 1;
+    for (int i = 0; i < tries && least; i++) {
+        g->order = given;
+        order_for_registers(g, lacking.in_class, group_sizes[i]);
+        int64_t total = shortage(g).total;
+        if (total >= least) continue;
+        least = total;
+        best = g->order;
+    }
+    g->order = best;
+    return least < lacking.total;
 }
 
 // The instructions that are remade come first, as their place means nothing.
@@ -41,19 +65,14 @@ static void install_order(BlockGraph *g) {
 
 static bool schedule_block(BlockGraph *g) {
     add_operand_edges(g);
-    Shortage lacking = shortage(g, &g->order);
+    Shortage lacking = shortage(g);
     if (!lacking.total && !g->machine->is_in_order) return false;
 
-    const int *lazy_depths = find_lazy_depths(g);
+    find_lazy_instructions(g);
     add_ordering_edges(g);
-    bool has_changed = false;
-    if (lacking.total) {
-        LirList order = order_for_registers(g, lazy_depths, lacking.in_class);
-        has_changed = shortage(g, &order).total < lacking.total;
-        if (has_changed) g->order = order;
-    }
+    bool has_changed = lacking.total && fit_in_registers(g, lacking);
     if (g->machine->is_in_order) {
-        g->order = order_for_latency(g);
+        order_for_latency(g);
         has_changed = true;
     }
     if (has_changed) install_order(g);

@@ -66,6 +66,26 @@ static LirValue load_repeated(const A64Selector *s, LirValue old) {
     return load_part(s, lane, size, A64_LD1R, LIR_TYPE(FORM_VECTOR, int_lane(8 * size)));
 }
 
+// The upper half of what was loaded, where only a lower half is wanted. The loads have more time to spare than the
+// pipes that shuffle.
+static LirValue load_upper_half(const A64Selector *s, LirValue old) {
+    enum { HALF_BYTES = MAX_VECTOR_BYTES / 2 };
+    const LirInst *inst = old_inst(s, old);
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
+        bool is_wanted = inst->picks[i].source != PICK_UNDEFINED;
+        if (is_wanted && (i >= HALF_BYTES || inst->picks[i].at != HALF_BYTES + i)) return 0;
+    }
+    return load_part(s, (LirByte){inst->args[0], HALF_BYTES}, HALF_BYTES, A64_LDR, inst->type);
+}
+
+static LirValue load_shuffled(const A64Selector *s, LirValue old) {
+    const LirInst *inst = old_inst(s, old);
+    if (inst->count != 1) return 0;
+    if (inst->type.form == FORM_SCALAR) return load_one_lane(s, old);
+    LirValue repeated = load_repeated(s, old);
+    return repeated ? repeated : load_upper_half(s, old);
+}
+
 static LirValue load_splat(const A64Selector *s, const LirInst *splat) {
     int size = lane_bytes(splat->type.lane);
     LirByte lane;
@@ -105,9 +125,7 @@ LirValue select_as_load(const A64Selector *s, LirValue old) {
     switch (inst->op) {
     case LIR_SFIELD:
     case LIR_UFIELD: return load_field(s, inst);
-    case LIR_LANES:
-        if (inst->count != 1) return 0;
-        return inst->type.form == FORM_SCALAR ? load_one_lane(s, old) : load_repeated(s, old);
+    case LIR_LANES: return load_shuffled(s, old);
     case LIR_SPLAT: return load_splat(s, inst);
     case LIR_REPEAT: return inst->imm ? 0 : load_part(s, (LirByte){inst->args[0]}, 16, A64_SVE_LD1RQ, inst->type);
     case LIR_AND: return load_with_zeros(s, inst);

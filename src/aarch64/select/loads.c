@@ -48,12 +48,12 @@ static LirValue load_field(const A64Selector *s, const LirInst *field) {
     return load_part(s, (LirByte){source, at / 8}, width / 8, extends_sign ? A64_LDR_SIGNED : A64_LDR, field->type);
 }
 
+// A load beats a shuffle, and a move to a general register.
 static LirValue load_one_lane(const A64Selector *s, LirValue old) {
     const LirInst *inst = old_inst(s, old);
     int size = lane_bytes(inst->type.lane);
-    bool is_worth_it = has_one_use(s, inst->args[0]) || lir_is_int_scalar(inst->type);
     LirByte lane;
-    if (!is_worth_it || !repeats_lane(s, old, size, &lane)) return 0;
+    if (!repeats_lane(s, old, size, &lane)) return 0;
     return load_part(s, lane, size, A64_LDR, inst->type);
 }
 

@@ -51,6 +51,11 @@ static bool repeats_widened_lane(const A64Selector *s, const A64Match *m, LirOp 
     int size = lane_bytes(type.lane);
     bool was_widened_first = repeats_lane(s, value, size, lane);
     const LirInst *widening = old_inst(s, was_widened_first ? lane->value : value);
+    bool is_scalar_conversion = op == LIR_FWIDEN && is_made_by(widening, LIR_FCONVERT, LIR_TYPE(FORM_SCALAR, type.lane));
+    if (was_widened_first && is_scalar_conversion && lane->byte == 0 && m->from == widening->from) {
+        if (!repeats_lane(s, widening->args[0], size / 2, lane)) *lane = (LirByte){widening->args[0]};
+        return true;
+    }
     if (!is_made_by(widening, op, type) || m->from != widening->from) return false;
     if (!was_widened_first) return repeats_lane(s, widening->args[0], size / 2, lane);
 

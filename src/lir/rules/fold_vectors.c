@@ -36,6 +36,17 @@ static bool half_follows(const LirFunction *fn, LirByte start, LirByte first, in
     return true;
 }
 
+// A float that is repeated is converted once, and then repeated: its users can often take it by lane.
+static LirValue convert_then_repeat(LirBuilder *b, const LirInst *widening, LirByte first) {
+    LirByte bytes[MAX_VECTOR_BYTES] = {0};
+    for (int i = 0; i < lane_bytes(widening->from); i++) bytes[i] = (LirByte){first.value, first.byte + i};
+    LirValue narrow = lir_lanes(b, LIR_TYPE(FORM_SCALAR, widening->from), bytes);
+    LirType scalar = LIR_TYPE(FORM_SCALAR, widening->type.lane);
+    LirValue wide = lir_emit(b, (LirInst){LIR_FCONVERT, scalar, widening->from, LIR_ARGS(narrow)});
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) bytes[i] = (LirByte){wide, i % lane_bytes(scalar.lane)};
+    return lir_lanes(b, widening->type, bytes);
+}
+
 // Widening reads half a vector. If that half is the half of another, or one lane over and over, the shuffle is simpler.
 LirValue fold_widen(LirBuilder *b, LirInst *inst) {
     const LirFunction *fn = b->fn;
@@ -51,6 +62,7 @@ LirValue fold_widen(LirBuilder *b, LirInst *inst) {
         inst->args[0] = first.value;
         inst->imm = first.byte / half;
     } else if (half_follows(fn, start, first, size)) {
+        if (inst->op == LIR_FWIDEN) return convert_then_repeat(b, inst, first);
         LirByte repeated[MAX_VECTOR_BYTES] = {0};
         for (int i = 0; i < 2 * half; i++) repeated[i] = (LirByte){first.value, first.byte + i % size};
         inst->args[0] = lir_lanes(b, LIR_TYPE(FORM_VECTOR, inst->from), repeated);

@@ -71,6 +71,7 @@ static Val step_floats(Lowering *l, Val val, const Type *type) {
     bool is_one_step = to.per_register == 2 * from.per_register || from.per_register == 2 * to.per_register;
     if (to.type.form != FORM_VECTOR || !is_one_step || !target_has(l, op, to.type, from.type.lane)) return NO_VAL;
     if (op == LIR_FNARROW) return narrowed(l, op, val, type);
+    if (2 * lane_count(type) <= to.per_register) return NO_VAL; // a whole register takes as long as two scalars
     const LirValue *sources = registers_of(l, val, from, EXTEND_NONE);
     LirValue *results = NEW_ARRAY(l->arena, LirValue, register_count(type, to));
     for (int i = 0; i < register_count(type, to); i++)

@@ -165,6 +165,8 @@ CASES = [
     ("round(mulf(rough_rsqrt(addf(absf(a), 1.0)), 0.25))", "4xf32 +frsqrte"),
     *((f"fma(ext(a), {b}, ext(c))", "8xf16 +fmlal") for b in ("ext(b)", "ext(lane(b, 5))")),
     *((f"addf(ext(c), mulf(ext(a), {b}))", "8xf16 +fmlal") for b in ("ext(b)", "ext(lane(b, 5))")),
+    ("mulf(ext(a), ext(lane(b, 5)))", "8xf16 4xf32 +fcvt"),
+    ("ext(a)", "2xf16 -fcvtl"),
     ("complex_product(a, b, 'subf')", "8xf32 16xf16 4xf64 +fcmla -uzp1"),
     ("complex_product(a, b, 'addf')", "8xf32 -fcmla"),
     ("complex_product(a, b, 'subf', '')", "8xf32 -fcmla"),  # nothing may fuse

@@ -3,7 +3,7 @@
 // RUN: vrw-opt %s --emit=aarch64 | FileCheck %s
 // RUN: same-as-interpreter %s
 
-// The loop has no guard and no partial tile, so its own is the only branch.
+// The loop has no guard and no partial tile, so its own is the only branch. The call keeps it from being unrolled.
 // CHECK-LABEL: whole_tiles:
 // CHECK-NOT:   {{b\.|cbn?z|tbn?z}}
 // CHECK:       {{^}}.L
@@ -24,9 +24,14 @@ func.func @whole_tiles(%m: memref<?xi32>) -> vector<4xi32> {
   %all = scf.for %i = %c0 to %n step %c4 iter_args(%sum = %zeros) -> vector<4xi32> {
     %tile = vector.transfer_read %m[%i], %pad : memref<?xi32>, vector<4xi32>
     %next = arith.addi %sum, %tile : vector<4xi32>
+    func.call @nothing() : () -> ()
     scf.yield %next : vector<4xi32>
   }
   return %all : vector<4xi32>
+}
+
+func.func @nothing() {
+  return
 }
 
 // CHECK-LABEL: unsigned_bound:

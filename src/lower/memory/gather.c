@@ -162,31 +162,28 @@ static const LirValue *predicates_of_fixed(Lowering *l, const Tile *tile, Layout
     return predicates;
 }
 
-// Stores `val` if there is one. If not, it gives what it loads, with zeros in the lanes that are off.
-static Val move_with_instructions(Lowering *l, const Scattered *lanes, Val val) {
-    const Type *type = lanes->tile->type;
-    Val offsets = element_offsets(l, lanes);
-    Layout layout = tightest_layout(l, offsets.type);
-    const LirValue *places = registers_of(l, offsets, layout, EXTEND_SIGN);
-    const LirValue *stored = val.type ? registers_of(l, bits_of(l, val), layout, EXTEND_NONE) : NULL;
-    const LirValue *predicates =
-        type->scalable ? predicates_of_scalable(l, lanes->tile, layout) : predicates_of_fixed(l, lanes->tile, layout);
+// What the instructions for each register of a vector need.
+typedef struct {
+    Layout layout;
+    LirValue base;
+    const LirValue *offsets, *predicates;
+    LirAccess access;
+} ScatteredOperands;
 
-    Address start = lanes->tile->start;
-    LirValue base = pointer_of(l, start);
-    LirAccess access = {.size = (uint8_t)(width_of(type) / 8), .alignment = 1, .object = (uint16_t)start.object};
-    int count = register_count(type, layout);
-    LirValue *loaded = NEW_ARRAY(l->arena, LirValue, count);
-    for (int r = 0; r < count; r++) {
-        if (stored)
-            emit(l, (LirInst){LIR_SCATTER, layout.type, LIR_ARGS(stored[r], base, places[r], predicates[r]),
-                              .access = access});
-        else
-            loaded[r] =
-                emit(l, (LirInst){LIR_GATHER, layout.type, LIR_ARGS(base, places[r], predicates[r]), .access = access});
-    }
-    if (stored) return NO_VAL;
-    return retyped(l, val_of_registers(l, with_ints(l, type, width_of(type)), layout, loaded, EXTEND_NONE), type);
+static ScatteredOperands operands_of(Lowering *l, const Scattered *lanes) {
+    const Tile *tile = lanes->tile;
+    Val offsets = element_offsets(l, lanes);
+    ScatteredOperands operands = {.layout = tightest_layout(l, offsets.type)};
+    operands.offsets = registers_of(l, offsets, operands.layout, EXTEND_SIGN);
+    if (tile->type->scalable)
+        operands.predicates = predicates_of_scalable(l, tile, operands.layout);
+    else
+        operands.predicates = predicates_of_fixed(l, tile, operands.layout);
+    operands.base = pointer_of(l, tile->start);
+    operands.access.size = (uint8_t)(width_of(tile->type) / 8);
+    operands.access.alignment = 1;
+    operands.access.object = (uint16_t)tile->start.object;
+    return operands;
 }
 
 static bool suits_instructions(const Lowering *l, const Type *type) {
@@ -194,10 +191,28 @@ static bool suits_instructions(const Lowering *l, const Type *type) {
 }
 
 static Val gathered_with_instructions(Lowering *l, const Scattered *lanes, Val pass_through) {
-    Val val = move_with_instructions(l, lanes, NO_VAL);
+    const Type *type = lanes->tile->type;
+    ScatteredOperands o = operands_of(l, lanes);
+    int count = register_count(type, o.layout);
+    LirValue *loaded = NEW_ARRAY(l->arena, LirValue, count);
+    for (int r = 0; r < count; r++) {
+        LirInst inst = {LIR_GATHER, o.layout.type, LIR_ARGS(o.base, o.offsets[r], o.predicates[r]), .access = o.access};
+        loaded[r] = emit(l, inst);
+    }
+    const Type *integers = with_ints(l, type, width_of(type));
+    Val val = retyped(l, val_of_registers(l, integers, o.layout, loaded, EXTEND_NONE), type);
+
     uint64_t bits;
-    bool passes_zeros = is_splat(l, pass_through, &bits) && !bits;
+    bool passes_zeros = is_splat(l, pass_through, &bits) && !bits; // which the lanes that are off have already
     return passes_zeros ? val : with_pass_through(l, lanes->tile, val, pass_through);
+}
+
+static void scatter_with_instructions(Lowering *l, const Scattered *lanes, Val val) {
+    ScatteredOperands o = operands_of(l, lanes);
+    const LirValue *stored = registers_of(l, bits_of(l, val), o.layout, EXTEND_NONE);
+    for (int r = 0; r < register_count(val.type, o.layout); r++)
+        emit(l, (LirInst){LIR_SCATTER, o.layout.type, LIR_ARGS(stored[r], o.base, o.offsets[r], o.predicates[r]),
+                          .access = o.access});
 }
 
 // By lanes
@@ -255,7 +270,7 @@ void scatter(Lowering *l, Scattered lanes, Val val) {
     if (lanes.indices.type && lies_in_tiles(l, &lanes, &rows) && rows.step)
         scatter_by_rows(l, &lanes, rows, val);
     else if (lanes.indices.type && suits_instructions(l, val.type))
-        move_with_instructions(l, &lanes, val);
+        scatter_with_instructions(l, &lanes, val);
     else
         move_by_lanes(l, &lanes, val, true);
 }

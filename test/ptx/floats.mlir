@@ -64,6 +64,22 @@ func.func private @one_rounding(%x: f64, %y: f64) {
   return
 }
 
+// A conversion takes over the truncation of `round`, also through a select. It must not where the float is used too.
+// CHECK: ( 0, 1, -3, 7 )
+// CHECK: ( 0, 1, -3, 8388609 )
+// CHECK: ( 0, 1, -3, 8.38861e+06 )
+func.func private @rounded_to_integers(%x: vector<4xf32>, %is_kept: vector<4xi1>) {
+  %nearest = math.round %x : vector<4xf32>
+  %other = arith.constant dense<7.9> : vector<4xf32>
+  %chosen = arith.select %is_kept, %nearest, %other : vector<4xi1>, vector<4xf32>
+  %of_chosen = arith.fptosi %chosen : vector<4xf32> to vector<4xi32>
+  %of_nearest = arith.fptosi %nearest : vector<4xf32> to vector<4xi32>
+  vector.print %of_chosen : vector<4xi32>
+  vector.print %of_nearest : vector<4xi32>
+  vector.print %nearest : vector<4xf32>
+  return
+}
+
 func.func @main() {
   %nan = arith.constant 0x7fc00001 : i32
   call @signs_of_a_nan(%nan) : (i32) -> ()
@@ -79,5 +95,8 @@ func.func @main() {
   %above_f16_tie = arith.constant 0x3FF0020000000001 : f64
   %above_bf16_tie = arith.constant 0x3FF0100000000001 : f64
   call @one_rounding(%above_f16_tie, %above_bf16_tie) : (f64, f64) -> ()
+  %near_ties = arith.constant dense<[0.49999997, 0.5, -2.5, 8388609.0]> : vector<4xf32>
+  %is_kept = vector.constant_mask [3] : vector<4xi1>
+  call @rounded_to_integers(%near_ties, %is_kept) : (vector<4xf32>, vector<4xi1>) -> ()
   return
 }

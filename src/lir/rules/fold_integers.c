@@ -141,12 +141,23 @@ static LirValue fold_added_negation(LirBuilder *b, const LirInst *inst) {
     return 0;
 }
 
+// a - (a >> 3 << 3), which is how a remainder is lowered, is a & 7.
+static LirValue fold_remainder(LirBuilder *b, const LirInst *inst) {
+    const LirInst *multiple = made_by(b->fn, inst->args[1], LIR_SHL, inst->type);
+    int bits = lane_bits(inst->type.lane);
+    uint64_t distance;
+    if (!multiple || !lir_constant_lane(b->fn, multiple->args[1], bits, &distance)) return 0;
+    const LirInst *quotient = shifted_by(b, multiple->args[0], LIR_LSHR, inst->type, distance);
+    if (!quotient || quotient->args[0] != inst->args[0] || distance >= (uint64_t)bits) return 0;
+    return become(b, inst, LIR_AND, inst->args[0], low_mask((int)distance));
+}
+
 LirValue fold_integers(LirBuilder *b, LirInst *inst) {
     uint64_t right;
     if (lir_constant_lane(b->fn, inst->args[1], lane_bits(inst->type.lane), &right))
         return fold_with_constant(b, inst, right);
     if (inst->op == LIR_ADD) return fold_added_negation(b, inst);
-    if (inst->args[0] != inst->args[1]) return 0;
+    if (inst->args[0] != inst->args[1]) return inst->op == LIR_SUB ? fold_remainder(b, inst) : 0;
     if (inst->op == LIR_SUB || inst->op == LIR_XOR) return lir_constant(b, inst->type, 0);
     return inst->op == LIR_AND || inst->op == LIR_OR ? inst->args[0] : 0;
 }

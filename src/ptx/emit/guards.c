@@ -8,22 +8,20 @@
 #include "ptx/emit/body.h"
 
 // Skipping a block takes three machine instructions: to mark where the warp meets again, to branch, and to meet.
-// Guarded, it may waste as many, beside its access.
-enum { MAX_GUARDED_INSTRUCTIONS = 4 };
+enum { MAX_GUARDED_ACCESSES = 3 };
 
-static bool is_access(const LirInst *inst) { return ptx_op(inst) == LIR_LOAD || ptx_op(inst) == LIR_STORE; }
-
-static bool is_short_access(const LirFunction *fn, const LirBlock *block) {
-    bool has_access = false;
+// Arithmetic is not worth a guard: ptxas makes a select of it, to keep what its register held. Given the branch, it
+// decides for itself.
+static bool holds_only_accesses(const LirFunction *fn, const LirBlock *block) {
     int count = 0;
     for (int i = 0; i < block->insts.count; i++) {
-        const LirInst *inst = lir_inst(fn, block->insts.at[i]);
-        if (ptx_op(inst) == LIR_RESULT) continue; // it only names a register
-        if (lir_op_info(fn, inst->op).flags & (LIR_FENCE | LIR_PINNED)) return false;
-        has_access |= is_access(inst);
-        count++;
+        int op = ptx_op(lir_inst(fn, block->insts.at[i]));
+        if (op == LIR_LOAD || op == LIR_STORE)
+            count++;
+        else if (op != LIR_RESULT)
+            return false;
     }
-    return has_access && count <= MAX_GUARDED_INSTRUCTIONS;
+    return count <= MAX_GUARDED_ACCESSES;
 }
 
 // Whether the block before it branches to it or to the one after it, where the two ways meet, and no others.
@@ -39,7 +37,7 @@ static bool is_only_skipped(const LirFunction *fn, int number) {
 
 LirValue ptx_guard_of(const LirFunction *fn, int number) {
     bool is_inner = number > 0 && number + 1 < fn->blocks.count;
-    if (!is_inner || !is_only_skipped(fn, number) || !is_short_access(fn, &fn->blocks.at[number])) return 0;
+    if (!is_inner || !is_only_skipped(fn, number) || !holds_only_accesses(fn, &fn->blocks.at[number])) return 0;
     return lir_inst(fn, fn->blocks.at[number - 1].exit)->args[0];
 }
 

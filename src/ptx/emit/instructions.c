@@ -121,7 +121,6 @@ static void print_from_row(const PtxPrinter *p, LirValue value) {
             print_placeholder(p, value, *++at);
         else
             put_char(p->out, *at);
-        if (*at == '\n') ptx_start_guarded_line(p);
     }
 
     bool spells_operands = strchr(text, ' ');

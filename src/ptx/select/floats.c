@@ -145,6 +145,24 @@ LirValue ptx_select_float(PtxSelector *s, const LirInst *inst) {
     return ptx_float_op(s, inst->op, inst->type, (LirValues){operands, inst->count});
 }
 
+// A new value from before it was truncated as a float of this lane, or itself.
+static LirValue untruncated(const PtxSelector *s, LirValue value, LirLane lane) {
+    LirValue before = ptx_operand_if(s, value, LIR_TRUNC);
+    return before && new_inst(s, value)->type.lane == lane ? before : value;
+}
+
+// The conversion truncates anyway, so `math.round` before it need not. Quantising often has a select between the two.
+LirValue ptx_select_to_integer(PtxSelector *s, const LirInst *inst) {
+    LirValue x = untruncated(s, ptx_operand(s, inst, 0), inst->from);
+    LirInst choice = *new_inst(s, x);
+    if (ptx_op(&choice) == LIR_SELECT && s->uses[inst->args[0]].count == 1) {
+        LirValue if_true = untruncated(s, choice.args[1], inst->from);
+        LirValue if_false = untruncated(s, choice.args[2], inst->from);
+        x = ptx_emit(s, (LirInst){LIR_SELECT, choice.type, choice.from, LIR_ARGS(choice.args[0], if_true, if_false)});
+    }
+    return ptx_emit(s, (LirInst){inst->op, inst->type, inst->from, LIR_ARGS(ptx_register(s, x))});
+}
+
 LirValue ptx_select_fconvert(PtxSelector *s, const LirInst *inst) {
     LirValue x = ptx_operand(s, inst, 0);
     if (inst->from == LANE_F16) return widen_f16(s, inst->type, x, 0);

@@ -110,6 +110,8 @@ static LirValue select_instruction(LirRebuild *rebuild, LirValue old) {
 
     case LIR_COMPARE: return ptx_select_compare(s, inst);
     case LIR_SELECT: return ptx_select_choice(s, inst);
+    case LIR_FPTOSI:
+    case LIR_FPTOUI: return ptx_select_to_integer(s, inst);
     case LIR_FCONVERT: return ptx_select_fconvert(s, inst);
 
     case LIR_LOAD:

@@ -148,6 +148,7 @@ LirValue ptx_float_op(PtxSelector *s, int op, LirType type, LirValues operands);
 // Two f32, rounded to a pair of f16 or bf16.
 LirValue ptx_narrow_pair(PtxSelector *s, LirLane lane, LirValue low, LirValue high);
 LirValue ptx_select_float(PtxSelector *s, const LirInst *inst);
+LirValue ptx_select_to_integer(PtxSelector *s, const LirInst *inst);
 LirValue ptx_select_fconvert(PtxSelector *s, const LirInst *inst);
 
 // origins.c

@@ -131,6 +131,7 @@ static void lengthen_far_branches(A64Code *code) {
 }
 
 void a64_tidy_branches(A64Code *code) {
+    if (code->fn->blocks.count == 1) return;
     skip_jumps(code);
     drop_unreachable(code);
     fall_through(code);

@@ -170,7 +170,8 @@ static void add_branch(A64Expansion *e, int block, A64Inst branch) {
 }
 
 static void add_return(A64Expansion *e) {
-    if (frame_is_empty(&e->frame)) {
+    if (frame_is_empty(&e->frame) || e->fn->blocks.count == 1) {
+        add_epilogue(e->code, &e->frame);
         add_inst(e->code, (A64Inst){A64_RET});
         return;
     }
@@ -181,7 +182,7 @@ static void add_return(A64Expansion *e) {
 static void add_block(A64Expansion *e, int block) {
     StepRange body = e->allocation->blocks[block].body;
     AllocatedStep last = e->allocation->steps.at[--body.end];
-    add_label(e->code, block);
+    if (block > 0) add_label(e->code, block);
     add_steps(e, body);
 
     const LirInst *exit = lir_inst(e->fn, last.value);

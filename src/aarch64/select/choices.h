@@ -78,9 +78,6 @@ enum { SEVERAL, MAY_DO };
 // For each neutral opcode. The first that fits wins, so a fused form stands above the plain one.
 extern const A64Choices a64_choices[LIR_FIRST_TARGET_OP];
 
-// match.c. Whether a row's types, features and pattern fit an old value.
-bool choice_fits(const A64Selector *s, const A64Choice *choice, LirValue old, A64Match *m);
-
 // conditions.c
 bool is_own_condition(const A64Selector *s, LirValue value);
 A64Sequence chain_of_conditions, scalar_select, scalar_extreme, scalar_abs;

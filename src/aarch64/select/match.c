@@ -212,11 +212,24 @@ static bool is_allowed(const A64Choice *choice, unsigned features, LirType type,
     return !choice->details || choice->details >> detail & 1;
 }
 
-static bool takes_any_operands(const A64Choice *choice) {
-    if (choice->instruction == MAY_DO) return false;
+// The pattern's first node that not every value matches, or 0. It stands for an operand of the root.
+static int first_demand(const A64Choice *choice) {
     const uint16_t *node = choice->pattern;
     while ((*node & ~(POSITION | NEGATED)) == A) node++;
-    return !*node;
+    return *node;
+}
+
+static bool takes_any_operands(const A64Choice *choice) { return choice->instruction != MAY_DO && !first_demand(choice); }
+
+// Most rows fail at their first demand, which is quickly seen.
+static bool may_fit(const A64Selector *s, const A64Choice *choice, const LirInst *inst) {
+    int wanted = first_demand(choice);
+    if (wanted >= ZERO) wanted = LIR_CONST;
+    if (wanted == EVENS || (wanted & ~POSITION) == A + LANE) wanted = LIR_LANES;
+    if (!wanted || wanted >= A) return true;
+    for (int i = 0; i < inst->count; i++)
+        if (old_inst(s, inst->args[i])->op == wanted) return true;
+    return false;
 }
 
 // The plain rows are the last.
@@ -229,13 +242,10 @@ bool table_has(unsigned features, LirOp op, LirType type, int detail) {
     return false;
 }
 
-bool choice_fits(const A64Selector *s, const A64Choice *choice, LirValue old, A64Match *m) {
+// Whether a row's pattern and features fit an old value.
+static bool choice_fits(const A64Selector *s, const A64Choice *choice, LirValue old, LirType type, A64Match *m) {
     const LirInst *inst = old_inst(s, old);
     bool is_reduction = inst->op == LIR_REDUCE;
-    LirType type = inst->type;
-    if (is_reduction && inst->count == 2) type.form = FORM_SCALABLE; // a reduction goes by the type of its operand
-    if (!suits_type(choice, type)) return false;
-
     bool picks_half = is_widening(inst->op) || inst->op == LIR_ZIP || inst->op == LIR_UNZIP;
     *m = (A64Match){old, .half = picks_half ? (int)inst->imm : NO_HALF, .from = inst->from, .next = choice->pattern};
     if (!match_operands(s, m, inst)) return false;
@@ -264,10 +274,14 @@ static LirValue emit_match(const A64Selector *s, A64Op op, const A64Match *m) {
 }
 
 LirValue select_by_table(const A64Selector *s, LirValue old) {
-    A64Choices choices = a64_choices[old_inst(s, old)->op];
+    const LirInst *inst = old_inst(s, old);
+    LirType type = inst->type;
+    if (inst->op == LIR_REDUCE && inst->count == 2) type.form = FORM_SCALABLE; // it goes by the type of its operand
+
+    A64Choices choices = a64_choices[inst->op];
     for (const A64Choice *choice = choices.at; choice < choices.at + choices.count; choice++) {
         A64Match m;
-        if (!choice_fits(s, choice, old, &m)) continue;
+        if (!suits_type(choice, type) || !may_fit(s, choice, inst) || !choice_fits(s, choice, old, type, &m)) continue;
         LirValue value = choice->by ? choice->by(s, &m) : emit_match(s, choice->instruction, &m);
         if (!value) continue;
         s->notes[old].choice = 1U << (choice - choices.at);

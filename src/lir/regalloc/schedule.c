@@ -9,7 +9,7 @@ enum { FOR_CONSTANTS = 4 }; // registers that a block may need beyond its peak, 
 // starts on the next. So a block that still does not fit is tried with its results in groups of each of these sizes.
 static const int group_sizes[] = {ONE_GROUP, 4, 2, 8, 1};
 
-enum { MAX_RETRIED = 2048 }; // instructions of a block that is tried more than once: a bound on compile time
+enum { MAX_RETRIED = 768 }; // instructions of a block that is tried more than once: a bound on compile time
 
 // How many registers an order lacks, summed over its instructions.
 typedef struct {

@@ -23,7 +23,7 @@ typedef struct {
     A64ChoiceSet *chosen; // NULL unless the compiler's own tests want it
 } A64Module;
 
-static void count_steps(A64Counts *counts, const Allocation *allocation) {
+static void count_steps(A64Counts *counts, const RegisterAllocation *allocation) {
     for (int i = 0; i < allocation->steps.count; i++) {
         AllocatedStep step = allocation->steps.at[i];
         if (step.from == NOWHERE)
@@ -91,7 +91,7 @@ static const LirMachine *machine_for(void *user, const LirFunction *fn) {
     return &m->machine;
 }
 
-static void write_function(void *user, const LirFunction *fn, const Allocation *allocation) {
+static void write_function(void *user, const LirFunction *fn, const RegisterAllocation *allocation) {
     A64Module *m = user;
     A64Code code = a64_make_code(fn, allocation);
     a64_tidy_branches(&code);

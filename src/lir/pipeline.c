@@ -51,7 +51,7 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     }
 
     const LirMachine *machine = pipeline->machine_for(pipeline->user, fn);
-    Allocation allocation = lir_allocate(fn, machine);
+    RegisterAllocation allocation = lir_allocate(fn, machine);
     after(pipeline, fn, "scheduling");
     if (pipeline->verifies) lir_check_allocation(fn, machine, &allocation);
 

@@ -3,14 +3,14 @@
 
 #include "lir/lir.h"
 
-struct Allocation;
+struct RegisterAllocation;
 struct LirMachine;
 
 typedef struct {
     LirFunction *(*select)(void *user, const LirFunction *fn);
     // The registers and pipes that a function has. NULL if a later tool schedules and allocates, as ptxas does.
     const struct LirMachine *(*machine_for)(void *user, const LirFunction *fn);
-    void (*write)(void *user, const LirFunction *fn, const struct Allocation *allocation);
+    void (*write)(void *user, const LirFunction *fn, const struct RegisterAllocation *allocation);
     void *user;
 
     Buffer *trace; // takes the low IR after each step, unless it is NULL

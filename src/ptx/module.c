@@ -147,7 +147,7 @@ static LirFunction *select_instructions(void *user, const LirFunction *fn) {
     return ptx_select(fn);
 }
 
-static void write_function(void *user, const LirFunction *fn, const struct Allocation *allocation) {
+static void write_function(void *user, const LirFunction *fn, const struct RegisterAllocation *allocation) {
     PtxEmitter *e = user;
     (void)allocation;
     ptx_print_signature(e->out, fn->symbol);

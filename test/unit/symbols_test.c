@@ -7,7 +7,7 @@
 
 static void count_malloc(void *count, const LirSymbol *symbol) { *(int *)count += text_is(symbol->name, "malloc"); }
 static LirFunction *select_nothing(void *user, const LirFunction *fn) { return (void)user, (LirFunction *)fn; }
-static void write_nothing(void *user, const LirFunction *fn, const struct Allocation *allocation) {
+static void write_nothing(void *user, const LirFunction *fn, const struct RegisterAllocation *allocation) {
     (void)user, (void)fn, (void)allocation;
 }
 

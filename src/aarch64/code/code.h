@@ -41,7 +41,7 @@ typedef struct {
 } A64Code;
 
 // steps.c
-A64Code a64_make_code(const LirFunction *fn, const Allocation *allocation);
+A64Code a64_make_code(const LirFunction *fn, const RegisterAllocation *allocation);
 
 // branches.c. Leaves no jump to a jump or to the next instruction, no label that nothing uses, and no branch that
 // cannot reach its label.
@@ -61,13 +61,13 @@ static inline int new_label(A64Code *code) { return code->label_count++; }
 static inline void add_label(A64Code *code, int label) { add_inst(code, (A64Inst){A64_LABEL, .label = label}); }
 static inline void add_jump(A64Code *code, int label) { add_inst(code, (A64Inst){A64_B, .label = label}); }
 
-static inline void add_general_move(A64Code *code, Place to, Place from) {
+static inline void add_general_move(A64Code *code, ValuePlace to, ValuePlace from) {
     add_inst(code, (A64Inst){A64_MOV, LIR_I64, to, A64_OPERANDS(from)});
 }
 
 // constants.c. Puts `value` in a general register, of which `type` says how many bits count.
-void add_integer(A64Code *code, Place to, uint64_t value, LirType type);
+void add_integer(A64Code *code, ValuePlace to, uint64_t value, LirType type);
 
 // Makes a LIR_CONST in a register, with the help of the scratch register. If it is better loaded from memory, this adds
 // nothing and gives false.
-bool add_constant(A64Code *code, Place to, const LirInst *constant);
+bool add_constant(A64Code *code, ValuePlace to, const LirInst *constant);

@@ -27,7 +27,7 @@ static uint64_t first_move(uint64_t value, int bits) {
     return background ^ (differing & low_mask(PIECE) << lowest);
 }
 
-void add_integer(A64Code *code, Place to, uint64_t value, LirType type) {
+void add_integer(A64Code *code, ValuePlace to, uint64_t value, LirType type) {
     int bits = lane_bits(type.lane);
     uint64_t made = first_move(value, bits);
     add_inst(code, (A64Inst){A64_MOV_IMM, type, to, .imm = sign_extend(made, bits)});
@@ -108,7 +108,7 @@ static bool as_sve_immediate(A64Inst *inst, uint64_t word) {
     return true;
 }
 
-static bool add_repeated(A64Code *code, Place to, bool is_scalable, uint64_t word) {
+static bool add_repeated(A64Code *code, ValuePlace to, bool is_scalable, uint64_t word) {
     LirType type = LIR_TYPE(is_scalable ? FORM_SCALABLE : FORM_VECTOR, repeating_lane(word));
     A64Inst inst = {.type = type, .to = to};
     bool is_immediate = is_scalable ? as_sve_immediate(&inst, word) : as_neon_immediate(&inst, word);
@@ -124,7 +124,7 @@ static bool add_repeated(A64Code *code, Place to, bool is_scalable, uint64_t wor
     return true;
 }
 
-bool add_constant(A64Code *code, Place to, const LirInst *constant) {
+bool add_constant(A64Code *code, ValuePlace to, const LirInst *constant) {
     LirType type = constant->type;
     uint64_t word = (uint64_t)constant->imm;
     if (type.form == FORM_PREDICATE) {

@@ -31,7 +31,7 @@ typedef struct {
 
 static A64FrameNeeds survey_code(A64Frame *frame) {
     const LirFunction *fn = frame->fn;
-    const Allocation *allocation = frame->allocation;
+    const RegisterAllocation *allocation = frame->allocation;
     A64FrameNeeds needs = {.uses_slot = NEW_ARRAY(fn->arena, bool, fn->slots.count)};
     for (int i = 0; i < allocation->steps.count; i++) {
         const LirInst *inst = lir_inst(fn, allocation->steps.at[i].value);
@@ -85,7 +85,7 @@ static void lay_out_slots(A64Frame *frame, const bool *uses_slot) {
     }
 }
 
-A64Frame lay_out_frame(const LirFunction *fn, const Allocation *allocation) {
+A64Frame lay_out_frame(const LirFunction *fn, const RegisterAllocation *allocation) {
     A64Frame frame = {
         .fn = fn,
         .allocation = allocation,

@@ -16,7 +16,7 @@ enum { STACK_ALIGNMENT = 16, RECORD_SIZE = 16 };
 
 typedef struct {
     const LirFunction *fn;
-    const Allocation *allocation;
+    const RegisterAllocation *allocation;
     bool has_record;
     bool is_dynamic;                    // it has a LIR_ALLOCA
     RegisterSet saved[CLASS_COUNT];     // in the fixed part, 8 bytes of each
@@ -30,7 +30,7 @@ typedef struct {
 } A64Frame;
 
 // frame.c
-A64Frame lay_out_frame(const LirFunction *fn, const Allocation *allocation);
+A64Frame lay_out_frame(const LirFunction *fn, const RegisterAllocation *allocation);
 static inline bool frame_is_empty(const A64Frame *frame) { return !frame->fixed_size; }
 
 // The bytes of a spill slot; for SVE, at vscale 1.
@@ -44,7 +44,7 @@ void add_epilogue(A64Code *code, const A64Frame *frame);
 void add_spill(A64Code *code, const A64Frame *frame, AllocatedStep move);
 
 // These spell out the instructions of the same names.
-void add_slot_address(A64Code *code, const A64Frame *frame, Place to, int slot);
-void add_alloca(A64Code *code, const A64Frame *frame, Place to, Place size, int64_t alignment);
-void add_load_argument(A64Code *code, const A64Frame *frame, const LirInst *inst, Place to);
-void add_store_argument(A64Code *code, const LirInst *inst, Place from);
+void add_slot_address(A64Code *code, const A64Frame *frame, ValuePlace to, int slot);
+void add_alloca(A64Code *code, const A64Frame *frame, ValuePlace to, ValuePlace size, int64_t alignment);
+void add_load_argument(A64Code *code, const A64Frame *frame, const LirInst *inst, ValuePlace to);
+void add_store_argument(A64Code *code, const LirInst *inst, ValuePlace from);

@@ -16,9 +16,9 @@ enum { MAX_PAIR_OFFSET = 504, MAX_SCALED_OFFSET = 4095, MIN_SCALABLE_OFFSET = -2
 
 // Addresses
 
-static Place base_of(const A64Frame *frame) { return frame->has_record ? FRAME_POINTER : STACK_POINTER; }
+static ValuePlace base_of(const A64Frame *frame) { return frame->has_record ? FRAME_POINTER : STACK_POINTER; }
 
-static void add_sum(A64Code *code, Place to, Place base, int64_t offset) {
+static void add_sum(A64Code *code, ValuePlace to, ValuePlace base, int64_t offset) {
     bool subtracts = offset < 0;
     int64_t size = subtracts ? -offset : offset;
     if (is_add_immediate((uint64_t)size)) {
@@ -42,14 +42,14 @@ static void add_scalable_address(A64Code *code, int64_t offset) {
 
 // A register and the place in the stack that it is moved to or from.
 typedef struct {
-    Place place;
+    ValuePlace place;
     LirForm form;
-    Place base;
+    ValuePlace base;
     int64_t offset; // if it is negative, it is in the scalable part and counts bytes at vscale 1
     int size;       // 0 for all of the form
 } A64StackAccess;
 
-static LirType whole_type(Place place, LirForm form) {
+static LirType whole_type(ValuePlace place, LirForm form) {
     if (class_of_place(place) == CLASS_GENERAL) return LIR_I64;
     return LIR_TYPE(form, LANE_F64);
 }
@@ -79,27 +79,27 @@ static void add_access(A64Code *code, A64Op op, A64StackAccess access) {
 
 void add_spill(A64Code *code, const A64Frame *frame, AllocatedStep move) {
     bool is_store = is_register(move.from);
-    Place place = is_store ? move.from : move.to;
+    ValuePlace place = is_store ? move.from : move.to;
     int slot = (is_store ? move.to : move.from) - FIRST_SLOT;
     A64StackAccess access = {place, frame->allocation->slots.at[slot], base_of(frame), frame->spills[slot]};
     add_access(code, is_store ? A64_STR : A64_LDR, access);
     array_last(&code->insts).is_spill = true;
 }
 
-void add_load_argument(A64Code *code, const A64Frame *frame, const LirInst *inst, Place to) {
+void add_load_argument(A64Code *code, const A64Frame *frame, const LirInst *inst, ValuePlace to) {
     int64_t offset = frame->fixed_size + inst->imm;
     add_access(code, A64_LDR, (A64StackAccess){to, inst->type.form, base_of(frame), offset, inst->access.size});
 }
 
-void add_store_argument(A64Code *code, const LirInst *inst, Place from) {
+void add_store_argument(A64Code *code, const LirInst *inst, ValuePlace from) {
     add_access(code, A64_STR, (A64StackAccess){from, inst->type.form, STACK_POINTER, inst->imm, inst->access.size});
 }
 
-static void add_rounding_down(A64Code *code, Place to, Place address, int64_t alignment) {
+static void add_rounding_down(A64Code *code, ValuePlace to, ValuePlace address, int64_t alignment) {
     add_inst(code, (A64Inst){A64_AND_IMM, LIR_I64, to, A64_OPERANDS(address), .imm = -alignment});
 }
 
-void add_slot_address(A64Code *code, const A64Frame *frame, Place to, int slot) {
+void add_slot_address(A64Code *code, const A64Frame *frame, ValuePlace to, int slot) {
     int64_t offset = frame->slots[slot];
     int64_t alignment = frame->fn->slots.at[slot].alignment;
     int64_t slack = max64(alignment - STACK_ALIGNMENT, 0);
@@ -130,7 +130,7 @@ static void add_probing(A64Code *code) {
 }
 
 // The new bytes go above the room for stack arguments, which moves down.
-void add_alloca(A64Code *code, const A64Frame *frame, Place to, Place size, int64_t alignment) {
+void add_alloca(A64Code *code, const A64Frame *frame, ValuePlace to, ValuePlace size, int64_t alignment) {
     add_sum(code, SCRATCH, STACK_POINTER, frame->outgoing_size);
     add_inst(code, (A64Inst){A64_SUB, LIR_I64, SCRATCH, A64_OPERANDS(SCRATCH, size)});
     add_rounding_down(code, to, SCRATCH, max64(alignment, STACK_ALIGNMENT));
@@ -141,17 +141,17 @@ void add_alloca(A64Code *code, const A64Frame *frame, Place to, Place size, int6
 // Saved registers
 
 // DWARF numbers the vector registers from 64.
-static uint64_t unwinder_number(Place place) { return 64U * class_of_place(place) + number_of_place(place); }
+static uint64_t unwinder_number(ValuePlace place) { return 64U * class_of_place(place) + number_of_place(place); }
 
-static void tell_saved(A64Code *code, const A64Frame *frame, Place place, int offset) {
+static void tell_saved(A64Code *code, const A64Frame *frame, ValuePlace place, int offset) {
     add_inst(code, (A64Inst){A64_CFI_SAVED, .imm = offset - frame->fixed_size, .high = unwinder_number(place)});
 }
 
-static void tell_restored(A64Code *code, Place place) {
+static void tell_restored(A64Code *code, ValuePlace place) {
     add_inst(code, (A64Inst){A64_CFI_RESTORED, .high = unwinder_number(place)});
 }
 
-static void add_pair(A64Code *code, A64Op op, Place first, Place second, int offset) {
+static void add_pair(A64Code *code, A64Op op, ValuePlace first, ValuePlace second, int offset) {
     A64Inst inst = {A64_LDP, .to = first, A64_OPERANDS(second, STACK_POINTER)};
     if (op == A64_STR) inst = (A64Inst){A64_STP, A64_OPERANDS(first, second, STACK_POINTER)};
     inst.type = whole_type(first, FORM_SCALAR);
@@ -164,7 +164,7 @@ static void add_pair(A64Code *code, A64Op op, Place first, Place second, int off
 static void move_saved(A64Code *code, const A64Frame *frame, A64Op op) {
     int offset = frame->has_record ? RECORD_SIZE : 0;
     for (int c = CLASS_GENERAL; c <= CLASS_VECTOR; c++) {
-        Place places[CLASS_SIZE];
+        ValuePlace places[CLASS_SIZE];
         int count = 0;
         for_each_register (number, frame->saved[c]) places[count++] = register_place(c, number);
 
@@ -219,7 +219,7 @@ static bool has_lower_part(const A64Frame *frame) { return frame->scalable_size 
 
 // The scalable part, and the room for stack arguments.
 static void make_lower_part(A64Code *code, const A64Frame *frame) {
-    Place bottom = STACK_POINTER;
+    ValuePlace bottom = STACK_POINTER;
     if (frame->scalable_size) {
         add_scalable_address(code, -frame->scalable_size);
         bottom = SCRATCH;

@@ -13,7 +13,7 @@
 typedef struct {
     A64Code *code;
     const LirFunction *fn;
-    const Allocation *allocation;
+    const RegisterAllocation *allocation;
     A64Frame frame;
     int *literals; // for each value, its place among the literals plus one; NULL until there is one
     int epilogue;  // its label
@@ -39,7 +39,7 @@ static void add_copy(A64Expansion *e, AllocatedStep move) {
     add_inst(e->code, (A64Inst){A64_MOV, type, move.to, A64_OPERANDS(move.from)});
 }
 
-static void add_literal(A64Expansion *e, LirValue value, Place to) {
+static void add_literal(A64Expansion *e, LirValue value, ValuePlace to) {
     A64Code *code = e->code;
     if (!e->literals) e->literals = NEW_ARRAY(e->fn->arena, int, e->fn->insts.count);
     if (!e->literals[value]) {
@@ -53,7 +53,7 @@ static void add_literal(A64Expansion *e, LirValue value, Place to) {
              (A64Inst){A64_LDR_LITERAL, LIR_TYPE(FORM_VECTOR, LANE_I8), to, A64_OPERANDS(SCRATCH), .imm = number});
 }
 
-static void add_symbol_address(A64Expansion *e, Place to, const LirSymbol *symbol) {
+static void add_symbol_address(A64Expansion *e, ValuePlace to, const LirSymbol *symbol) {
     bool loads = is_reached_through_table(a64_target_of(e->fn)->platform, symbol);
     add_inst(e->code, (A64Inst){A64_ADRP, LIR_I64, to, .symbol = symbol});
     add_inst(e->code,
@@ -61,7 +61,7 @@ static void add_symbol_address(A64Expansion *e, Place to, const LirSymbol *symbo
 }
 
 // The address of a callee that has no name is the last operand, and so follows the arguments.
-static Place callee_register(const LirFunction *fn, const LirInst *call) {
+static ValuePlace callee_register(const LirFunction *fn, const LirInst *call) {
     int general = 0;
     for (int i = 0; i < call->count; i++) general += class_of(fn, call->args[i]) == CLASS_GENERAL;
     return register_place(CLASS_GENERAL, general - 1);
@@ -92,9 +92,9 @@ static void add_call(A64Expansion *e, const LirInst *call) {
 // It acquires and releases. It becomes instructions only now, since a spill between the two accesses could make the
 // second fail for ever.
 static void add_compare_swap(A64Code *code, const LirInst *inst, AllocatedStep step) {
-    Place address = step.operands[0];
-    Place expected = step.operands[1];
-    Place wanted = step.operands[2];
+    ValuePlace address = step.operands[0];
+    ValuePlace expected = step.operands[1];
+    ValuePlace wanted = step.operands[2];
     int again = new_label(code);
     int done = new_label(code);
     add_label(code, again);
@@ -195,7 +195,7 @@ static void add_block(A64Expansion *e, int block) {
     }
 }
 
-A64Code a64_make_code(const LirFunction *fn, const Allocation *allocation) {
+A64Code a64_make_code(const LirFunction *fn, const RegisterAllocation *allocation) {
     enum { ROOM_FOR_FRAME = 64, ROOM_FOR_EXIT = 4 }; // only to spare the list from growing
     A64Code code = {fn, .label_count = fn->blocks.count, .loc = fn->symbol->loc};
     array_reserve(fn->arena, &code.insts, allocation->steps.count + ROOM_FOR_FRAME + ROOM_FOR_EXIT * fn->blocks.count);

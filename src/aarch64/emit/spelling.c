@@ -6,7 +6,7 @@
 static char size_letter(int bytes) { return "bhwd"[log2_floor((uint64_t)bytes)]; }
 
 // x3, q0, p1
-static void put_name(Buffer *out, char file, Place place) {
+static void put_name(Buffer *out, char file, ValuePlace place) {
     if (place == STACK_POINTER) {
         put_string(out, "sp");
         return;
@@ -16,7 +16,7 @@ static void put_name(Buffer *out, char file, Place place) {
 }
 
 // v0.4s, for so many bits
-static void put_lanes(Buffer *out, Place place, LirLane lane, int bits) {
+static void put_lanes(Buffer *out, ValuePlace place, LirLane lane, int bits) {
     put_name(out, 'v', place);
     put_char(out, '.');
     put_int(out, bits / lane_bits(lane));
@@ -24,7 +24,7 @@ static void put_lanes(Buffer *out, Place place, LirLane lane, int bits) {
 }
 
 // z0.s
-static void put_uncounted_lanes(Buffer *out, char file, Place place, LirLane lane) {
+static void put_uncounted_lanes(Buffer *out, char file, ValuePlace place, LirLane lane) {
     put_name(out, file, place);
     put_char(out, '.');
     put_char(out, lane_letter(lane));
@@ -37,7 +37,7 @@ static char scalar_file(LirLane lane) {
     return general_file(lane_bits(lane));
 }
 
-static void put_register(Buffer *out, Place place, LirForm form, LirLane lane) {
+static void put_register(Buffer *out, ValuePlace place, LirForm form, LirLane lane) {
     switch (form) {
     case FORM_VECTOR: put_lanes(out, place, lane, 128); break;
     case FORM_SCALABLE: put_uncounted_lanes(out, 'z', place, lane); break;
@@ -47,7 +47,7 @@ static void put_register(Buffer *out, Place place, LirForm form, LirLane lane) {
 }
 
 // v0.s[1]
-static void put_element(Buffer *out, const A64Inst *inst, Place place, LirLane lane) {
+static void put_element(Buffer *out, const A64Inst *inst, ValuePlace place, LirLane lane) {
     put_uncounted_lanes(out, inst->type.form == FORM_SCALABLE ? 'z' : 'v', place, lane);
     put_char(out, '[');
     put_int(out, inst->imm);
@@ -55,7 +55,7 @@ static void put_element(Buffer *out, const A64Inst *inst, Place place, LirLane l
 }
 
 // The letter of a register that is as large as what an access moves.
-static char file_of_access(const A64Inst *inst, Place place) {
+static char file_of_access(const A64Inst *inst, ValuePlace place) {
     if (inst->type.form == FORM_SCALABLE) return 'z';
     if (inst->type.form == FORM_PREDICATE) return 'p';
     if (class_of_place(place) == CLASS_GENERAL) return general_file(8 * inst->access.size);
@@ -69,7 +69,7 @@ static LirLane lane_for_logic(LirType type) {
 }
 
 // Gives whether `view` names a view, rather than being the text that follows a plain register.
-static bool put_view(Buffer *out, const A64Inst *inst, Place place, char view) {
+static bool put_view(Buffer *out, const A64Inst *inst, ValuePlace place, char view) {
     LirType type = inst->type;
     int half_or_all = inst->high ? 128 : 64;
     switch (view) {

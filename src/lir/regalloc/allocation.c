@@ -2,7 +2,7 @@
 #include "lir/regalloc/assignment.h"
 #include "lir/regalloc/schedule.h"
 
-Allocation lir_allocate(LirFunction *fn, const LirMachine *machine) {
+RegisterAllocation lir_allocate(LirFunction *fn, const LirMachine *machine) {
     lir_add_copies(fn, machine);
     ArenaMark mark = arena_mark(fn->arena);
     Liveness live = lir_liveness(fn, machine);

@@ -7,7 +7,7 @@
 
 static void add_step(Assigner *a, AllocatedStep step) { array_push(a->out.fn->arena, &a->out.steps, step); }
 
-static void move_to(Assigner *a, LirValue value, Place to) {
+static void move_to(Assigner *a, LirValue value, ValuePlace to) {
     add_step(a, (AllocatedStep){value, to, source_of(a, value)});
     release(a, value);
     hold(a, value, to);
@@ -22,14 +22,14 @@ static bool dies_here(Assigner *a, LirValue value) {
 
 // A locked register is not given up for another operand of the same instruction.
 static void lock(Assigner *a, LirValue value) {
-    Place place = source_of(a, value);
+    ValuePlace place = source_of(a, value);
     if (is_register(place)) a->locked[class_of_place(place)] |= register_bit(place);
 }
 
 static void unlock_all(Assigner *a) { memset(a->locked, 0, sizeof a->locked); }
 
-static Place fetch(Assigner *a, LirValue value, RegisterSet allowed) {
-    Place from = source_of(a, value);
+static ValuePlace fetch(Assigner *a, LirValue value, RegisterSet allowed) {
+    ValuePlace from = source_of(a, value);
     bool is_well_placed = is_register(from) && register_bit(from) & allowed;
     if (!is_well_placed) {
         move_to(a, value, find_register(a, value, allowed));
@@ -51,15 +51,15 @@ static void swap_if_better(Assigner *a, LirValue value, LirValue *args) {
 }
 
 // The register of a tied result, with its first operand in it. If that lives on, it is a copy.
-static Place overwritable_operand(Assigner *a, LirValue value, const LirInst *inst) {
+static ValuePlace overwritable_operand(Assigner *a, LirValue value, const LirInst *inst) {
     LirValue first = inst->args[0];
-    Place from = source_of(a, first);
+    ValuePlace from = source_of(a, first);
     if (is_register(from) && dies_here(a, first)) return from;
 
     // The operand itself may be the one to give up its register, and then no copy is needed.
     unlock_all(a);
     for (int i = 1; i < inst->count; i++) lock(a, inst->args[i]);
-    Place to = find_register(a, value, ALL_REGISTERS);
+    ValuePlace to = find_register(a, value, ALL_REGISTERS);
     if (to == from) return to;
     add_step(a, (AllocatedStep){first, to, is_made_for_free(a->out.fn, first) ? OUT_OF_REGISTERS : from});
     return to;
@@ -124,7 +124,7 @@ static void vacate(Assigner *a, RegisterClass class, RegisterSet clobbers) {
 }
 
 // A value that is several operands has one register, which suits them all.
-static Place fetch_for_assembly(Assigner *a, const LirInst *inst, LirValue value) {
+static ValuePlace fetch_for_assembly(Assigner *a, const LirInst *inst, LirValue value) {
     RegisterSet allowed = ALL_REGISTERS;
     for (int i = 0; i < inst->count; i++)
         if (inst->args[i] == value) allowed &= inst->assembly->operands[i]->registers;
@@ -133,20 +133,20 @@ static Place fetch_for_assembly(Assigner *a, const LirInst *inst, LirValue value
     return fetch(a, value, allowed);
 }
 
-static Place assembly_result(Assigner *a, LirValue value, const LirInst *inst) {
+static ValuePlace assembly_result(Assigner *a, LirValue value, const LirInst *inst) {
     require_choice(a, inst, class_of(a->out.fn, value), inst->assembly->result->registers);
     return find_register(a, value, inst->assembly->result->registers);
 }
 
 // As overwritable_operand, but the text may write the result long before its end, so no other operand shares it.
-static Place tied_assembly_result(Assigner *a, LirValue value, const LirInst *inst) {
+static ValuePlace tied_assembly_result(Assigner *a, LirValue value, const LirInst *inst) {
     LirValue first = inst->args[0];
     bool is_needed = !dies_here(a, first);
     for (int i = 1; i < inst->count; i++) is_needed |= inst->args[i] == first;
     if (!is_needed) return fetch_for_assembly(a, inst, first);
 
-    Place from = source_of(a, first);
-    Place to = assembly_result(a, value, inst);
+    ValuePlace from = source_of(a, first);
+    ValuePlace to = assembly_result(a, value, inst);
     if (to != from) add_step(a, (AllocatedStep){first, to, source_of(a, first)});
     return to;
 }
@@ -184,7 +184,7 @@ static void clear_for_call(Assigner *a, RegisterClass class) {
     RegisterSet preserved = a->out.machine->files[class].preserved;
     RegisterSet spare = preserved & free_registers(a, class);
     for_each_register (number, a->held[class]) {
-        Place place = register_place(class, number);
+        ValuePlace place = register_place(class, number);
         LirValue value = a->holders[place];
         if (dies_here(a, value)) {
             release(a, value);
@@ -220,7 +220,7 @@ static void assign_call_or_return(Assigner *a, LirValue value) {
     handover.end = a->out.steps.count;
     if (handover.end > handover.first) array_push(fn->arena, &a->out.handovers, handover);
 
-    Place result = NOWHERE;
+    ValuePlace result = NOWHERE;
     if (inst->op == LIR_CALL && inst->type.form != FORM_NONE) {
         result = register_place(class_of(fn, value), 0);
         define(a, value, result);
@@ -261,7 +261,7 @@ Assignment lir_assign(const LirFunction *fn, const LirMachine *machine, const Li
     Arena *arena = fn->arena;
     Assigner a = {.out = {fn, machine, *live}, .next_call = live->calls.at};
     a.out.blocks = NEW_ARRAY(arena, BlockAssignment, fn->blocks.count);
-    a.out.homes = NEW_ARRAY(arena, Place, fn->insts.count);
+    a.out.homes = NEW_ARRAY(arena, ValuePlace, fn->insts.count);
     a.out.is_spilled = NEW_ARRAY(arena, bool, fn->insts.count);
     a.cursors = NEW_ARRAY(arena, int, fn->insts.count);
     a.registers = all_nowhere(fn);

@@ -25,15 +25,15 @@ static inline const Life *life_of(const Assigner *a, LirValue value) { return &a
 static inline const LirBlock *current_block(const Assigner *a) { return &a->out.fn->blocks.at[a->block]; }
 static inline bool is_in_register(const Assigner *a, LirValue value) { return a->registers[value] != NOWHERE; }
 
-static inline Place source_of(const Assigner *a, LirValue value) {
-    return is_in_register(a, value) ? (Place)a->registers[value] : OUT_OF_REGISTERS;
+static inline ValuePlace source_of(const Assigner *a, LirValue value) {
+    return is_in_register(a, value) ? (ValuePlace)a->registers[value] : OUT_OF_REGISTERS;
 }
 
 static inline RegisterSet free_registers(const Assigner *a, RegisterClass class) {
     return allocatable(a->out.machine, class) & ~a->held[class];
 }
 
-static inline void hold(Assigner *a, LirValue value, Place place) {
+static inline void hold(Assigner *a, LirValue value, ValuePlace place) {
     a->holders[place] = value;
     a->registers[value] = (int8_t)place;
     a->held[class_of_place(place)] |= register_bit(place);
@@ -41,13 +41,13 @@ static inline void hold(Assigner *a, LirValue value, Place place) {
 
 static inline void release(Assigner *a, LirValue value) {
     if (!is_in_register(a, value)) return;
-    Place place = (Place)a->registers[value];
+    ValuePlace place = (ValuePlace)a->registers[value];
     a->held[class_of_place(place)] &= ~register_bit(place);
     a->registers[value] = NOWHERE;
 }
 
 // A value that nothing uses takes no register.
-static inline void define(Assigner *a, LirValue value, Place place) {
+static inline void define(Assigner *a, LirValue value, ValuePlace place) {
     if (!life_of(a, value)->end) return;
     hold(a, value, place);
     a->favourites[value] = (int8_t)place;
@@ -75,10 +75,10 @@ static inline bool can_outlive_calls(const Assigner *a, LirValue value) {
 RegisterSet favourite_set(const Assigner *a, LirValue value);
 
 // The best of some free registers.
-Place best_register(const Assigner *a, LirValue value, RegisterSet choices);
+ValuePlace best_register(const Assigner *a, LirValue value, RegisterSet choices);
 
 // A free register among `allowed`, for which another value may have to be evicted.
-Place find_register(Assigner *a, LirValue value, RegisterSet allowed);
+ValuePlace find_register(Assigner *a, LirValue value, RegisterSet allowed);
 
 // entries.c
 void enter_block(Assigner *a);

@@ -9,7 +9,7 @@ enum { OUT_OF_REGISTERS = -2 };
 
 typedef struct {
     LirValue value;
-    Place place;
+    ValuePlace place;
 } Holding;
 typedef Span(Holding) Holdings;
 
@@ -25,9 +25,9 @@ typedef struct {
     Array(AllocatedStep) steps;
     Array(StepRange) handovers; // runs of moves that happen at once, in which a value that stays moves to itself
     BlockAssignment *blocks;
-    Place *homes;     // as in Allocation, but that a parameter without a register is OUT_OF_REGISTERS
-    bool *is_spilled; // then it is stored where it is defined, and so its slot holds it on every path
+    ValuePlace *homes; // as in RegisterAllocation, but that a parameter without a register is OUT_OF_REGISTERS
+    bool *is_spilled;  // then it is stored where it is defined, and so its slot holds it on every path
 } Assignment;
 
 Assignment lir_assign(const LirFunction *fn, const LirMachine *machine, const Liveness *live);
-Allocation lir_resolve(const Assignment *assignment);
+RegisterAllocation lir_resolve(const Assignment *assignment);

@@ -5,13 +5,13 @@
 typedef struct {
     const LirFunction *fn;
     const LirMachine *machine;
-    const Allocation *allocation;
+    const RegisterAllocation *allocation;
     int place_count;
     LirValue **entries; // what each block starts with; NULL until it has been reached
     bool changed;
 } AllocationChecker;
 
-static bool fits_slot(const AllocationChecker *c, LirValue value, Place slot) {
+static bool fits_slot(const AllocationChecker *c, LirValue value, ValuePlace slot) {
     LirForm form = lir_type(c->fn, value).form;
     LirForm room = c->allocation->slots.at[slot - FIRST_SLOT];
     if (form == FORM_PREDICATE || room == FORM_PREDICATE) return form == room;
@@ -21,10 +21,10 @@ static bool fits_slot(const AllocationChecker *c, LirValue value, Place slot) {
 static void replay_call(const AllocationChecker *c, const LirInst *inst, LirValue *state) {
     int taken[CLASS_COUNT] = {0};
     for (int i = 0; i < inst->count; i++) {
-        Place place = next_argument_place(c->fn, inst->args[i], taken);
+        ValuePlace place = next_argument_place(c->fn, inst->args[i], taken);
         assert(state[place] == inst->args[i]);
     }
-    for (Place place = 0; place < FIRST_SLOT; place++) {
+    for (ValuePlace place = 0; place < FIRST_SLOT; place++) {
         bool is_preserved = c->machine->files[class_of_place(place)].preserved & register_bit(place);
         if (!is_preserved || lir_type(c->fn, state[place]).form != FORM_SCALAR) state[place] = 0;
     }
@@ -76,7 +76,7 @@ static void replay(const AllocationChecker *c, StepRange range, LirValue *state,
 
 static void follow_edge(AllocationChecker *c, const LirEdge *edge, LirValue *state) {
     const LirList *params = &c->fn->blocks.at[edge->target].params;
-    const Place *homes = c->allocation->homes;
+    const ValuePlace *homes = c->allocation->homes;
     for (int i = 0; i < params->count; i++) {
         if (homes[params->at[i]] == NOWHERE) continue;
         assert(state[homes[params->at[i]]] == edge->args.at[i]);
@@ -87,7 +87,7 @@ static void follow_edge(AllocationChecker *c, const LirEdge *edge, LirValue *sta
         c->entries[edge->target] = COPY_ARRAY(c->fn->arena, LirValue, state, c->place_count);
         return;
     }
-    for (Place place = 0; place < c->place_count; place++) {
+    for (ValuePlace place = 0; place < c->place_count; place++) {
         if (!entry[place] || entry[place] == state[place]) continue;
         entry[place] = 0;
         c->changed = true;
@@ -132,7 +132,7 @@ static void check_block(AllocationChecker *c, int number, LirValue *state, LirVa
     }
 }
 
-void lir_check_allocation(const LirFunction *fn, const LirMachine *machine, const Allocation *allocation) {
+void lir_check_allocation(const LirFunction *fn, const LirMachine *machine, const RegisterAllocation *allocation) {
     ArenaMark mark = arena_mark(fn->arena);
     AllocationChecker c = {fn, machine, allocation, .place_count = FIRST_SLOT + allocation->slots.count};
     c.entries = NEW_ARRAY(fn->arena, LirValue *, fn->blocks.count);

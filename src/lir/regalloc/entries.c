@@ -17,7 +17,7 @@ static Holdings snapshot(const Assigner *a) {
     Holdings holdings = {NEW_ARRAY(a->out.fn->arena, Holding, count), 0};
     for (int c = 0; c < CLASS_COUNT; c++) {
         for_each_register (number, a->held[c]) {
-            Place place = register_place(c, number);
+            ValuePlace place = register_place(c, number);
             holdings.at[holdings.count++] = (Holding){a->holders[place], place};
         }
     }
@@ -31,7 +31,7 @@ static void place_entry_params(Assigner *a) {
     int taken[CLASS_COUNT] = {0};
     for (int i = 0; i < params->count; i++) {
         LirValue param = params->at[i];
-        Place place = next_argument_place(a->out.fn, param, taken);
+        ValuePlace place = next_argument_place(a->out.fn, param, taken);
         a->out.homes[param] = NOWHERE;
         if (!life_of(a, param)->end) continue;
         assert(place <
@@ -41,7 +41,7 @@ static void place_entry_params(Assigner *a) {
     }
 }
 
-static bool can_stay_at(const Assigner *a, LirValue param, Place arrival) {
+static bool can_stay_at(const Assigner *a, LirValue param, ValuePlace arrival) {
     RegisterClass class = class_of(a->out.fn, param);
     RegisterSet suitable = free_registers(a, class);
     if (starts_loop_with_calls(a) && can_outlive_calls(a, param)) suitable &= a->out.machine->files[class].preserved;
@@ -49,7 +49,7 @@ static bool can_stay_at(const Assigner *a, LirValue param, Place arrival) {
 }
 
 // A parameter stays where its argument arrives if it can. One for which there is no room starts in its slot.
-static void place_params(Assigner *a, const Place *arrivals) {
+static void place_params(Assigner *a, const ValuePlace *arrivals) {
     const LirList *params = &current_block(a)->params;
     for (int i = 0; i < params->count; i++)
         if (can_stay_at(a, params->at[i], arrivals[i])) define(a, params->at[i], arrivals[i]);
@@ -60,7 +60,7 @@ static void place_params(Assigner *a, const Place *arrivals) {
         RegisterSet spare = free_registers(a, class);
         if (!is_in_register(a, param) && spare) define(a, param, best_register(a, param, spare));
 
-        Place home = life_of(a, param)->end ? source_of(a, param) : NOWHERE;
+        ValuePlace home = life_of(a, param)->end ? source_of(a, param) : NOWHERE;
         a->out.homes[param] = home;
         a->out.is_spilled[param] = home == OUT_OF_REGISTERS;
         if (is_register(home)) a->carried[a->block][class] |= register_bit(home);
@@ -165,7 +165,7 @@ static void make_room_for_loop(Assigner *a, RegisterClass class, LirList missing
     keep_nearest(a, class, room);
 }
 
-static void enter_loop(Assigner *a, const Place *arrivals) {
+static void enter_loop(Assigner *a, const ValuePlace *arrivals) {
     LirList missing = {0};
     if (!starts_loop_with_calls(a)) missing = find_missing(a);
     for (int c = 0; c < CLASS_COUNT; c++) make_room_for_loop(a, c, missing);
@@ -198,7 +198,7 @@ static bool is_on_every_path(const Assigner *a, LirValue value, int predecessor)
 }
 
 // Takes over what lives on from the last earlier predecessor. Gives where its arguments lie.
-static const Place *inherit_registers(Assigner *a) {
+static const ValuePlace *inherit_registers(Assigner *a) {
     const LirFunction *fn = a->out.fn;
     const LirBlock *block = current_block(a);
     int predecessor = block->predecessors.count - 1;
@@ -207,7 +207,7 @@ static const Place *inherit_registers(Assigner *a) {
     for (int i = 0; i < before.count; i++) hold(a, before.at[i].value, before.at[i].place);
 
     const LirList *args = &lir_incoming_edge(fn, a->block, predecessor)->args;
-    Place *arrivals = NEW_ARRAY(fn->arena, Place, args->count);
+    ValuePlace *arrivals = NEW_ARRAY(fn->arena, ValuePlace, args->count);
     for (int i = 0; i < args->count; i++) arrivals[i] = source_of(a, args->at[i]);
 
     for (int i = 0; i < before.count; i++) {
@@ -223,7 +223,7 @@ void enter_block(Assigner *a) {
         place_entry_params(a);
         return;
     }
-    const Place *arrivals = inherit_registers(a);
+    const ValuePlace *arrivals = inherit_registers(a);
     if (starts_loop(a))
         enter_loop(a, arrivals);
     else

@@ -17,7 +17,7 @@ static RegisterSet preferring(RegisterSet choices, RegisterSet preferred) {
 }
 
 // The strongest preference comes first.
-Place best_register(const Assigner *a, LirValue value, RegisterSet choices) {
+ValuePlace best_register(const Assigner *a, LirValue value, RegisterSet choices) {
     RegisterClass class = class_of(a->out.fn, value);
     const RegisterChoices *file = &a->out.machine->files[class];
     const Life *life = life_of(a, value);
@@ -53,17 +53,17 @@ static int64_t remoteness(Assigner *a, LirValue value) {
     return needs_no_store ? 2 * distance : distance;
 }
 
-Place find_register(Assigner *a, LirValue value, RegisterSet allowed) {
+ValuePlace find_register(Assigner *a, LirValue value, RegisterSet allowed) {
     RegisterClass class = class_of(a->out.fn, value);
     allowed &= allocatable(a->out.machine, class) & ~a->locked[class];
     assert(allowed);
     RegisterSet free = allowed & ~a->held[class];
     if (free) return best_register(a, value, free);
 
-    Place victim = NOWHERE;
+    ValuePlace victim = NOWHERE;
     int64_t furthest = -1;
     for_each_register (number, allowed) {
-        Place place = register_place(class, number);
+        ValuePlace place = register_place(class, number);
         int64_t distance = remoteness(a, a->holders[place]);
         if (distance <= furthest) continue;
         furthest = distance;

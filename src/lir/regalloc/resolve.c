@@ -13,12 +13,12 @@ enum { FORM_COUNT = FORM_PREDICATE + 1 };
 typedef struct {
     const Assignment *in;
     Arena *arena;
-    Allocation out;
-    Place *slots;     // for each value that is spilled
-    Place *registers; // for each value, at the exit of the block at hand; OUT_OF_REGISTERS for the rest
-    Place spare_slots[PURPOSE_COUNT][FORM_COUNT]; // 0 until one is needed
-    bool has_scalable;                            // so a borrowed vector register must be saved whole
-    int handovers;                                // that have been resolved
+    RegisterAllocation out;
+    ValuePlace *slots;     // for each value that is spilled
+    ValuePlace *registers; // for each value, at the exit of the block at hand; OUT_OF_REGISTERS for the rest
+    ValuePlace spare_slots[PURPOSE_COUNT][FORM_COUNT]; // 0 until one is needed
+    bool has_scalable;                                 // so a borrowed vector register must be saved whole
+    int handovers;                                     // that have been resolved
 
     // The moves at hand.
     Array(AllocatedStep) moves;
@@ -28,7 +28,7 @@ typedef struct {
     RegisterSet filled[CLASS_COUNT]; // with what they are to hold in the end
 } Resolver;
 
-static Place new_slot(Resolver *r, LirForm form) {
+static ValuePlace new_slot(Resolver *r, LirForm form) {
     array_push(r->arena, &r->out.slots, (uint8_t)form);
     return FIRST_SLOT + r->out.slots.count - 1;
 }
@@ -62,7 +62,7 @@ static void assign_slots(Resolver *r) {
     const LirFunction *fn = r->in->fn;
     if (!memchr(r->in->is_spilled, true, (size_t)fn->insts.count)) return;
     SpilledLives lives = sort_spilled_lives(r->in);
-    Array(Place) unused[FORM_COUNT] = {0};
+    Array(ValuePlace) unused[FORM_COUNT] = {0};
     for (int position = 0; position < r->in->live.position_count; position++) {
         for (LirValue v = lives.starting[position]; v; v = lives.next_starting[v]) {
             LirForm form = lir_type(fn, v).form;
@@ -88,13 +88,13 @@ static AllocatedStep with_source(const Resolver *r, AllocatedStep move) {
 
 // Moves that happen at once
 
-static Place spare_slot(Resolver *r, SparePurpose purpose, LirForm form) {
-    Place *slot = &r->spare_slots[purpose][form];
+static ValuePlace spare_slot(Resolver *r, SparePurpose purpose, LirForm form) {
+    ValuePlace *slot = &r->spare_slots[purpose][form];
     if (!*slot) *slot = new_slot(r, form);
     return *slot;
 }
 
-static Place unused_register(const Resolver *r, RegisterClass class) {
+static ValuePlace unused_register(const Resolver *r, RegisterClass class) {
     for (int tier = 0; tier < REGISTER_TIERS; tier++)
         for_each_register (number, r->in->machine->files[class].tiers[tier] & ~r->filled[class])
             if (!r->readers[register_place(class, number)]) return register_place(class, number);
@@ -115,8 +115,8 @@ static void add_move(Resolver *r, AllocatedStep move) {
         return;
     }
     RegisterClass class = class_of(r->in->fn, move.value);
-    Place through = unused_register(r, class);
-    Place saved = NOWHERE;
+    ValuePlace through = unused_register(r, class);
+    ValuePlace saved = NOWHERE;
     if (through == NOWHERE) {
         through = register_place(class, lowest_in(allocatable(r->in->machine, class)));
         saved = spare_slot(r, FOR_BORROWING, widest_form(r, class));
@@ -127,7 +127,7 @@ static void add_move(Resolver *r, AllocatedStep move) {
     if (saved != NOWHERE) add_step(r, (AllocatedStep){0, through, saved});
 }
 
-static void mark_filled(Resolver *r, Place place) {
+static void mark_filled(Resolver *r, ValuePlace place) {
     if (is_register(place)) r->filled[class_of_place(place)] |= register_bit(place);
 }
 
@@ -142,7 +142,7 @@ static void plan_move(Resolver *r, AllocatedStep move) {
     if (move.from != NOWHERE) r->readers[move.from]++;
 }
 
-static void stop_reading(Resolver *r, Place place) {
+static void stop_reading(Resolver *r, ValuePlace place) {
     if (place == NOWHERE) return;
     r->readers[place]--;
     if (!r->readers[place] && r->writer[place]) array_push(r->arena, &r->runnable, r->writer[place] - 1);
@@ -162,8 +162,8 @@ static void run_runnable(Resolver *r) {
 // Puts the move's value aside, which lets its source be overwritten.
 static void break_cycle(Resolver *r, AllocatedStep *move) {
     LirType type = lir_type(r->in->fn, move->value);
-    Place from = move->from;
-    Place aside = unused_register(r, register_class(type));
+    ValuePlace from = move->from;
+    ValuePlace aside = unused_register(r, register_class(type));
     if (aside == NOWHERE) aside = spare_slot(r, FOR_CYCLES, type.form);
     add_move(r, (AllocatedStep){move->value, aside, from});
     move->from = aside;
@@ -190,7 +190,7 @@ static StepRange run_planned_moves(Resolver *r) {
 
 // Blocks
 
-static void plan_edge_move(Resolver *r, LirValue value, Place to) {
+static void plan_edge_move(Resolver *r, LirValue value, ValuePlace to) {
     plan_move(r, (AllocatedStep){value, to, r->registers[value]});
 }
 
@@ -199,7 +199,7 @@ static StepRange resolve_edge(Resolver *r, const LirEdge *edge) {
     const Assignment *in = r->in;
     const LirList *params = &in->fn->blocks.at[edge->target].params;
     for (int i = 0; i < params->count; i++) {
-        Place home = r->out.homes[params->at[i]];
+        ValuePlace home = r->out.homes[params->at[i]];
         if (home != NOWHERE) plan_edge_move(r, edge->args.at[i], home);
     }
     Holdings entry = in->blocks[edge->target].entry;
@@ -209,7 +209,7 @@ static StepRange resolve_edge(Resolver *r, const LirEdge *edge) {
     return run_planned_moves(r);
 }
 
-static void store_if_spilled(Resolver *r, LirValue value, Place place) {
+static void store_if_spilled(Resolver *r, LirValue value, ValuePlace place) {
     if (r->in->is_spilled[value] && is_register(place)) add_step(r, (AllocatedStep){value, r->slots[value], place});
 }
 
@@ -246,7 +246,7 @@ static bool spare_the_rest(const Resolver *r, int number, StepRange moves, const
     for (int i = 0; i < entry.count; i++) mark_needed(r, entry.at[i].value, is_needed);
 
     for (int i = moves.first; i < moves.end; i++) {
-        Place to = r->out.steps.at[i].to;
+        ValuePlace to = r->out.steps.at[i].to;
         if (!is_register(to) || is_needed[to]) return false;
     }
     return true;
@@ -280,11 +280,12 @@ static void resolve_block(Resolver *r, int number) {
     for (int i = 0; i < exit.count; i++) r->registers[exit.at[i].value] = OUT_OF_REGISTERS;
 }
 
-Allocation lir_resolve(const Assignment *assignment) {
+RegisterAllocation lir_resolve(const Assignment *assignment) {
     const LirFunction *fn = assignment->fn;
-    Resolver r = {assignment, fn->arena, .slots = NEW_ARRAY(fn->arena, Place, fn->insts.count),
-                  .registers = NEW_ARRAY(fn->arena, Place, fn->insts.count)};
-    r.out = (Allocation){.blocks = NEW_ARRAY(fn->arena, BlockSteps, fn->blocks.count), .homes = assignment->homes};
+    Resolver r = {assignment, fn->arena, .slots = NEW_ARRAY(fn->arena, ValuePlace, fn->insts.count),
+                  .registers = NEW_ARRAY(fn->arena, ValuePlace, fn->insts.count)};
+    r.out =
+        (RegisterAllocation){.blocks = NEW_ARRAY(fn->arena, BlockSteps, fn->blocks.count), .homes = assignment->homes};
     memcpy(r.out.written, assignment->live.clobbered, sizeof r.out.written);
     assign_slots(&r);
     for (LirValue v = 0; v < fn->insts.count; v++) {

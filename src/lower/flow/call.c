@@ -27,7 +27,8 @@ static LirList list_of(Lowering *l, LirValues values) {
 }
 
 LirValue call_libc(Lowering *l, const char *name, LirType result, LirValues arguments) {
-    return emit_call(l, function_of_libc(l, name), result, list_of(l, arguments));
+    const LirSymbol *symbol = function_of_libc(l, name);
+    return emit_call(l, symbol, result, list_of(l, arguments));
 }
 
 void call_variadic_libc(Lowering *l, const char *name, int named_count, LirValues arguments) {

@@ -4,6 +4,10 @@ A case is an expression in a, b and c, which have one of the case's types. `+x` 
 hold the instruction x, and `-x` that it must not. Each op is MLIR's of the same name; `Function` has the rest.
 """
 
+# A test needs no annotations.
+# ruff: noqa: ANN
+# mypy: allow-untyped-defs
+
 import random
 import re
 import sys
@@ -385,7 +389,9 @@ class Function:
 
     def reduce(self, kind, a, flags="fastmath<reassoc>"):
         element = parts(a.type)[1]
-        return self.op(f"vector.reduction <{kind}>, {a} {flags if is_float(a.type) else ''} : {a:t} into {element}", element)
+        return self.op(
+            f"vector.reduction <{kind}>, {a} {flags if is_float(a.type) else ''} : {a:t} into {element}", element
+        )
 
     def rows(self, a, length):
         type = f"{count_of(a.type) // length}x{length}x{parts(a.type)[1]}"
@@ -474,7 +480,11 @@ def write_driver(name, type, result_type):
     arguments = []
     for letter in "abc":
         at = f.op(f"affine.apply #place_of_{letter}(%trip)", "index")
-        load = f"vector.load %samples[{at}] : {memory}, {text(type)}" if "x" in type else f"memref.load %samples[{at}] : {memory}"
+        load = (
+            f"vector.load %samples[{at}] : {memory}, {text(type)}"
+            if "x" in type
+            else f"memref.load %samples[{at}] : {memory}"
+        )
         arguments.append(f.op(load, type).name)
     turn = f.op("affine.apply #turn(%trip)", "index")
     signature = f"({', '.join([text(type)] * 3)}, index) -> {text(result_type)}"

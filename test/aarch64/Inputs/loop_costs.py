@@ -3,12 +3,13 @@
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 TRIPS = 150
 
 
-def innermost_loops(assembly):
+def innermost_loops(assembly: str) -> Iterator[str]:
     lines = [line.strip() for line in assembly.splitlines() if not line.startswith("\t.")]
     last_end = 0
     for end, line in enumerate(lines):
@@ -20,12 +21,12 @@ def innermost_loops(assembly):
             last_end = end
 
 
-def modelled(loop, cpu):
+def modelled(loop: str, cpu: str) -> float:
     # LLVM's models of these two issue fewer instructions in a cycle than the cores do.
     width = {"neoverse-v2": ["-dispatch=8"], "neoverse-n1": ["-dispatch=8"]}.get(cpu, [])
     command = ["llvm-mca", "-mtriple=aarch64", f"-mcpu={cpu}", *width, f"-iterations={TRIPS}", "-all-views=false"]
     done = subprocess.run([*command, "-summary-view"], input=loop, text=True, capture_output=True, check=True)
-    return int(re.search(r"Total Cycles: +(\d+)", done.stdout)[1]) / TRIPS
+    return int(re.findall(r"Total Cycles: +(\d+)", done.stdout)[0]) / TRIPS
 
 
 misses = compared = 0

@@ -6,6 +6,7 @@
 // RUN: run-ptx %s --kernel fills_shared i*8 7 --threads 2 | FileCheck %s --check-prefix=SHARED
 // RUN: run-ptx %s --kernel ends_early q*8 0x4000000000000000 | FileCheck %s --check-prefix=EARLY
 // RUN: run-ptx %s --kernel small_indices q*16 --threads 4 --check-facts | FileCheck %s --check-prefix=SMALL
+// RUN: run-ptx %s --kernel column q*32 q*4 5 2 | FileCheck %s --check-prefix=COLUMN
 
 gpu.module @kernels {
   // The sum has one register from before the first test to the store. The pointer ends the loop, and no counter.
@@ -97,6 +98,24 @@ gpu.module @kernels {
     %row = vector.from_elements %half, %third, %near, %product : vector<4xindex>
     %c0 = arith.constant 0 : index
     vector.store %row, %out[%thread, %c0] : memref<4x4xindex>, vector<4xindex>
+    gpu.return
+  }
+
+  // Rows of a dynamic stride are reached from one of them, whichever way they lie.
+  // CHECK-LABEL: .entry column
+  // CHECK:         mul.lo.s64 {{.*}}, -8;
+  // CHECK:         mul.lo.s64 {{.*}}, 24;
+  // COLUMN: argument 1: 6 11 26 3
+  gpu.func @column(%data: memref<32xi64>, %out: memref<3xi64>, %stride: index, %row: index) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %matrix = memref.reinterpret_cast %data to offset: [0], sizes: [6, 5], strides: [%stride, 1]
+      : memref<32xi64> to memref<6x5xi64, strided<[?, 1]>>
+    %before = affine.load %matrix[symbol(%row) - 1, 1] : memref<6x5xi64, strided<[?, 1]>>
+    %own = memref.load %matrix[%row, %c1] : memref<6x5xi64, strided<[?, 1]>>
+    %after = affine.load %matrix[symbol(%row) + 3, 1] : memref<6x5xi64, strided<[?, 1]>>
+    %all = vector.from_elements %before, %own, %after : vector<3xi64>
+    vector.store %all, %out[%c0] : memref<3xi64>, vector<3xi64>
     gpu.return
   }
 }

@@ -3,6 +3,8 @@
 // An address is taken apart as  invariant + counter * scale + variant + offset.  The offset goes into the instruction.
 // Accesses with one scale that start from one pointer are a stream: they share a pointer that the loop carries and
 // bumps once, and differ from it by amounts that are worked out before the loop.
+//
+// Outside loops, rows share the address of one:  (i + 4) * stride  is  i * stride + 4 * stride.
 #include "lir/builder.h"
 #include "lir/passes/passes.h"
 
@@ -13,6 +15,8 @@ enum { MAX_STREAMS = 12, MAX_DISTANCES = 14, MAX_DEPTH = 24 };
 typedef struct {
     LirValue invariant, scale, variant;
     uint64_t offset;
+    LirValue stride; // outside loops, `rows` of these are added too
+    uint64_t rows;
     int block; // that it was worked out in, plus 1, as its values may not reach any other
 } Sum;
 
@@ -77,27 +81,57 @@ static Sum product(LirRebuild *r, Sum sum, LirValue old_factor, bool is_shift) {
     if (is_shift) number = 1ULL << number % 64;
     LirValue factor = is_constant ? word(r, number) : lir_mapped(r, old_factor);
     if (!is_constant && sum.offset) sum.invariant = combine(r, LIR_ADD, sum.invariant, word(r, sum.offset));
-    return (Sum){combine(r, LIR_MUL, sum.invariant, factor), combine(r, LIR_MUL, sum.scale, factor),
-                 combine(r, LIR_MUL, sum.variant, factor), is_constant ? sum.offset * number : 0};
+    sum.invariant = combine(r, LIR_MUL, sum.invariant, factor);
+    sum.scale = combine(r, LIR_MUL, sum.scale, factor);
+    sum.variant = combine(r, LIR_MUL, sum.variant, factor);
+    sum.offset = is_constant ? sum.offset * number : 0;
+    if (is_constant) sum.rows *= number; // other factors come only in loops
+    return sum;
 }
 
-static bool is_worth_parts(Sum sum) { return sum.scale || sum.offset; }
+// x + y or x - y, of which at most one has rows.
+static Sum joined(LirRebuild *r, LirOp op, Sum x, Sum y) {
+    uint64_t sign = op == LIR_ADD ? 1 : UINT64_MAX;
+    x.invariant = combine(r, op, x.invariant, y.invariant);
+    x.scale = combine(r, op, x.scale, y.scale);
+    x.variant = combine(r, op, x.variant, y.variant);
+    x.offset += sign * y.offset;
+    x.rows += sign * y.rows;
+    if (y.rows) x.stride = y.stride;
+    return x;
+}
 
-// A sum with neither a scale nor an offset stands for a value that is best left whole.
+static bool is_worth_parts(Sum sum) { return sum.scale || sum.offset || sum.rows; }
+
+// `index * stride` as some rows after a first; else no rows. That takes a second product, which two rows do not repay.
+// Nor do any, where an access can add a scaled index.
+static Sum rows_of(LirRebuild *r, LirValue index, LirValue old_stride, int depth) {
+    const Addresses *a = r->user;
+    if (a->loop != NO_BLOCK || r->old->target->has_indexed_addresses || a->uses[old_stride].count <= 2) return (Sum){0};
+    Sum row = sum_of(r, index, depth + 1);
+    if (!row.offset || row.rows) return (Sum){0};
+    LirValue stride = lir_mapped(r, old_stride);
+    return (Sum){.variant = combine(r, LIR_MUL, row.variant, stride), .stride = stride, .rows = row.offset};
+}
+
+// A sum that is not worth its parts stands for a value that is best left whole.
 static Sum take_apart(LirRebuild *r, const LirInst *inst, int depth) {
     const Addresses *a = r->user;
     if (!lir_same_type(inst->type, LIR_I64) || depth == MAX_DEPTH) return (Sum){0};
     if (inst->op == LIR_ADD || inst->op == LIR_SUB) {
         Sum x = sum_of(r, inst->args[0], depth + 1), y = sum_of(r, inst->args[1], depth + 1);
         if (!is_worth_parts(x) && !is_worth_parts(y)) return (Sum){0};
-        return (Sum){combine(r, inst->op, x.invariant, y.invariant), combine(r, inst->op, x.scale, y.scale),
-                     combine(r, inst->op, x.variant, y.variant),
-                     inst->op == LIR_ADD ? x.offset + y.offset : x.offset - y.offset};
+        if (x.rows && y.rows) return (Sum){0};
+        return joined(r, inst->op, x, y);
     }
     if (inst->op != LIR_MUL && inst->op != LIR_SHL) return (Sum){0};
     for (int side = 0; side < (inst->op == LIR_MUL ? 2 : 1); side++) {
         LirValue factor = inst->args[1 - side];
         bool is_constant = lir_inst(r->old, factor)->op == LIR_CONST;
+        if (!is_constant && inst->op == LIR_MUL) {
+            Sum in_rows = rows_of(r, inst->args[side], factor, depth);
+            if (in_rows.rows) return in_rows;
+        }
         if (!is_constant && (inst->op == LIR_SHL || lir_inst(r->old, factor)->block >= a->loop)) continue;
         Sum sum = sum_of(r, inst->args[side], depth + 1);
         if (is_constant ? is_worth_parts(sum) : sum.scale != 0) return product(r, sum, factor, inst->op == LIR_SHL);
@@ -208,6 +242,7 @@ static LirValue reduced_address(LirRebuild *r, const LirInst *inst, uint64_t *of
     }
     *offset = sum.offset;
     address = combine(r, LIR_ADD, address, sum.variant);
+    if (sum.rows) address = combine(r, LIR_ADD, address, combine(r, LIR_MUL, sum.stride, word(r, sum.rows)));
     return address ? address : word(r, 0);
 }
 

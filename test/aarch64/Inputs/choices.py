@@ -1,11 +1,12 @@
-"""Writes a program that reaches every row of src/aarch64/select/choices.c, and runs each on corner values.
+"""choices.py SEED COUNT writes a program that reaches every row of src/aarch64/select/choices.c, on corner values.
+COUNT random cases each of bit fields, fixed point and conditions follow the listed ones.
 
 A case is an expression in a, b and c, which have one of the case's types. `+x` after a type says that the assembly must
 hold the instruction x, and `-x` that it must not. Each op is MLIR's of the same name; `Function` has the rest.
 """
 
 # A test needs no annotations.
-# ruff: noqa: ANN
+# ruff: noqa: ANN001, ANN002, ANN003, ANN201, ANN202, ANN204
 # mypy: allow-untyped-defs
 
 import random
@@ -218,6 +219,55 @@ PLAIN_CASES = [
     ("dot_of_all(ext(a), ext(b))", "32xi8 +sadalp"),
     ("dot_of_all(uext(a), uext(b))", "32xi8 +uadalp"),
 ]
+
+
+def random_field(rng, name, bits):
+    for _ in range(rng.randrange(4)):
+        run = (1 << rng.randrange(1, bits - 1)) - 1
+        mask = rng.choice([run, ~run, run & ~(run >> rng.randrange(1, bits))])
+        op = rng.choice(["andi", "shli", "shrui"])
+        name = f"{op}({name}, {mask if op == 'andi' else rng.choice([2, 4, bits // 2, rng.randrange(bits)])})"
+    return name
+
+
+def random_fixed_point(rng, bits):
+    """What the rules for fixed point look for, with each number right or just wrong."""
+
+    def near(*numbers):
+        return rng.choice(numbers) + rng.choice([0, 0, 0, 0, 1, -1])
+
+    x, y = (f"{rng.choice(['ext', 'ext', 'uext'])}({name})" for name in "ab")
+    value = rng.choice([x, f"addi({x}, {y})", f"subi({x}, {y})", f"muli({x}, {y})", f"muli({x}, {near(-99, 127)})"])
+    shift = near(bits - 1, 3)
+    if rng.randrange(3):
+        rounded = rng.choice([value, f"addi({value}, {near(1 << shift - 1)})"])
+        value = f"{rng.choice(['shrsi', 'shrsi', 'shrui'])}({rounded}, {shift})"
+    low, high = rng.choice([("least", "most"), ("0", "2 * most + 1")])
+    bounds = [("maxsi", low), (rng.choice(["minsi", "minsi", "minui"]), high)]
+    for op, bound in rng.sample(bounds, rng.randrange(3)):
+        value = f"{op}({value}, {bound} + {near(0)})"
+    return rng.choice([value, f"trunc({value})"])
+
+
+def random_condition(rng, depth):
+    if not depth:
+        how = rng.choice("eq ne slt sle sgt sge ult ule ugt uge".split())
+        left = rng.choice([*"abc", "andi(a, 4)", "andi(b, 12)"])
+        right = rng.choice([*"abc", 0, 0, -1, 1, 31, 32, -31, -32, 4096])
+        return rng.choice([f"cmpi('{how}', {left}, {right})"] * 5 + ["low_bit(c)"])
+    parts = random_condition(rng, depth - 1), random_condition(rng, rng.randrange(depth))
+    joined = f"{rng.choice(['andi', 'ori', 'andi', 'ori', 'xori'])}({', '.join(rng.sample(parts, 2))})"
+    return rng.choice([joined, joined, f"negated({joined})"])
+
+
+def random_cases(rng, count):
+    for _ in range(count):
+        type = rng.choice(NARROW.split())
+        yield f"ori({random_field(rng, 'a', bits_of(type))}, {random_field(rng, 'b', bits_of(type))})", type
+        yield random_fixed_point(rng, bits_of(type)), type
+        user = rng.choice(["select({}, a, c)", "select({}, splat(0), c)", "branch({}, a, c)", "flag({})"])
+        yield user.format(random_condition(rng, rng.randrange(4))), rng.choice(["i32", "i64"])
+
 
 SAMPLES = 32
 TRIPS = 256  # in which every sample meets every other, in four lanes
@@ -523,7 +573,10 @@ def main():
         print(f"memref.global constant @samples_{element} : memref<{ROOM}x{element}> = dense<{values}>")
 
     names = []
-    for cases, attributes in [(CASES, ""), (PLAIN_CASES, 'attributes {target_cpu = "cortex-a53"}')]:
+    for cases, attributes in [
+        ([*CASES, *random_cases(rng, int(sys.argv[2]))], ""),
+        (PLAIN_CASES, 'attributes {target_cpu = "cortex-a53"}'),
+    ]:
         for expression, line in cases:
             words = [word for word in line.split() if word[0] in "+-"]
             for type in line.split()[: -len(words) or None]:

@@ -33,7 +33,7 @@ misses = compared = 0
 for cpu in sys.argv[1].split(","):
     for file in map(Path, sys.argv[2:]):
         flags = re.findall(r"--enable-arm-\w+", file.read_text())
-        command = ["vrw-opt", file, "--emit=aarch64", f"--mcpu={cpu}", "--remarks", *flags]
+        command = ["vrw-opt", str(file), "--emit=aarch64", f"--mcpu={cpu}", "--remarks", *flags]
         done = subprocess.run(command, text=True, capture_output=True, check=True)
         if "warning" in done.stderr:
             continue  # the CPU lacks what the kernel needs

@@ -59,6 +59,35 @@ gpu.module @kernels {
     gpu.return
   }
 
+  // The store may go to either.
+  // CHECK-LABEL: .entry writes_either
+  // CHECK-NOT:     .nc
+  gpu.func @writes_either(%a: memref<i32> {llvm.noalias}, %b: memref<i32> {llvm.noalias}, %is_a: i1) kernel {
+    %x = memref.load %a[] : memref<i32>
+    %either = arith.select %is_a, %a, %b : memref<i32>
+    memref.store %x, %either[] : memref<i32>
+    gpu.return
+  }
+
+  // CHECK-LABEL: .entry writes_in_assembly
+  // CHECK-NOT:     .nc
+  llvm.func @writes_in_assembly(%p: !llvm.ptr<1> {llvm.noalias}) attributes {nvvm.kernel} {
+    %x = llvm.load %p : !llvm.ptr<1> -> i32
+    llvm.inline_asm has_side_effects "red.global.add.u32 [$0], $1;", "l,r" %p, %x : (!llvm.ptr<1>, i32) -> ()
+    llvm.return
+  }
+
+  // CHECK-LABEL: .entry writes_through_a_copy
+  // CHECK-NOT:     .nc
+  llvm.func @writes_through_a_copy(%p: !llvm.ptr {llvm.noalias}, %place: !llvm.ptr<3>) attributes {nvvm.kernel} {
+    llvm.store %p, %place : !llvm.ptr, !llvm.ptr<3>
+    nvvm.barrier0
+    %copy = llvm.load %place : !llvm.ptr<3> -> !llvm.ptr
+    %x = llvm.load %p : !llvm.ptr -> i32
+    llvm.store %x, %copy : i32, !llvm.ptr
+    llvm.return
+  }
+
   // Another thread's atomic may have changed it, so each load stays, and sees that.
   // CHECK-LABEL: .entry changed_by_others
   // CHECK:         ld.global.b32

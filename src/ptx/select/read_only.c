@@ -19,12 +19,26 @@ static void note_write(PtxSelector *s, int object) {
         array_push(s->old->arena, &s->written, object);
 }
 
-// Barriers and asynchronous copies order accesses, but write no global memory.
 static void note_writes_of(PtxSelector *s, const LirInst *inst) {
-    if (inst->op == LIR_CALL) note_write(s, ANY_OBJECT);
-    if (inst->op != LIR_STORE && inst->op != LIR_ATOMIC && inst->op != LIR_COMPARE_SWAP) return;
-    int space = ptx_space_of(s, inst);
-    if (space == SPACE_GLOBAL || space == SPACE_GENERIC) note_write(s, inst->access.object);
+    switch (inst->op) {
+    case LIR_STORE:
+    case LIR_ATOMIC:
+    case LIR_COMPARE_SWAP: {
+        int space = ptx_space_of(s, inst);
+        if (space == SPACE_GLOBAL || space == SPACE_GENERIC) note_write(s, inst->access.object);
+        break;
+    }
+    // These order accesses, but write no global memory.
+    case LIR_BARRIER:
+    case LIR_WARP_BARRIER:
+    case LIR_START_COPY:
+    case LIR_START_UNCACHED_COPY:
+    case LIR_END_COPY_GROUP:
+    case LIR_WAIT_FOR_COPIES:
+    case LIR_RESTORE_STACK: break;
+    default:
+        if (lir_op_is(inst->op, LIR_WRITES)) note_write(s, ANY_OBJECT);
+    }
 }
 
 void ptx_find_writes(PtxSelector *s) {

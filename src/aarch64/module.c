@@ -120,6 +120,7 @@ void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buf
         .target = &target.lir,
         .target_of = target_of,
         .bare_pointers = options->bare_pointers,
+        .allows_bfmmla = options->features.enabled & FEATURE_BF16,
         .symbol_suffix = options->symbol_suffix,
         .pipeline = {select_instructions, machine_for, write_function, &m, options->trace, options->checks_allocator,
                      options->checks_facts},

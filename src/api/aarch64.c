@@ -3,7 +3,6 @@
 
 #include "aarch64/aarch64.h"
 #include "dialect/function.h"
-#include "patterns/patterns.h"
 
 // The name ends where its first extension begins.
 static const A64Cpu *find_cpu(VrwCompiler *c, const char *what, const char *cpu) {
@@ -110,28 +109,9 @@ static void warn_of_lacking_features(VrwCompiler *c, Op *module, FeatureChoice c
     op_walk(module, warn_of_function, c);
 }
 
-static void find_contraction(void *found, Op *op) { *(bool *)found |= op->kind == VECTOR_CONTRACT; }
-
-static void use_integer_mmla(VrwCompiler *c, Op *module) {
-    PatternSet patterns = {contract_patterns, MMLA_LEAN | MMLA_BYTES};
-    if (c->enabled_features & FEATURE_BF16) patterns.option |= MMLA_SHARES_WORK;
-    FeatureChoice choice = feature_choice(c);
-    for_each_op (op, op_body(module, 0)) {
-        if (op->kind == BUILTIN_MODULE) use_integer_mmla(c, op);
-        if (is_function(op) && features_of_function(choice, op) & FEATURE_I8MM)
-            apply_patterns(&c->ctx, op, PATTERN_SETS(patterns), &(RewriteLog){c->options.remarks});
-    }
-}
-
 void emit_aarch64(VrwCompiler *c, Op *module, Buffer *out) {
     A64Options options = back_end_options(c);
     warn_of_lacking_features(c, module, options.features);
-    bool has_contraction = false;
-    op_walk(module, find_contraction, &has_contraction);
-    if (has_contraction && !(c->enabled_features & FEATURE_I8MM)) { // integer MMLA is exact, so it is used unasked
-        module = op_clone(&c->ctx, module, &(Table){0});
-        use_integer_mmla(c, module);
-    }
     a64_write_assembly(&c->ctx, module, &options, out);
 }
 

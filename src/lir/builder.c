@@ -65,7 +65,7 @@ static bool matches_key(const void *item, const void *wanted) {
     const Key *key = wanted;
     const LirInst *a = lir_inst(key->fn, (LirValue)(uintptr_t)item), *b = key->inst;
     if (a->op != b->op || !lir_same_type(a->type, b->type) || a->from != b->from || a->may_fuse != b->may_fuse ||
-        a->count != b->count || a->imm != b->imm)
+        a->may_reorder != b->may_reorder || a->count != b->count || a->imm != b->imm)
         return false;
     for (int i = 0; i < a->count; i++)
         if (a->args[i] != b->args[i]) return false;

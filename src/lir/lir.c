@@ -37,6 +37,23 @@ bool lir_constant_lane(const LirFunction *fn, LirValue value, int bits, uint64_t
     return made <= 64 || inst->high == word;
 }
 
+uint64_t lir_neutral_integer(LirOp op, int width) {
+    switch (op) {
+    case LIR_MUL: return 1;
+    case LIR_AND:
+    case LIR_UMIN: return low_mask(width);
+    case LIR_SMIN: return low_mask(width - 1);
+    case LIR_SMAX: return 1ULL << (width - 1);
+    default: return 0;
+    }
+}
+
+uint64_t lir_neutral_float(LirOp op, FloatFormat format) {
+    if (op == LIR_FADD) return float_from_double(format, -0.0);
+    if (op == LIR_FMUL) return float_from_double(format, 1);
+    return float_neutral(format, op == LIR_FMINNUM || op == LIR_FMINIMUM, op == LIR_FMINNUM || op == LIR_FMAXNUM);
+}
+
 bool lir_is_difference(const LirFunction *fn, LirValue value, LirValue a, LirValue b) {
     const LirInst *inst = lir_inst(fn, value);
     uint64_t taken, added;

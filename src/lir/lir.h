@@ -12,6 +12,7 @@
 #include "lir/opcodes.h"
 #include "support/buffer.h"
 #include "support/facts.h"
+#include "support/float.h"
 #include "support/table.h"
 
 typedef enum { LANE_I8, LANE_I16, LANE_I32, LANE_I64, LANE_F16, LANE_BF16, LANE_F32, LANE_F64 } LirLane;
@@ -39,6 +40,7 @@ static inline int lane_bits(LirLane lane) {
     return bits[lane];
 }
 static inline int lane_bytes(LirLane lane) { return lane_bits(lane) / 8; }
+static inline FloatFormat lane_format(LirLane lane) { return (FloatFormat)(lane - LANE_F16); }
 static inline LirLane int_lane(int bits) { return (LirLane)(log2_floor((uint64_t)bits) - 3); }
 static inline bool lir_same_type(LirType a, LirType b) { return a.form == b.form && a.lane == b.lane; }
 static inline bool lir_is_int_scalar(LirType type) { return type.form == FORM_SCALAR && !lane_is_float(type.lane); }
@@ -133,8 +135,9 @@ bool lir_is_all_zeros(const LirSymbol *data);
 typedef struct {
     uint16_t op; // a LirOp, or one of the target's
     LirType type;
-    uint8_t from;  // the operands' lane, where the opcode says so
-    bool may_fuse; // a float multiplication or addition that may become half of a fused one
+    uint8_t from;         // the operands' lane, where the opcode says so
+    bool may_fuse : 1;    // a float multiplication or addition that may become half of a fused one
+    bool may_reorder : 1; // or that may trade places with others of its kind
     uint16_t count;
     int32_t block; // NO_BLOCK for a neutral constant
     Loc loc;
@@ -201,7 +204,8 @@ typedef enum {
     LIR_FUSES = 1 << 22,           // it may be half of a fused multiply-add
     LIR_ACCUMULATES = 1 << 23,     // it adds to its first operand some integers that do not depend on it
     LIR_MAKES_TILE = 1 << 24,      // its result is a 2x2 matrix in each 16 bytes
-    LIR_TAKES_ADDRESSES = 1 << 30, // it is no load or store, but each of its operands of 64 bits is an address
+    LIR_ASSOCIATES = 1 << 25, // it gives the same however many operands are grouped and ordered
+    LIR_TAKES_ADDRESSES = 1 << 26, // it is no load or store, but each of its operands of 64 bits is an address
 } LirOpFlags;
 
 typedef struct {
@@ -316,6 +320,13 @@ bool lir_same_file(const LirTarget *target, LirType made, LirType read);
 
 // Whether every lane of a constant, read as lanes of `bits` bits, is the same; if so, that lane.
 bool lir_constant_lane(const LirFunction *fn, LirValue value, int bits, uint64_t *lane);
+
+// The lane that changes nothing when it is combined with another by `op`.
+uint64_t lir_neutral_integer(LirOp op, int width);
+uint64_t lir_neutral_float(LirOp op, FloatFormat format);
+
+// The most registers that a loop carries for the sake of sums across lanes. A few must be left for its factors.
+enum { MAX_CARRIED_PARTS = 24 };
 
 // Whether `value` is a - b in 64 bits, in one of the forms that folding leaves that in.
 bool lir_is_difference(const LirFunction *fn, LirValue value, LirValue a, LirValue b);

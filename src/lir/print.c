@@ -72,6 +72,7 @@ static void print_inst(const LirFunction *fn, Buffer *out, LirValue value) {
     if (inst->imm) put_format(out, " #%" PRId64, inst->imm);
     if (inst->from) put_format(out, " from %s", lane_names[inst->from]);
     if (inst->may_fuse) put_string(out, " may_fuse");
+    if (inst->may_reorder) put_string(out, " may_reorder");
 
     if (info.flags & LIR_HAS_PICKS)
         print_picks(fn, out, inst);

@@ -7,6 +7,7 @@
 typedef struct {
     const LirTarget *target;
     bool bare_pointers;
+    bool allows_bfmmla;        // which rounds in its own way
     const char *symbol_suffix; // or NULL
     LirPipeline pipeline;      // whose `user` the callbacks here get too
 

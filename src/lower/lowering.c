@@ -6,6 +6,8 @@
 #include "dialect/llvm.h"
 #include "dialect/nvgpu.h"
 #include "lower/attributes.h"
+#include "lower/values/masks.h"
+#include "lower/values/spread.h"
 #include "text/spelling.h"
 
 // Why values of a type cannot be compiled, or NULL.
@@ -73,11 +75,20 @@ LirValue scaled(Lowering *l, int64_t count, bool is_scalable) {
 void bind_value(Lowering *l, Value *value, Val val) {
     val.type = value->type;
     value->number = l->values.count;
-    array_push(l->arena, &l->values, val);
+    array_push(l->arena, &l->values, (Binding){val, .block = l->builder.block});
+}
+
+Val val_of(Lowering *l, const Value *value) {
+    const Binding *binding = &l->values.at[value->number];
+    return binding->spread && value->type->scalable ? spread_out(l, *binding->spread, value->type) : binding->val;
 }
 
 bool set_result(Lowering *l, Val val) {
-    bind_value(l, op_result(l->op, 0), val);
+    val.type = result_type(l);
+    if (l->stand_ins)
+        l->stand_ins->result = val;
+    else
+        bind_value(l, op_result(l->op, 0), val);
     return true;
 }
 
@@ -85,7 +96,7 @@ void bind_results(Lowering *l, const Op *op, Vals vals) {
     for (int i = 0; i < op->result_count; i++) bind_value(l, op_result(op, i), vals.at[i]);
 }
 
-Val named_operand(const Lowering *l, const char *name) {
+Val named_operand(Lowering *l, const char *name) {
     const Value *value = op_value(l->op, name);
     return value ? val_of(l, value) : NO_VAL;
 }
@@ -99,26 +110,31 @@ Vals vals_of(Lowering *l, Uses uses) {
 void begin_op(Lowering *l, const Op *op) {
     l->op = op;
     l->builder.loc = op->loc;
-    l->may_fuse = false;
+    l->may_fuse = l->may_reorder = false;
     l->temporaries_taken = 0;
     if (op->discardable) check_attributes(l, op);
 }
 
-static void lower_op(Lowering *l, const Op *op) {
+static void lower_by_kind(Lowering *l) {
     static LowerOp *const groups[] = {lower_move,           lower_elementwise, lower_arm,    lower_memory_op,
                                       lower_structured,     lower_view,        lower_affine, lower_mask,
                                       lower_reduction,      lower_contraction, lower_buffer, lower_call,
                                       lower_output,         lower_gpu,         lower_math,   lower_pointer_op,
                                       lower_saturating_sum, lower_assume,      lower_atomic, lower_assembly};
-    op_prefetch_later(op);
-    begin_op(l, op);
-    if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");
-    for (int i = 0; i < op->result_count; i++) require_compilable(l, op->results[i].type);
-    int kind = op_meaning(op);
+    int kind = op_meaning(l->op);
     for (int i = 0; i < COUNT_OF(groups); i++)
         if (groups[i](l, kind)) return;
     if (kind == GPU_LAUNCH) lower_fail(l, "cannot be compiled: " OUTLINING_ADVICE);
     lower_fail(l, "cannot be compiled: it is only read and printed");
+}
+
+static void lower_op(Lowering *l, const Op *op) {
+    op_prefetch_later(op);
+    begin_op(l, op);
+    if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");
+    for (int i = 0; i < op->result_count; i++) require_compilable(l, op->results[i].type);
+    if (op->kind == ARITH_SELECT && lower_needless_select(l)) return;
+    if (!lower_on_cores(l, lower_by_kind)) lower_by_kind(l);
 }
 
 void lower_ops(Lowering *l, const Block *block) {

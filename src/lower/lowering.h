@@ -52,6 +52,21 @@ typedef struct {
 typedef Span(const Val) Vals;
 #define VALS(...) SPAN_OF(Vals, const Val, __VA_ARGS__)
 
+// What an op's value has become.
+typedef struct {
+    Val val;                     // without registers, if it is a scalable spread
+    const struct Spread *spread; // or NULL: see values/spread.h
+    int block;                   // in which it was made
+    const struct Address *copy;  // on the stack, once a lane of it has been picked at run time; or NULL
+} Binding;
+
+// What the op at hand works on in place of its own operands and type, and what that gives.
+typedef struct {
+    const Val *operands;
+    const Type *result_type;
+    Val result;
+} StandIns;
+
 typedef struct {
     int slot, object;
 } Temporary;
@@ -76,9 +91,11 @@ typedef struct {
     Arena *arena;
     LirBuilder builder;
     const Op *function;
-    const Op *op;  // that is being lowered
-    bool may_fuse; // its float multiplications and additions
-    Array(Val) values;
+    const Op *op;        // that is being lowered
+    bool may_fuse;       // its float multiplications and additions
+    bool may_reorder;    // them too
+    StandIns *stand_ins; // or NULL
+    Array(Binding) values;
     int object_count;
     Array(Val) common_parts;           // the arguments that objects from FIRST_COMMON_PART on stand for
     LirValue vscale;                   // 0 until it is first wanted
@@ -107,12 +124,18 @@ void require_compilable(Lowering *l, const Type *type);
 void require_gpu(Lowering *l);
 
 void bind_value(Lowering *l, Value *value, Val val);
-static inline Val val_of(const Lowering *l, const Value *value) { return l->values.at[value->number]; }
-static inline Val operand(const Lowering *l, int index) { return val_of(l, op_operand(l->op, index)); }
-static inline const Type *result_type(const Lowering *l) { return l->op->results[0].type; }
-Val named_operand(const Lowering *l, const char *name); // NO_VAL if it is absent
+Val val_of(Lowering *l, const Value *value);
+static inline Val operand(Lowering *l, int index) {
+    return l->stand_ins ? l->stand_ins->operands[index] : val_of(l, op_operand(l->op, index));
+}
+static inline const Type *result_type(const Lowering *l) {
+    return l->stand_ins ? l->stand_ins->result_type : l->op->results[0].type;
+}
+Val named_operand(Lowering *l, const char *name); // NO_VAL if it is absent
 Vals vals_of(Lowering *l, Uses uses);
-static inline Vals all_operands(Lowering *l) { return vals_of(l, op_all_operands(l->op)); }
+static inline Vals all_operands(Lowering *l) {
+    return l->stand_ins ? (Vals){l->stand_ins->operands, l->op->operand_count} : vals_of(l, op_all_operands(l->op));
+}
 void bind_results(Lowering *l, const Op *op, Vals vals);
 
 // Makes `op` the op at hand.

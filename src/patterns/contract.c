@@ -197,9 +197,6 @@ static bool match_contraction(Rewriter *rw, Match *match) {
 
     const int64_t *sizes = match->sizes;
     bool scalable = match->nest.scalable != 0;
-    bool wastes_tiles = 2 * sizes[DEPTH] <= match->mmla->depth || sizes[ROWS] * sizes[COLUMNS] == 1;
-    if (rw->option & MMLA_LEAN && !scalable && wastes_tiles)
-        return decline(rw, op, "its tiles would be mostly padding, so other instructions do better");
     match->padded[ROWS] = sizes[ROWS] == 1 && !scalable ? 1 : round_up(sizes[ROWS], 2);
     match->padded[COLUMNS] = scalable ? sizes[COLUMNS] : round_up(sizes[COLUMNS], 2);
     match->padded[DEPTH] = round_up(sizes[DEPTH], match->mmla->depth);
@@ -359,8 +356,7 @@ static Value *multiply(Rewriter *rw, const Match *match) {
         product.lhs = padded_matrix(rw, match, lhs, batch, left, left_zero);
         product.rhs = padded_matrix(rw, match, rhs, batch, right, 0);
         product.acc = padded_matrix(rw, match, acc, batch, total, 0);
-        Value *sum =
-            match->nest.scalable ? multiply_on_sve(rw, product) : multiply_on_neon(rw, product, rw->option & MMLA_LEAN);
+        Value *sum = match->nest.scalable ? multiply_on_sve(rw, product) : multiply_on_neon(rw, product);
         sum = build_extract_slice(rw, sum, (Ints){INTS(0, 0).at, shape.count}, shape);
         sums = is_batch ? build_insert(rw, sum, sums, INTS(batch)) : sum;
     }

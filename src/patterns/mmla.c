@@ -33,28 +33,25 @@ static Value *put_tile(Rewriter *rw, const Mmla *mmla, Value *sum, int64_t heigh
     return build_insert_slice(rw, tile, result, for_rank(offsets, result));
 }
 
-Value *multiply_on_neon(Rewriter *rw, Product product, bool lean) {
+Value *multiply_on_neon(Rewriter *rw, Product product) {
     const Mmla *mmla = product.mmla;
     int64_t depth = mmla->depth, columns = product.rhs->type->shape[0], steps = product.rhs->type->shape[1] / depth;
     int64_t rows = product.acc->type->lanes / columns, height = min64(rows, 2);
-    Value **lhs_tiles = NEW_ARRAY(&rw->ctx->scratch, Value *, divide_up(rows, 2) * steps);
-    Value **rhs_tiles = NEW_ARRAY(&rw->ctx->scratch, Value *, columns / 2 * steps);
 
     Value *result = build_constant(rw, product.acc->type, 0), *sum = NULL;
     for (int64_t m = 0; m < rows; m += 2) {
         for (int64_t n = 0; n < columns; n += 2) {
             for (int64_t k = 0; k < steps; k++) {
-                Value **lhs = &lhs_tiles[m / 2 * steps + k], **rhs = &rhs_tiles[n / 2 * steps + k];
-                if (!lean || !*lhs) *lhs = cut_tile(rw, product.lhs, INTS(m, k * depth), INTS(height, depth));
-                if (!lean || !*rhs) *rhs = cut_tile(rw, product.rhs, INTS(n, k * depth), INTS(2, depth));
+                Value *lhs = cut_tile(rw, product.lhs, INTS(m, k * depth), INTS(height, depth));
+                Value *rhs = cut_tile(rw, product.rhs, INTS(n, k * depth), INTS(2, depth));
                 if (k == 0) sum = cut_tile(rw, product.acc, INTS(m, n), INTS(height, 2));
-                *lhs = with_two_rows(rw, *lhs, depth);
+                lhs = with_two_rows(rw, lhs, depth);
                 sum = with_two_rows(rw, sum, 2);
                 if (k == 0 && mmla->reversed) sum = build_transpose(rw, sum, INTS(1, 0));
-                *lhs = build_flatten(rw, *lhs);
-                *rhs = build_flatten(rw, *rhs);
-                sum = build_mmla(rw, mmla, build_flatten(rw, sum), *lhs, *rhs);
-                if (!lean || k == steps - 1) result = put_tile(rw, mmla, sum, height, result, INTS(m, n));
+                lhs = build_flatten(rw, lhs);
+                rhs = build_flatten(rw, rhs);
+                sum = build_mmla(rw, mmla, build_flatten(rw, sum), lhs, rhs);
+                result = put_tile(rw, mmla, sum, height, result, INTS(m, n));
             }
         }
     }

@@ -18,7 +18,7 @@ typedef struct {
 } Product;
 
 // M is even or 1. If it is 1, `lhs` and `acc` may lack that dimension.
-Value *multiply_on_neon(Rewriter *rw, Product product, bool lean);
+Value *multiply_on_neon(Rewriter *rw, Product product);
 
 // M is even. N is scalable and may be odd. `rhs` may also be KxN.
 Value *multiply_on_sve(Rewriter *rw, Product product);

@@ -15,10 +15,8 @@ enum {
     MMLA_SVE_BF16 = 1 << 3,
     MMLA_BYTES = MMLA_NEON_BYTES | MMLA_SVE_BYTES,
     MMLA_BF16 = MMLA_NEON_BF16 | MMLA_SVE_BF16,
-    // For a back end's own use: without the repeated slices and inserts of MLIR's text, and only where it pays.
-    MMLA_LEAN = 1 << 4,
     // The contractions of the other families are another step's, and so get no remark.
-    MMLA_SHARES_WORK = 1 << 5,
+    MMLA_SHARES_WORK = 1 << 4,
 };
 
 // The set's option is the strategy, numbered as in a transform script.

@@ -132,11 +132,11 @@ static void move_scalable_run(Lowering *l, const Trip *trip, Address address, in
         LirValue predicate = trip->predicates ? trip->predicates[r] : lir_constant(&l->builder, conditions.type, 1);
         if (layout.per_register == 1) {
             LirValue zero = word(l, 0), half = emit_binary(l, LIR_WHILE, conditions.type, zero, scaled(l, 1, true));
-            predicate = emit_binary(l, LIR_AND, conditions.type, unspread(l, conditions, predicate), half);
+            predicate = emit_binary(l, LIR_AND, conditions.type, closed_up(l, conditions, predicate), half);
         }
-        LirValue *value = &trip->val.registers[r], stored = trip->is_store ? unspread(l, layout, *value) : 0;
+        LirValue *value = &trip->val.registers[r], stored = trip->is_store ? closed_up(l, layout, *value) : 0;
         LirValue loaded = transfer(l, (Piece){layout.type, address, size, offset, predicate}, stored);
-        if (!trip->is_store) *value = spread(l, layout, loaded);
+        if (!trip->is_store) *value = spaced_out(l, layout, loaded);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "lower/values/compute.h"
 #include "lower/values/masks.h"
 #include "lower/values/move.h"
+#include "lower/values/spread.h"
 #include "text/spelling.h"
 
 // What every access of a memref has.
@@ -12,7 +13,7 @@ typedef struct {
     Val memref;
     const LirValue *indices;
     Address start;
-    Val stored;       // NO_VAL for a read
+    Val stored;       // NO_VAL for a read, and for a transfer, which finds its own
     const Type *type; // that is read or written
 } Access;
 
@@ -29,8 +30,8 @@ static Access access_of(Lowering *l) {
     access.start.may_be_misaligned = promised && promised < natural_alignment(access.memref.type->element);
     if (promised > access.start.alignment || access.start.may_be_misaligned)
         access.start.alignment = alignment_of(promised);
-    if (!op->result_count) access.stored = named_operand(l, "value");
-    access.type = op->result_count ? result_type(l) : access.stored.type;
+    access.type = op->result_count ? result_type(l) : op_value(op, "value")->type;
+    if (!op->result_count && !is_transfer) access.stored = named_operand(l, "value");
 
     if (scalar_of(access.type) != scalar_of(access.memref.type->element))
         lower_fail(l, "cannot be compiled: its vector and its memref have different elements");
@@ -118,15 +119,19 @@ static Tile *transfer_tile(Lowering *l, Access access, int *along) {
 }
 
 static bool transfer(Lowering *l, Access access) {
-    if (is_one_element(l, access)) return access_element(l, access);
+    bool is_write = !l->op->result_count;
+    if (is_one_element(l, access)) {
+        if (is_write) access.stored = named_operand(l, "value");
+        return access_element(l, access);
+    }
     require_unpadded(l, access);
-    int along[MAX_RANK], inverse[MAX_RANK];
+    int along[MAX_RANK];
     Tile *tile = transfer_tile(l, access, along);
-    bool is_in_order = tile->type == access.type;
-    for (int d = 0; d < access.type->rank; d++) is_in_order &= along[d] == d;
-    if (access.stored.type) {
+    if (is_write) {
+        int inverse[MAX_RANK];
         for (int d = 0; d < access.type->rank; d++) inverse[along[d]] = d;
-        write_tile(l, tile, is_in_order ? access.stored : rearranged(l, access.stored, tile->type, inverse, NULL));
+        Spread stored = spread_further(l, spread_of(l, op_value(l->op, "value")), tile->type, inverse);
+        write_tile(l, tile, spread_out(l, stored, tile->type));
         return true;
     }
     Val padding = named_operand(l, "padding");
@@ -135,7 +140,7 @@ static bool transfer(Lowering *l, Access access) {
         if (along[d] != REPEATED && bounded >> along[d] & 1 && pads_only_unused(l->op, d))
             tile->unpadded_dims |= 1ULL << along[d];
     Val read = read_tile(l, tile, is_vector(padding.type) ? broadcast_val(l, padding, tile->type) : padding);
-    return set_result(l, is_in_order ? read : rearranged(l, read, access.type, along, NULL));
+    return set_spread_result(l, (Spread){read, along});
 }
 
 static bool access_scattered(Lowering *l, Access access, bool has_indices) {

@@ -126,6 +126,7 @@ bool lower_elementwise(Lowering *l, int kind) {
         return set_result(l, apply_narrowly(l, direct_ops[kind], operand(l, 0), operand(l, 1)));
     if (direct_ops[kind]) {
         l->may_fuse = op_fast_math(op) & FAST_CONTRACT && kind >= ARITH_ADDF && kind <= ARITH_MULF;
+        l->may_reorder = op_fast_math(op) & FAST_REASSOC;
         return set_result(l, apply(l, direct_ops[kind], all_operands(l)));
     }
     if ((kind >= ARITH_EXTSI && kind <= ARITH_BITCAST) || kind == VECTOR_BITCAST)

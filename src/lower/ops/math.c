@@ -48,7 +48,7 @@ static Val function(Lowering *l, int kind) {
 static Val power(Lowering *l, Val base, const Value *exponent) {
     uint64_t bits;
     if (value_is_splat(exponent, &bits)) return constant_power(l, base, sign_extend(bits, width_of(exponent->type)));
-    return whole_power(l, base, val_of(l, exponent));
+    return whole_power(l, base, operand(l, 1));
 }
 
 // Without its sign, a float's bits count up through zero, the subnormals, the normals, infinity and the NaNs.

@@ -1,8 +1,9 @@
 // The ops that only move lanes.
 #include "lower/memory/access.h"
-#include "lower/values/compute.h"
 #include "lower/memory/memref.h"
+#include "lower/values/compute.h"
 #include "lower/values/move.h"
+#include "lower/values/spread.h"
 
 static bool is_earlier_extract(Op *user, const Op *op) {
     bool is_extract = user->kind == VECTOR_EXTRACT || user->kind == VECTOR_EXTRACT_STRIDED_SLICE;
@@ -55,10 +56,29 @@ static Place place_of(Lowering *l, const Type *vector) {
     return place_at(l, vector, words_of_list(l, list));
 }
 
+// A vector that is read many times, or in a loop, is stored once, where it was made.
+static Staged copy_on_stack(Lowering *l, const Value *value, Val val) {
+    Binding *binding = &l->values.at[value->number];
+    bool is_read_once = !value->uses->next && binding->block == l->builder.block;
+    if (is_read_once || val.type->scalable) return stage(l, NULL, val);
+    if (!binding->copy) {
+        int block = l->builder.block;
+        l->builder.block = binding->block;
+        Address slot = new_slot(l, dense_bytes(val.type), MAX_VECTOR_BYTES, false);
+        store_dense(l, val, slot);
+        binding->copy = COPY_ARRAY(l->arena, Address, &slot, 1);
+        l->builder.block = block;
+    }
+    return (Staged){val, *binding->copy};
+}
+
 static Val extract(Lowering *l, Val source) {
     Place place = place_of(l, source.type);
     if (place.is_poison) return undefined_val(l, result_type(l));
-    if (place.lane) return load_dense(l, result_type(l), staged_address(l, stage(l, NULL, source), place.lane));
+    if (place.lane) {
+        Staged copy = copy_on_stack(l, op_operand(l->op, 0), source);
+        return load_dense(l, result_type(l), staged_address(l, copy, place.lane));
+    }
     // One lane may be asked for as a scalar or as a vector.
     bool is_one_lane = lane_count(result_type(l)) == 1 && !result_type(l)->scalable;
     const Type *type = is_one_lane ? source.type->element : result_type(l);
@@ -167,12 +187,21 @@ static Val from_elements(Lowering *l) {
     return result;
 }
 
+static bool move_dims(Lowering *l) {
+    const Value *source = op_operand(l->op, 0);
+    int along[MAX_RANK];
+    bool is_cast_of_plain = l->op->kind == VECTOR_SHAPE_CAST && !l->values.at[source->number].spread;
+    if (is_cast_of_plain || !find_moved_dims(l->op, along))
+        return set_result(l, retyped(l, operand(l, 0), result_type(l)));
+    return set_spread_result(l, spread_further(l, spread_of(l, source), result_type(l), along));
+}
+
 bool lower_move(Lowering *l, int kind) {
     const Op *op = l->op;
     switch (kind) {
-    case VECTOR_SHAPE_CAST: return set_result(l, retyped(l, operand(l, 0), result_type(l)));
-    case VECTOR_BROADCAST: return set_result(l, broadcast_val(l, operand(l, 0), result_type(l)));
-    case VECTOR_TRANSPOSE: return set_result(l, transposed(l, operand(l, 0), op_ints(op, "permutation")));
+    case VECTOR_SHAPE_CAST:
+    case VECTOR_BROADCAST:
+    case VECTOR_TRANSPOSE: return move_dims(l);
     case LLVM_MATRIX_TRANSPOSE: return set_result(l, transpose_matrix(l, operand(l, 0)));
     case LLVM_EXTRACTELEMENT:
     case VECTOR_EXTRACT: return set_result(l, extract(l, operand(l, 0)));

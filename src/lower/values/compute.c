@@ -159,6 +159,7 @@ Val apply(Lowering *l, LirOp op, Vals operands) {
     Layout layout;
     if (!find_layout(l, op, type, &layout)) return expand(l, op, operands);
     LirInst inst = {op, layout.type, .may_fuse = l->may_fuse && lir_op_is(op, LIR_FUSES)};
+    inst.may_reorder = l->may_reorder && lir_op_is(op, LIR_FUSES);
     Val ready[MAX_OPERANDS] = {0};
     for (int i = 0; i < operands.count; i++) ready[i] = operand_for(l, op, operands.at[i]);
     Val result = map_registers(l, inst, (Vals){ready, operands.count}, layout, needed_extension(op), type, layout);

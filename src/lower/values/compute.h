@@ -45,6 +45,9 @@ Val resized(Lowering *l, Val integers, const Type *type, Extension extension);
 Val bitcast_val(Lowering *l, Val val, const Type *type);
 static inline Val bits_of(Lowering *l, Val val) { return retyped(l, val, with_ints(l, val.type, width_of(val.type))); }
 
+// The upper half of each integer.
+Val high_halves(Lowering *l, Val integers);
+
 // A narrowing opcode, such as LIR_FNARROW, on each two registers of a fixed vector.
 Val narrowed(Lowering *l, LirOp op, Val val, const Type *type);
 

@@ -1,6 +1,7 @@
 // Conversions. Each rounds once: where a narrowing takes two steps, the first rounds to odd.
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
+#include "lower/values/origins.h"
 #include "text/spelling.h"
 
 Val resized(Lowering *l, Val integers, const Type *type, Extension extension) {
@@ -97,17 +98,37 @@ static Val bf16_to_f32(Lowering *l, Val val) {
     return retyped(l, apply_constant(l, LIR_SHL, resized(l, bits, with_ints(l, type, 32), EXTEND_NONE), 16), type);
 }
 
+// Of a register that was shifted left by half a lane, the operand; else 0.
+static LirValue before_raising(const Lowering *l, LirValue value, int half) {
+    const LirInst *inst = lir_inst(l->builder.fn, value);
+    uint64_t distance;
+    bool is_shift = inst->op == LIR_SHL && lane_bits(inst->type.lane) == 2 * half;
+    bool is_raised =
+        is_shift && lir_constant_lane(l->builder.fn, inst->args[1], 2 * half, &distance) && distance == (uint64_t)half;
+    return is_raised ? inst->args[0] : 0;
+}
+
+Val high_halves(Lowering *l, Val integers) {
+    int half = width_of(integers.type) / 2;
+    const Type *type = with_ints(l, integers.type, half);
+    if (!type->scalable) {
+        Val halves = recut_lanes(l, integers, flat_type(l, 2L * lane_count(type), false, type));
+        return traced(l, retyped(l, deinterleaved(l, halves, 1), type));
+    }
+    Layout layout = own_layout(integers);
+    Val lowered = val_of_scalable(l, type, layout, integers.registers);
+    for (LirValue *each = lowered.registers; each < lowered.registers + register_count(type, layout); each++) {
+        LirValue source = lane_bits(layout.type.lane) == 2 * half ? before_raising(l, *each, half) : 0;
+        *each = source ? source : emit_with_constant(l, LIR_LSHR, layout.type, *each, (uint64_t)half);
+    }
+    return lowered;
+}
+
 static Val f32_to_bf16(Lowering *l, Val val) {
     Val bits = bits_of(l, val), is_odd = apply_constant(l, LIR_AND, apply_constant(l, LIR_LSHR, bits, 16), 1);
     Val rounded = APPLY(l, LIR_ADD, apply_constant(l, LIR_ADD, bits, 0x7fff), is_odd);
     Val whole = chosen(l, compared(l, LIR_FUNORDERED, val, val), apply_constant(l, LIR_OR, bits, 0x400000), rounded);
-    const Type *type = with_floats(l, val.type, FLOAT_BF16);
-    if (type->scalable) {
-        Val top = apply_constant(l, LIR_LSHR, whole, 16);
-        return retyped(l, resized(l, top, with_ints(l, type, 16), EXTEND_NONE), type);
-    }
-    Val halves = recut_lanes(l, whole, flat_type(l, 2L * lane_count(type), false, type));
-    return retyped(l, deinterleaved(l, halves, 1), type);
+    return retyped(l, high_halves(l, whole), with_floats(l, val.type, FLOAT_BF16));
 }
 
 // A narrowing towards zero, as bits, and whether it lost anything.

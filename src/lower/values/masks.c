@@ -14,7 +14,7 @@ static Val scalable_line_below(Lowering *l, const Type *type, LirValue bound) {
     LirValue *predicates = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
     for (int i = 0; i < register_count(type, layout); i++) {
         LirValue first = scaled(l, (int64_t)i * layout.per_register, true);
-        predicates[i] = spread(l, layout, emit_binary(l, LIR_WHILE, layout.type, first, bound));
+        predicates[i] = spaced_out(l, layout, emit_binary(l, LIR_WHILE, layout.type, first, bound));
     }
     return val_of_scalable(l, type, layout, predicates);
 }

@@ -24,6 +24,9 @@ static inline Val mask_below(Lowering *l, const Type *type, const LirValue *boun
 // The mask of the vector.mask around the op at hand, or NULL.
 const Value *outer_mask(const Lowering *l);
 
+// If the arith.select at hand picks by a box, and nothing sees what it picks outside, binds its result and gives true.
+bool lower_needless_select(Lowering *l);
+
 // unused.c
 
 // Whether nothing can see the lanes of `value` that a mask leaves out along one of its dimensions.

@@ -1,3 +1,9 @@
+// The lanes of a fixed vector, and the rows of a scalable one, are numbered in row-major order. A move finds for each
+// of the result's the number that it had in the source:
+//
+//   a b c     transposed     a d        0 3
+//   d e f                    b e   is   1 4
+//                            c f        2 5
 #include "lower/values/move.h"
 
 #include "lower/memory/access.h"
@@ -7,7 +13,8 @@ static int fixed_count(const Type *type) { return lane_count(type) / (type->scal
 
 // For each lane or row of `part`, its number in `whole`.
 static int *places_in(Lowering *l, const Type *whole, const Type *part, const int *along, const int64_t *offsets) {
-    int strides[MAX_RANK], *places = arena_take(l->arena, (size_t)fixed_count(part) * sizeof *places);
+    int strides[MAX_RANK];
+    int *places = arena_take(l->arena, (size_t)fixed_count(part) * sizeof *places);
     places[0] = 0;
     for (int d = fixed_rank(whole) - 1, stride = 1; d >= 0; stride *= (int)whole->shape[d--]) {
         strides[d] = stride;
@@ -23,14 +30,15 @@ static int *places_in(Lowering *l, const Type *whole, const Type *part, const in
 // Whether each row of `part` is a whole row of `whole`.
 static bool keeps_rows(const Type *whole, const Type *part, const int *along, const int64_t *offsets) {
     if (!whole->scalable || !part->scalable || row_lanes(whole) != row_lanes(part)) return false;
-    int last = fixed_rank(whole) - 1;
-    if (offsets && offsets[last + 1]) return false;
-    for (int d = 0; d < part->rank; d++) {
+    if (offsets && offsets[fixed_rank(whole)]) return false;
+    for (int d = 0; d < fixed_rank(part); d++)
+        if (!is_unit_dim(part, d) && along[d] >= fixed_rank(whole)) return false;
+
+    int previous = fixed_rank(whole) - 1;
+    for (int d = fixed_rank(part); d < part->rank; d++) {
         if (is_unit_dim(part, d)) continue;
-        if (d < fixed_rank(part) ? along[d] >= fixed_rank(whole) : along[d] <= last) return false;
-        if (d < fixed_rank(part)) continue;
-        last = along[d];
-        if (!dims_equal(part, d, whole, last)) return false;
+        if (along[d] <= previous || !dims_equal(part, d, whole, along[d])) return false;
+        previous = along[d];
     }
     return true;
 }
@@ -43,7 +51,8 @@ static bool repeats_in_rows(const Type *source, const Type *type, const int *alo
 
 static Val splat_rows(Lowering *l, Val source, const Type *type, const int *places) {
     Layout layout = tightest_layout(l, type);
-    int count = register_count(type, layout), per_row = count / fixed_count(type);
+    int count = register_count(type, layout);
+    int per_row = count / fixed_count(type);
     LirValue *registers = NEW_ARRAY(l->arena, LirValue, count);
     for (int i = 0; i < count; i++) {
         Val scalar = {scalar_of(type), .lanes = &source.lanes[places[i / per_row]]};
@@ -51,6 +60,14 @@ static Val splat_rows(Lowering *l, Val source, const Type *type, const int *plac
         registers[i] = emit(l, (LirInst){LIR_SPLAT, layout.type, LIR_ARGS(value)});
     }
     return val_of_scalable(l, type, layout, registers);
+}
+
+static Val moved_rows(Lowering *l, Val source, const Type *type, const int *places) {
+    int per_row = row_lanes(type) / source.per_register;
+    int count = fixed_count(type) * per_row;
+    Val result = {type, .registers = NEW_ARRAY(l->arena, LirValue, count), .per_register = source.per_register};
+    for (int i = 0; i < count; i++) result.registers[i] = source.registers[places[i / per_row] * per_row + i % per_row];
+    return result;
 }
 
 // The number in `whole` of the lane that a walk over a part of it has reached.
@@ -65,6 +82,24 @@ static LirValue walked_place(Lowering *l, const Walk *walk, const Type *whole, c
     return place;
 }
 
+static void remark_on_stack(Lowering *l, const Type *moved) {
+    if (moved->scalable)
+        lower_remark(l, "moves a scalable vector one lane at a time, through the stack; put its scalable dimension "
+                        "last, or make the sizes after that powers of two");
+}
+
+static Val moved_by_lanes(Lowering *l, Val source, const Type *type, const int *along, const int64_t *offsets) {
+    remark_on_stack(l, type);
+    Walk walk = begin_walk(type);
+    Staged from = stage(l, NULL, source);
+    Staged result = stage_empty(l, &walk, type);
+    while (next_lane(l, &walk)) {
+        LirValue place = walked_place(l, &walk, source.type, along, offsets);
+        set_staged_lane(l, result, walk.lane, staged_lane(l, from, place));
+    }
+    return unstage(l, result);
+}
+
 Val rearranged(Lowering *l, Val source, const Type *type, const int *along, const int64_t *offsets) {
     if (!source.type->scalable && !type->scalable) {
         const int *places = places_in(l, source.type, type, along, offsets);
@@ -74,21 +109,10 @@ Val rearranged(Lowering *l, Val source, const Type *type, const int *along, cons
     }
     if (repeats_in_rows(source.type, type, along))
         return splat_rows(l, source, type, places_in(l, source.type, type, along, offsets));
-    if (keeps_rows(source.type, type, along, offsets)) {
-        const int *places = places_in(l, source.type, type, along, offsets);
-        int per_row = row_lanes(type) / source.per_register, count = fixed_count(type) * per_row;
-        Val result = {type, .registers = NEW_ARRAY(l->arena, LirValue, count), .per_register = source.per_register};
-        for (int i = 0; i < count; i++)
-            result.registers[i] = source.registers[places[i / per_row] * per_row + i % per_row];
-        return result;
-    }
-    Walk walk = begin_walk(type);
-    Staged from = stage(l, NULL, source), result = stage_empty(l, &walk, type);
-    while (next_lane(l, &walk)) {
-        LirValue place = walked_place(l, &walk, source.type, along, offsets);
-        set_staged_lane(l, result, walk.lane, staged_lane(l, from, place));
-    }
-    return unstage(l, result);
+    if (keeps_rows(source.type, type, along, offsets))
+        return moved_rows(l, source, type, places_in(l, source.type, type, along, offsets));
+    Val woven = rewoven(l, source, type, along, offsets);
+    return woven.type ? woven : moved_by_lanes(l, source, type, along, offsets);
 }
 
 static void find_broadcast_dims(const Type *source, const Type *type, int *along) {
@@ -118,7 +142,8 @@ bool find_moved_dims(const Op *op, int *along) {
         find_broadcast_dims(source, type, along);
         return true;
     }
-    for (int d = 0; d < type->rank; d++) along[d] = (int)op_ints(op, "permutation").at[d];
+    Ints order = op_ints(op, "permutation");
+    for (int d = 0; d < type->rank; d++) along[d] = (int)order.at[d];
     return true;
 }
 
@@ -134,67 +159,48 @@ Val transposed(Lowering *l, Val source, Ints order) {
     return rearranged(l, source, vector_permuted(l->ctx, source.type, order), along, NULL);
 }
 
+static void find_last_dims(const Type *whole, const Type *part, int *along) {
+    for (int d = 0; d < rank_of(part); d++) along[d] = d + rank_of(whole) - rank_of(part);
+}
+
 Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets) {
     int along[MAX_RANK];
-    for (int d = 0; d < rank_of(type); d++) along[d] = d + source.type->rank - rank_of(type);
+    find_last_dims(source.type, type, along);
     return rearranged(l, source, type, along, offsets);
+}
+
+static Val with_rows_overwritten(Lowering *l, Val dest, Val part, const int *places, bool may_change_dest) {
+    dest = repacked(l, dest, part.per_register);
+    int per_row = row_lanes(part.type) / part.per_register;
+    if (!may_change_dest)
+        dest.registers = COPY_ARRAY(l->arena, LirValue, dest.registers, fixed_count(dest.type) * per_row);
+    for (int i = 0; i < fixed_count(part.type) * per_row; i++)
+        dest.registers[places[i / per_row] * per_row + i % per_row] = part.registers[i];
+    return dest;
 }
 
 Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool may_change_dest) {
     int along[MAX_RANK];
-    for (int d = 0; d < rank_of(part.type); d++) along[d] = d + rank_of(dest.type) - rank_of(part.type);
+    find_last_dims(dest.type, part.type, along);
     if (!dest.type->scalable) {
         const int *places = places_in(l, dest.type, part.type, along, offsets);
         if (!may_change_dest) dest.lanes = COPY_ARRAY(l->arena, Lane, dest.lanes, lane_count(dest.type));
         for (int i = 0, count = lane_count(part.type); i < count; i++) dest.lanes[places[i]] = part.lanes[i];
         return dest;
     }
-    if (keeps_rows(dest.type, part.type, along, offsets)) {
-        const int *places = places_in(l, dest.type, part.type, along, offsets);
-        dest = repacked(l, dest, part.per_register);
-        int per_row = row_lanes(part.type) / part.per_register;
-        dest.registers = COPY_ARRAY(l->arena, LirValue, dest.registers, fixed_count(dest.type) * per_row);
-        for (int i = 0; i < fixed_count(part.type) * per_row; i++)
-            dest.registers[places[i / per_row] * per_row + i % per_row] = part.registers[i];
-        return dest;
-    }
+    if (keeps_rows(dest.type, part.type, along, offsets))
+        return with_rows_overwritten(l, dest, part, places_in(l, dest.type, part.type, along, offsets),
+                                     may_change_dest);
+
+    remark_on_stack(l, part.type);
     Walk walk = begin_walk(part.type);
-    Staged from = stage(l, &walk, part), result = stage(l, NULL, dest);
+    Staged from = stage(l, &walk, part);
+    Staged result = stage(l, NULL, dest);
     while (next_lane(l, &walk)) {
         Val lane = staged_lane(l, from, walk.lane);
         set_staged_lane(l, result, walked_place(l, &walk, dest.type, along, offsets), lane);
     }
     return unstage(l, result);
-}
-
-Val interleaved(Lowering *l, Val even, Val odd) {
-    const Type *type = flat_type(l, 2L * lane_count(even.type), even.type->scalable, even.type);
-    if (!type->scalable) {
-        Val result = new_lanes(l, type);
-        for (int i = 0; i < lane_count(type); i++) result.lanes[i] = (i % 2 ? odd : even).lanes[i / 2];
-        return result;
-    }
-    odd = repacked(l, odd, even.per_register);
-    Layout layout = own_layout(even);
-    LirValue *registers = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
-    for (int i = 0; i < register_count(type, layout); i++)
-        registers[i] = weave(l, LIR_ZIP, layout, even.registers[i / 2], odd.registers[i / 2], i % 2);
-    return val_of_scalable(l, type, layout, registers);
-}
-
-Val deinterleaved(Lowering *l, Val val, int parity) {
-    const Type *type = flat_type(l, lane_count(val.type) / 2, val.type->scalable, val.type);
-    if (!type->scalable) {
-        Val result = new_lanes(l, type);
-        for (int i = 0; i < lane_count(type); i++) result.lanes[i] = val.lanes[2 * i + parity];
-        return result;
-    }
-    val = repacked_for(l, val, type);
-    Layout layout = own_layout(val);
-    LirValue *registers = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
-    for (ptrdiff_t i = 0; i < register_count(type, layout); i++)
-        registers[i] = weave(l, LIR_UNZIP, layout, val.registers[2 * i], val.registers[2 * i + 1], parity);
-    return val_of_scalable(l, type, layout, registers);
 }
 
 Val iota(Lowering *l, const Type *type) {
@@ -204,7 +210,7 @@ Val iota(Lowering *l, const Type *type) {
         return result;
     }
     Layout layout = tightest_layout(l, type);
-    LirValue first = spread(l, layout, emit(l, (LirInst){LIR_IOTA, layout.type}));
+    LirValue first = spaced_out(l, layout, emit(l, (LirInst){LIR_IOTA, layout.type}));
     LirValue *registers = NEW_ARRAY(l->arena, LirValue, register_count(type, layout));
     for (int i = 0; i < register_count(type, layout); i++) {
         LirValue start = scaled(l, (int64_t)i * layout.per_register, true);

@@ -25,9 +25,17 @@ Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets);
 // `dest` with `part` put at `offsets`, along its last dimensions. This may change `dest` itself if that is allowed.
 Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool may_change_dest);
 
+// 0, 1, 2, ... in a vector of one dimension.
+Val iota(Lowering *l, const Type *type);
+
+// weave.c
+
 // Of flattened vectors: one of twice the lanes, and the even or the odd lanes.
 Val interleaved(Lowering *l, Val even, Val odd);
 Val deinterleaved(Lowering *l, Val val, int parity);
 
-// 0, 1, 2, ... in a vector of one dimension.
-Val iota(Lowering *l, const Type *type);
+// Whether its dimensions can change places with the scalable one in registers.
+bool is_weavable(const Type *type);
+
+// `rearranged` where they must; NO_VAL if that cannot be done in registers.
+Val rewoven(Lowering *l, Val source, const Type *type, const int *along, const int64_t *offsets);

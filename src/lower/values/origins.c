@@ -101,7 +101,7 @@ Val traced(Lowering *l, Val val) {
 }
 
 static const Type *type_of_lane(Lowering *l, LirLane lane) {
-    if (lane_is_float(lane)) return float_type(l->ctx, (FloatFormat)(lane - LANE_F16));
+    if (lane_is_float(lane)) return float_type(l->ctx, lane_format(lane));
     return integer_type(l->ctx, lane_bits(lane));
 }
 
@@ -111,7 +111,8 @@ static const LirInst *maker_of(const Lowering *l, Lane lane, LirOp op, const Typ
     int bits = lane_bits(inst->type.lane);
     bool is_whole = lane.width == bits && bits == width_of(type) && lane.at % bits == 0 &&
                     lane.at < 8 * lir_bytes(l->target, inst->type);
-    return inst->op == op && inst->type.lane == lane_of(type) && is_whole ? inst : NULL;
+    bool must_round = lir_op_is(op, LIR_FUSES) && !inst->may_fuse;
+    return inst->op == op && inst->type.lane == lane_of(type) && is_whole && !must_round ? inst : NULL;
 }
 
 bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands) {

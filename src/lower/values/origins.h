@@ -18,7 +18,7 @@ bool is_splat(Lowering *l, Val val, uint64_t *bits);
 Val traced(Lowering *l, Val val);
 
 // Whether every lane of a scalar or fixed vector came from an instruction `op`; if so, its operands in the same shape.
-// For a conversion, their elements are of the type that it converted from.
+// For a conversion, their elements are of the type that it converted from. Float arithmetic counts only if it may fuse.
 bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands);
 
 // The value before its extension, if all its lanes are one extension of some width; else the value itself.

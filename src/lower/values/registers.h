@@ -87,8 +87,8 @@ Val repacked_for(Lowering *l, Val val, const Type *type);
 LirValue weave(Lowering *l, LirOp op, Layout layout, LirValue a, LirValue b, int half);
 
 // Lanes that an instruction made side by side, one in each doubleword, put where the layout has them; and back.
-LirValue spread(Lowering *l, Layout layout, LirValue adjacent);
-LirValue unspread(Lowering *l, Layout layout, LirValue value);
+LirValue spaced_out(Lowering *l, Layout layout, LirValue adjacent);
+LirValue closed_up(Lowering *l, Layout layout, LirValue value);
 
 // The predicate with zeros between the lanes of its layout, so that it may be read with smaller ones.
 LirValue cleaned_predicate(Lowering *l, Layout layout, LirValue predicate);

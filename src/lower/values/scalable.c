@@ -30,12 +30,12 @@ static LirValue permute(Lowering *l, LirOp op, LirType type, LirValue a, LirValu
     return emit(l, (LirInst){op, type, LIR_ARGS(a, b), .imm = half});
 }
 
-LirValue spread(Lowering *l, Layout layout, LirValue adjacent) {
+LirValue spaced_out(Lowering *l, Layout layout, LirValue adjacent) {
     if (layout.per_register > 1) return adjacent;
     return permute(l, LIR_ZIP, LIR_TYPE(layout.type.form, LANE_I64), adjacent, adjacent, 0);
 }
 
-LirValue unspread(Lowering *l, Layout layout, LirValue value) {
+LirValue closed_up(Lowering *l, Layout layout, LirValue value) {
     if (layout.per_register > 1) return value;
     return permute(l, LIR_UNZIP, LIR_TYPE(layout.type.form, LANE_I64), value, value, 0);
 }
@@ -44,12 +44,12 @@ LirValue weave(Lowering *l, LirOp op, Layout layout, LirValue a, LirValue b, int
     if (layout.per_register > 1) return permute(l, op, layout.type, a, b, half);
     // Each operand is half a register of lanes, so both results fit in one.
     if (op == LIR_ZIP) {
-        LirValue first = unspread(l, layout, a);
-        LirValue zipped = permute(l, LIR_ZIP, layout.type, first, unspread(l, layout, b), 0);
+        LirValue first = closed_up(l, layout, a);
+        LirValue zipped = permute(l, LIR_ZIP, layout.type, first, closed_up(l, layout, b), 0);
         return permute(l, LIR_ZIP, layout.type, zipped, zipped, half);
     }
     LirValue joined = permute(l, LIR_UNZIP, layout.type, a, b, 0);
-    return spread(l, layout, permute(l, LIR_UNZIP, layout.type, joined, joined, half));
+    return spaced_out(l, layout, permute(l, LIR_UNZIP, layout.type, joined, joined, half));
 }
 
 // A register whose lanes are all alike stays so when they get more room or less. Gives 0 for any other.

@@ -1,0 +1,166 @@
+// From an op to its sum of products.
+//
+//   %p = arith.muli %a, %b : vector<4x8x16xi32>                  loops m, n and k; k is reduced
+//   vector.multi_reduction <add>, %p, %acc [2]                   if %a was repeated along n, it runs along m and k
+#include "dialect/llvm.h"
+#include "lower/products/product.h"
+#include "lower/values/compute.h"
+#include "lower/values/masks.h"
+#include "lower/values/move.h"
+#include "lower/values/origins.h"
+#include "lower/values/spread.h"
+
+Factor factor_of(Lowering *l, const Value *value, const int *loops) {
+    Spread spread = spread_of(l, value);
+    Factor factor = {spread.core, {rank_of(spread.core.type)}};
+    for (int d = 0; d < factor.loops.count; d++) factor.loops.at[d] = NO_LOOP;
+    for (int d = 0; d < rank_of(value->type); d++)
+        if (spread.along[d] != REPEATED) factor.loops.at[spread.along[d]] = loops ? loops[d] : d;
+    return factor;
+}
+
+// Floats stay narrow for as long as they can, since they may yet be transposed. A contraction extends with the sign.
+static Val promoted(Lowering *l, Val val, const Type *element) {
+    const Type *type = with_element(l->ctx, val.type, element);
+    if (!has_floats(element))
+        return has_floats(val.type) ? floats_to_ints(l, val, type, EXTEND_SIGN) : resized(l, val, type, EXTEND_SIGN);
+    if (!has_floats(val.type)) return ints_to_floats(l, val, element->format, EXTEND_SIGN);
+    if (width_of(val.type) >= width_of(element) || has_small_floats(val.type)) val = to_format(l, val, element->format);
+    Val narrow;
+    return is_made_by(l, val, LIR_FWIDEN, &narrow) ? narrow : val;
+}
+
+static bool finish(Lowering *l, SumOfProducts *p) {
+    for (int side = 0; side < 2; side++) p->factors[side].val = promoted(l, p->factors[side].val, p->element);
+
+    // Whatever a contraction's iterators are called, the loops that the result lacks are the ones that are reduced.
+    p->reductions = low_mask(p->loop_count);
+    for (int d = 0; d < p->results.count; d++) p->reductions &= ~(1ULL << p->results.at[d]);
+    for (int loop = 0; loop < p->loop_count; loop++)
+        if (p->sizes[loop] == 1 && !is_scalable_loop(p, loop)) p->reductions &= ~(1ULL << loop);
+
+    const Value *mask = p->acc.val.type ? outer_mask(l) : NULL;
+    Factor result = mask ? lower_masked_product(l, p, mask) : lower_product(l, p);
+    int along[MAX_RANK];
+    for (int d = 0; d < p->results.count; d++) along[d] = dim_of(&result, p->results.at[d]);
+    return set_spread_result(l, (Spread){result.val, along});
+}
+
+// One loop for each dimension.
+static SumOfProducts *new_product(Lowering *l, const Type *shape) {
+    SumOfProducts *p = NEW(l->arena, SumOfProducts);
+    p->loop_count = shape->rank;
+    memcpy(p->sizes, shape->shape, (size_t)shape->rank * sizeof *p->sizes);
+    p->scalable = shape->scalable;
+    p->kind = combining_kind(l);
+    p->element = scalar_of(result_type(l));
+    return p;
+}
+
+static LoopList loops_of_map(const AffineMap *map) {
+    LoopList loops = {0};
+    for (int d = 0; d < map->results.count; d++) add_loop(&loops, affine_result_dim(map, d));
+    return loops;
+}
+
+static bool lower_contract(Lowering *l) {
+    Contraction nest = contraction_of(l->op);
+    SumOfProducts *p = NEW(l->arena, SumOfProducts);
+    *p = (SumOfProducts){nest.loop_count, .scalable = nest.scalable, .kind = nest.kind,
+                         .element = scalar_of(result_type(l))};
+    memcpy(p->sizes, nest.sizes, sizeof p->sizes);
+    for (int side = 0; side < 2; side++) {
+        LoopList loops = loops_of_map(nest.maps[side]);
+        p->factors[side] = factor_of(l, op_operand(l->op, side), loops.at);
+    }
+    p->results = loops_of_map(nest.maps[CONTRACT_ACC]);
+    p->acc = factor_of(l, op_operand(l->op, CONTRACT_ACC), p->results.at);
+    return finish(l, p);
+}
+
+static bool lower_outer_product(Lowering *l) {
+    SumOfProducts *p = new_product(l, result_type(l));
+    for (int d = 0; d < p->loop_count; d++) add_loop(&p->results, d);
+    for (int side = 0; side < 2; side++) p->factors[side] = factor_of(l, op_operand(l->op, side), &side);
+    if (op_value(l->op, "acc")) p->acc = factor_of(l, op_value(l->op, "acc"), NULL);
+    return finish(l, p);
+}
+
+bool lower_contraction(Lowering *l, int kind) {
+    switch (kind) {
+    case VECTOR_CONTRACT: return lower_contract(l);
+    case VECTOR_OUTERPRODUCT: return lower_outer_product(l);
+    default: return false;
+    }
+}
+
+// Products that are then summed
+
+// The operands of the op that made it, which serves scalable vectors too.
+static bool find_factors_by_op(Lowering *l, const Value *terms, Factor *factors) {
+    const Op *op = terms->op;
+    int kind = op ? op_meaning(op) : 0;
+    if (kind != ARITH_MULI && (kind != ARITH_MULF || !(op_fast_math(op) & FAST_CONTRACT))) return false;
+    for (int side = 0; side < 2; side++) factors[side] = factor_of(l, op_operand(op, side), NULL);
+    return true;
+}
+
+static bool repeats_along(Val val, int dim) {
+    int64_t apart = 1;
+    for (int d = dim + 1; d < val.type->rank; d++) apart *= val.type->shape[d];
+    for (int64_t i = 0; i < val.type->lanes; i++)
+        if (i / apart % val.type->shape[dim] && memcmp(&val.lanes[i], &val.lanes[i - apart], sizeof(Lane)))
+            return false;
+    return true;
+}
+
+static Factor without_repeats(Lowering *l, const SumOfProducts *p, Val val) {
+    Factor whole = {val};
+    LoopList kept = {0};
+    for (int d = 0; d < val.type->rank; d++) {
+        add_loop(&whole.loops, d);
+        if (!repeats_along(val, d)) add_loop(&kept, d);
+    }
+    return (Factor){factor_along(l, p, &whole, &kept, NULL), kept};
+}
+
+// The operands of the instructions that made its lanes, wherever these have been moved since. Products may also have
+// been extended since, if they did not wrap before.
+static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, const Value *terms) {
+    if (terms->type->scalable) return false;
+    Val operands[2];
+    Extension extension = EXTEND_NONE;
+    Val products = has_floats(terms->type) ? val_of(l, terms) : unextended(l, val_of(l, terms), &extension);
+    if (!is_made_by(l, products, has_floats(terms->type) ? LIR_FMUL : LIR_MUL, operands)) return false;
+    if (extension) {
+        for (int side = 0; side < 2; side++) operands[side] = resized(l, operands[side], terms->type, EXTEND_SIGN);
+        IntFacts exact = facts_mul(facts_about(l, operands[0]), facts_about(l, operands[1]));
+        if (!facts_fit(exact, width_of(products.type), extension == EXTEND_SIGN)) return false;
+    }
+    for (int side = 0; side < 2; side++) p->factors[side] = without_repeats(l, p, operands[side]);
+    return true;
+}
+
+// A sum of bytes is a dot product with ones.
+static bool find_bytes_and_ones(Lowering *l, SumOfProducts *p, const Value *terms) {
+    if (!is_integer(p->element, 32) || !has_dots(l, p, 4)) return false;
+    p->factors[0] = factor_of(l, terms, NULL);
+    IntFacts facts = facts_about(l, p->factors[0].val);
+    p->factors[1] = (Factor){constant_val(l, p->factors[0].val.type, 1), p->factors[0].loops};
+    return facts_fit(facts, 8, true) || facts_fit(facts, 8, false);
+}
+
+bool lower_as_sum_of_products(Lowering *l, uint64_t reduced_dims) {
+    const Value *terms = op_value(l->op, "source");
+    const Value *acc = op_value(l->op, "acc");
+    if (combining_kind(l) != COMBINE_ADD || !terms->type->rank || has_small_floats(terms->type)) return false;
+    SumOfProducts *p = new_product(l, terms->type);
+    if (!find_factors_by_op(l, terms, p->factors) && !find_factors_by_lanes(l, p, terms) &&
+        !find_bytes_and_ones(l, p, terms))
+        return false;
+
+    for (int d = 0; d < p->loop_count; d++)
+        if (!(reduced_dims >> d & 1)) add_loop(&p->results, d);
+    p->acc = acc ? factor_of(l, acc, p->results.at) : (Factor){constant_val(l, p->element, 0)};
+    return finish(l, p);
+}

@@ -1,0 +1,151 @@
+// A sum of products as steps along its reduction loops. Each step multiplies whole vectors.
+//
+//   across                                       deep
+//   acc[m, 0..3] += a[m, k] * b[k, 0..3]         parts[m, n, 0..3] += a[m, k..k+3] * b[n, k..k+3]
+//                                                and at the end, acc[m, n] += the sum of parts[m, n, *]
+//
+// Across, a repeated lane becomes an instruction "by lane". Deep spares a transposition where both factors lie along
+// k, and is the only way along a scalable k. Either may take k four at a time, with dot products.
+#include "lower/products/product.h"
+#include "lower/values/compute.h"
+#include "lower/values/move.h"
+
+typedef struct {
+    SumOfProducts whole;
+    SumOfProducts step; // the same with the size of one step along `inner`
+    StepWay way;
+    int inner;      // the reduction loop along which a step takes several places, or NO_LOOP
+    LoopList loops; // of a step's vectors: the result's, and then `inner`
+} StepPlan;
+
+// The reduction loop that is scalable, or lies side by side in a factor, or failing that is the longest.
+static int best_reduction_loop(const SumOfProducts *p) {
+    enum { LEAST_RUN = 4 };
+    if (p->scalable & p->reductions) return __builtin_ctzll(p->scalable & p->reductions);
+    int best = NO_LOOP;
+    for (int loop = 0; loop < p->loop_count; loop++)
+        if (is_reduction(p, loop) && (best == NO_LOOP || p->sizes[loop] > p->sizes[best])) best = loop;
+    for (int i = 1; i >= 0; i--) {
+        int loop = last_loop(&p->factors[i]);
+        if (loop != NO_LOOP && is_reduction(p, loop) && p->sizes[loop] >= LEAST_RUN) best = loop;
+    }
+    return best;
+}
+
+static int64_t result_lanes(const SumOfProducts *p) {
+    int64_t lanes = 1;
+    for (int i = 0; i < p->results.count; i++) lanes *= p->sizes[p->results.at[i]];
+    return lanes;
+}
+
+// A scalable register of sums must be full.
+static bool fills_scalable_sums(const SumOfProducts *p, int group) {
+    int loop = __builtin_ctzll(p->scalable);
+    return p->sizes[loop] % (is_reduction(p, loop) ? 4 * group : 4) == 0;
+}
+
+bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way) {
+    int loop = best_reduction_loop(p);
+    if (way.group > 1) {
+        bool both_run_along = runs_along(&p->factors[0], loop) && runs_along(&p->factors[1], loop);
+        if (!both_run_along || !has_dots(l, p, way.group)) return false;
+        if (p->scalable && !fills_scalable_sums(p, way.group)) return false;
+    }
+    if (p->scalable) return way.is_deep == ((p->scalable & p->reductions) != 0);
+    if (!way.is_deep) return true;
+
+    if (loop == NO_LOOP || p->sizes[loop] <= way.group || !l->target->has_integer_vectors) return false;
+    bool lies_along = last_loop(&p->factors[0]) == loop || last_loop(&p->factors[1]) == loop;
+    return lies_along && result_lanes(p) * p->sizes[loop] <= MAX_LOWERED_LANES;
+}
+
+// Puts the loops that steps go along first, so that a factor is transposed once, and while its lanes are narrow.
+static Factor in_step_order(Lowering *l, const StepPlan *plan, Factor factor) {
+    const SumOfProducts *p = &plan->whole;
+    if (factor.val.type->scalable) return with_scalable_last(l, p, factor);
+    if (!plan->loops.count || !runs_along(&factor, plan->loops.at[plan->loops.count - 1])) return factor;
+    LoopList order = {0};
+    for (int d = 0; d < factor.loops.count; d++) {
+        int loop = factor.loops.at[d];
+        if (loop != NO_LOOP && is_reduction(p, loop) && loop != plan->inner) add_loop(&order, loop);
+    }
+    for (int d = 0; d < plan->loops.count; d++)
+        if (runs_along(&factor, plan->loops.at[d])) add_loop(&order, plan->loops.at[d]);
+    return (Factor){factor_along(l, p, &factor, &order, NULL), order};
+}
+
+static void prepare_factors(Lowering *l, StepPlan *plan, ByteFactors bytes) {
+    SumOfProducts *p = &plan->whole;
+    for (int side = 0; side < 2; side++) {
+        Factor *factor = &p->factors[side];
+        if (plan->way.group > 1) {
+            factor->val = dot_bytes(l, p, bytes, plan->way.group, side);
+            *factor = resized_along(l, p, *factor, plan->inner, p->sizes[plan->inner], 0);
+        } else {
+            *factor = in_step_order(l, plan, *factor);
+            factor->val = widened(l, p, factor->val);
+        }
+    }
+}
+
+static StepPlan *plan_steps(Lowering *l, const SumOfProducts *given, StepWay way) {
+    StepPlan *plan = NEW(l->arena, StepPlan);
+    *plan = (StepPlan){*given, *given, way, NO_LOOP, scalable_last(given, given->results)};
+    if (way.group == 1 && !way.is_deep) return plan;
+
+    int inner = plan->inner = best_reduction_loop(given);
+    add_loop(&plan->loops, inner);
+    int64_t size = plan->whole.sizes[inner] = round_up(given->sizes[inner], way.group);
+    int64_t one_register = (int64_t)way.group * tightest_layout(l, flat_type(l, 2, false, given->element)).per_register;
+    if (!way.is_deep)
+        plan->step.sizes[inner] = way.group;
+    else
+        plan->step.sizes[inner] = size % one_register || given->scalable ? size : one_register;
+    return plan;
+}
+
+// Moves `place` on to the next step; false after the last.
+static bool next_step(const StepPlan *plan, int64_t *place) {
+    const SumOfProducts *p = &plan->whole;
+    for (int loop = p->loop_count - 1; loop >= 0; loop--) {
+        if (!is_reduction(p, loop)) continue;
+        place[loop] += loop == plan->inner ? plan->step.sizes[loop] : 1;
+        if (place[loop] < p->sizes[loop]) return true;
+        place[loop] = 0;
+    }
+    return false;
+}
+
+static Val take_steps(Lowering *l, const StepPlan *plan, ByteFactors bytes, Val sums) {
+    const SumOfProducts *p = &plan->whole;
+    int64_t place[MAX_RANK] = {0};
+    do {
+        Val a = factor_along(l, &plan->step, &p->factors[0], &plan->loops, place);
+        Val b = factor_along(l, &plan->step, &p->factors[1], &plan->loops, place);
+        Val next = plan->way.group > 1 ? add_dots(l, bytes, plan->way.group, a, b, sums)
+                                       : multiply_add(l, p->kind, a, b, sums);
+        if (p->mask.val.type) next = chosen(l, factor_along(l, &plan->step, &p->mask, &plan->loops, place), next, sums);
+        sums = next;
+    } while (next_step(plan, place));
+    return sums;
+}
+
+Outcome go_by_steps(Lowering *l, const SumOfProducts *given, ByteFactors bytes, StepWay way) {
+    StepPlan *plan = plan_steps(l, given, way);
+    prepare_factors(l, plan, bytes);
+    LoopList results = scalable_last(given, given->results);
+    Val acc = given->acc.val.type ? factor_along(l, given, &given->acc, &results, NULL) : NO_VAL;
+    if (!way.is_deep) return (Outcome){{take_steps(l, plan, bytes, acc), results}};
+
+    const Type *type = type_along(l, &plan->step, &plan->loops, given->element);
+    type = with_last_dim(l->ctx, type, last_dim_size(type) / way.group);
+    bool needs_a_start = way.group > 1 || given->mask.val.type;
+    l->may_fuse = true; // with what a loop adds the first products to
+    Val parts = take_steps(l, plan, bytes, needs_a_start ? neutral_val(l, given->kind, type) : NO_VAL);
+    l->may_fuse = false;
+    l->may_reorder = true;
+    Val totals = retyped(l, reduced(l, given->kind, parts, 1ULL << (type->rank - 1)), acc.type);
+    Val result = combined(l, given->kind, acc, totals);
+    l->may_reorder = false;
+    return (Outcome){{result, results}, parts};
+}

@@ -134,7 +134,6 @@ LirValue ptx_select_conversion(PtxSelector *s, const LirInst *inst);
 
 // floats.c
 
-    [LANE_F16] = FLOAT_F16, [LANE_BF16] = FLOAT_BF16, [LANE_F32] = FLOAT_F32, [LANE_F64] = FLOAT_F64};
 static inline int fraction_bits(LirLane lane) { return float_precision(lane_format(lane)) - 1; }
 LirValue ptx_float(PtxSelector *s, LirType type, double value);
 

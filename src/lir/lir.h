@@ -195,17 +195,18 @@ typedef enum {
     LIR_HAS_ASSEMBLY = 256,
 
     // Only neutral opcodes have these.
-    LIR_ARITHMETIC = 1 << 16,      // its operands have the type of its result
-    LIR_BITWISE = 1 << 17,         // each bit of its result needs only the same bit of each operand
-    LIR_READS_SIGN = 1 << 18,      // a lane that does not fill its container must be extended with its sign
-    LIR_READS_ZEROS = 1 << 19,     // or with zeros
-    LIR_OPTIONAL = 1 << 20,        // a target may lack it even for scalars
-    LIR_QUIETS = 1 << 21,          // its result is never a signalling NaN
-    LIR_FUSES = 1 << 22,           // it may be half of a fused multiply-add
-    LIR_ACCUMULATES = 1 << 23,     // it adds to its first operand some integers that do not depend on it
-    LIR_MAKES_TILE = 1 << 24,      // its result is a 2x2 matrix in each 16 bytes
-    LIR_ASSOCIATES = 1 << 25, // it gives the same however many operands are grouped and ordered
-    LIR_TAKES_ADDRESSES = 1 << 26, // it is no load or store, but each of its operands of 64 bits is an address
+    LIR_ARITHMETIC = 1 << 16,   // its operands have the type of its result
+    LIR_BITWISE = 1 << 17,      // each bit of its result needs only the same bit of each operand
+    LIR_READS_SIGN = 1 << 18,   // a lane that does not fill its container must be extended with its sign
+    LIR_READS_ZEROS = 1 << 19,  // or with zeros
+    LIR_OPTIONAL = 1 << 20,     // a target may lack it even for scalars
+    LIR_QUIETS = 1 << 21,       // its result is never a signalling NaN
+    LIR_FUSES = 1 << 22,        // it may be half of a fused multiply-add
+    LIR_ACCUMULATES = 1 << 23,  // it adds to its first operand some integers that do not depend on it
+    LIR_MAKES_TILE = 1 << 24,   // its result is a 2x2 matrix in each 16 bytes
+    LIR_ASSOCIATES = 1 << 25,   // it gives the same however many operands are grouped and ordered
+    LIR_JOINS_HALVES = 1 << 26, // the low half of its result comes from its first operand, and the high from its second
+    LIR_TAKES_ADDRESSES = 1 << 27, // it is no load or store, but each of its operands of 64 bits is an address
 } LirOpFlags;
 
 typedef struct {

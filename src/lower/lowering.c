@@ -8,6 +8,7 @@
 #include "lower/attributes.h"
 #include "lower/values/masks.h"
 #include "lower/values/spread.h"
+#include "lower/values/whole_rows.h"
 #include "text/spelling.h"
 
 // Why values of a type cannot be compiled, or NULL.
@@ -134,7 +135,7 @@ static void lower_op(Lowering *l, const Op *op) {
     if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");
     for (int i = 0; i < op->result_count; i++) require_compilable(l, op->results[i].type);
     if (op->kind == ARITH_SELECT && lower_needless_select(l)) return;
-    if (!lower_on_cores(l, lower_by_kind)) lower_by_kind(l);
+    if (!lower_on_cores(l, lower_by_kind) && !lower_on_whole_rows(l, lower_by_kind)) lower_by_kind(l);
 }
 
 void lower_ops(Lowering *l, const Block *block) {

@@ -20,7 +20,7 @@ func.func @reduction(%first: i64, %second: i64, %start: i32) -> i32 {
 }
 
 // CHECK-LABEL: ) without_products(
-// CHECK: dp4a.u32.s32 {{.*}}, 0x1010101
+// CHECK: dp4a.s32.s32 {{.*}}, 0x1010101
 func.func @without_products(%word: i32) -> i32 {
   %one = vector.broadcast %word : i32 to vector<1xi32>
   %bytes = vector.bitcast %one : vector<1xi32> to vector<4xi8>

@@ -103,14 +103,14 @@ static LirValue copy_needed_lanes(LirRebuild *r, const LirInst *inst, ByteSet ne
     return lir_lanes(&r->builder, inst->type, bytes);
 }
 
-// A zip whose odd lanes are not needed can then cancel against half an unzip.
-static LirValue copy_needed_zip(LirRebuild *r, LirValue old, ByteSet needed) {
-    const LirInst *inst = lir_inst(r->old, old);
+// Without its second operand, a narrowing is one instruction less, and a zip can cancel against half an unzip.
+static LirValue copy_needed_pair(LirRebuild *r, LirValue old, ByteSet needed) {
+    LirInst inst = *lir_inst(r->old, old);
     ByteSet operands[2];
-    if (!ask_rule(r->old, inst, needed, operands) || operands[1]) return lir_copy(r, old);
-    LirValue even = lir_mapped(r, inst->args[0]);
-    LirValue odd = lir_undefined(&r->builder, inst->type);
-    return lir_emit(&r->builder, (LirInst){LIR_ZIP, inst->type, LIR_ARGS(even, odd), .imm = inst->imm});
+    if (!ask_rule(r->old, &inst, needed, operands) || operands[1]) return lir_copy(r, old);
+    LirValue args[] = {lir_mapped(r, inst.args[0]), lir_undefined(&r->builder, lir_type(r->old, inst.args[1]))};
+    inst.args = args;
+    return lir_emit(&r->builder, inst);
 }
 
 static LirValue copy_needed(LirRebuild *r, LirValue old) {
@@ -118,7 +118,7 @@ static LirValue copy_needed(LirRebuild *r, LirValue old) {
     ByteSet needed = ((const ByteSet *)r->user)[old];
     if (!needed && inst->block != NO_BLOCK) return lir_undefined(&r->builder, inst->type);
     if (inst->op == LIR_LANES) return copy_needed_lanes(r, inst, needed);
-    if (inst->op == LIR_ZIP) return copy_needed_zip(r, old, needed);
+    if (inst->op == LIR_ZIP || lir_op_is(inst->op, LIR_JOINS_HALVES)) return copy_needed_pair(r, old, needed);
     return lir_copy(r, old);
 }
 

@@ -1,6 +1,7 @@
 // Folding of the instructions that move lanes, and of predicates.
 //
 //   zip (unzip a, b #0), (unzip a, b #1) #0   is   a
+#include "lir/analysis/facts.h"
 #include "lir/analysis/sums.h"
 #include "lir/rules/rules.h"
 
@@ -47,9 +48,25 @@ static LirValue convert_then_repeat(LirBuilder *b, const LirInst *widening, LirB
     return lir_lanes(b, widening->type, bytes);
 }
 
+// Half of the first n lanes is one instruction of its own, where unpacking takes a chain of them.
+static LirValue fold_half_of_while(LirBuilder *b, const LirInst *inst) {
+    const LirInst *whole = lir_inst(b->fn, inst->args[0]);
+    if (whole->op != LIR_WHILE || whole->type.lane != inst->from) return 0;
+    LirValue first = whole->args[0];
+    LirValue bound = whole->args[1];
+    if (!facts_fit(lir_word_facts(b->fn, first), 32, false)) return 0;
+    if (inst->imm) {
+        LirValue vscale = lir_emit(b, (LirInst){LIR_VSCALE, LIR_I64});
+        LirValue lanes = lir_constant(b, LIR_I64, MAX_VECTOR_BYTES / (uint64_t)lane_bytes(inst->type.lane));
+        first = lir_binary(b, LIR_ADD, LIR_I64, first, lir_binary(b, LIR_MUL, LIR_I64, vscale, lanes));
+    }
+    return lir_binary(b, LIR_WHILE, inst->type, first, bound);
+}
+
 // Widening reads half a vector. If that half is the half of another, or one lane over and over, the shuffle is simpler.
 LirValue fold_widen(LirBuilder *b, LirInst *inst) {
     const LirFunction *fn = b->fn;
+    if (inst->type.form == FORM_PREDICATE) return fold_half_of_while(b, inst);
     if (inst->type.form != FORM_VECTOR || lir_inst(fn, inst->args[0])->op != LIR_LANES) return 0;
     int half = fn->target->vector_bytes / 2;
     int size = lane_bytes(inst->from);

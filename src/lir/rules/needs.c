@@ -40,6 +40,21 @@ void needs_of_mmla(const LirFunction *fn, const LirInst *inst, ByteSet result, B
     if (result & SECOND_COLUMN) operands[2] |= HIGH_HALF;
 }
 
+void needs_of_halves(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands) {
+    int half = fn->target->vector_bytes / 2;
+    for (int i = 0; i < inst->count; i++)
+        if (!zero_extend(result >> i * half, half)) operands[i] = 0;
+}
+
+void needs_of_widening(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands) {
+    int half = fn->target->vector_bytes / 2;
+    if (inst->type.form != FORM_VECTOR) return;
+    result = whole_lanes(result, lane_bytes(inst->type.lane));
+    operands[0] = 0;
+    for (int byte = 0; byte < half; byte++)
+        if (result >> 2 * byte & 1) operands[0] |= 1U << (inst->imm * half + byte);
+}
+
 void needs_of_store(const LirFunction *fn, const LirInst *inst, ByteSet result, ByteSet *operands) {
     (void)fn, (void)result;
     if (inst->type.form == FORM_VECTOR && !lir_has_predicate(inst)) operands[1] = (ByteSet)low_mask(inst->access.size);

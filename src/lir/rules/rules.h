@@ -17,7 +17,8 @@ LirFactsRule facts_as_promised, facts_of_field, facts_of_abs, facts_of_count, fa
     facts_of_widen, facts_of_moved_lanes, facts_of_splat, facts_of_vscale, facts_of_iota, facts_of_grid;
 
 // needs.c
-LirNeeds needs_of_lanes, needs_of_zip, needs_of_unzip, needs_of_mmla, needs_of_store;
+LirNeeds needs_of_lanes, needs_of_zip, needs_of_unzip, needs_of_mmla, needs_of_halves, needs_of_widening,
+    needs_of_store;
 
 // expand.c
 LirExpand extreme_by_select, abs_by_select, minimum_by_minnum, round_by_trunc;

@@ -4,6 +4,7 @@
 #include "lir/analysis/sums.h"
 #include "lower/memory/memref.h"
 #include "lower/values/registers.h"
+#include "lower/values/whole_rows.h"
 
 enum { MAX_UNROLLED_LANES = 16 };
 
@@ -12,8 +13,9 @@ static Extension carried_extension(const Type *type, Layout layout) {
     return has_bools(type) ? condition_extension(layout) : EXTEND_NONE;
 }
 
-static LirValues carried_registers(Lowering *l, Val val) {
+static LirValues carried_registers(Lowering *l, Val val, const Type *type) {
     if (val.type->kind == TYPE_MEMREF) return memref_words(l, val);
+    val = with_rows_padded(l, val, type);
     Layout layout = resting_layout(l, val.type);
     return (LirValues){registers_of(l, val, layout, carried_extension(val.type, layout)),
                        register_count(val.type, layout)};
@@ -30,12 +32,12 @@ static Val new_params(Lowering *l, int block, const Type *type) {
 }
 
 // The values are put in registers at the end of the block that they come from.
-static void connect(Lowering *l, Arrival arrival, int target) {
+static void connect(Lowering *l, Arrival arrival, const Label *to) {
     int current = l->builder.block;
     l->builder.block = arrival.block;
-    LirEdge edge = {target};
+    LirEdge edge = {to->block};
     for (int i = 0; i < arrival.vals.count; i++) {
-        LirValues registers = carried_registers(l, arrival.vals.at[i]);
+        LirValues registers = carried_registers(l, arrival.vals.at[i], to->types[i]);
         for (int r = 0; r < registers.count; r++) array_push(l->arena, &edge.args, registers.at[r]);
     }
     l->builder.fn->blocks.at[arrival.block].edges[arrival.edge] = edge;
@@ -47,7 +49,7 @@ static void add_edge(Lowering *l, Label *to, Vals vals) {
                        l->builder.fn->blocks.at[l->builder.block].edge_count++,
                        {COPY_ARRAY(l->arena, Val, vals.at, vals.count), vals.count}};
     if (to->block)
-        connect(l, arrival, to->block);
+        connect(l, arrival, to);
     else
         array_push(l->arena, &to->arrivals, arrival);
 }
@@ -75,8 +77,12 @@ Vals enter_loop(Lowering *l, Label *label) {
     label->block = l->builder.block = lir_new_block(l->builder.fn);
     Vals model = label->arrivals.at[0].vals;
     Val *params = NEW_ARRAY(l->arena, Val, model.count);
-    for (int i = 0; i < model.count; i++) params[i] = new_params(l, label->block, model.at[i].type);
-    for (int i = 0; i < label->arrivals.count; i++) connect(l, label->arrivals.at[i], label->block);
+    label->types = NEW_ARRAY(l->arena, const Type *, model.count);
+    for (int i = 0; i < model.count; i++) {
+        label->types[i] = kept_type(l, model.at[i]);
+        params[i] = with_rows_cut(l, new_params(l, label->block, label->types[i]), model.at[i].type);
+    }
+    for (int i = 0; i < label->arrivals.count; i++) connect(l, label->arrivals.at[i], label);
     give_own_descriptors(l, params, model.count);
     return (Vals){params, model.count};
 }

@@ -11,15 +11,9 @@
 #include "lower/memory/accumulators.h"
 #include "lower/values/registers.h"
 
-// A loop with constant bounds is unrolled if it has no more trips than this, and then weighs no more.
-enum { MAX_UNROLLED_TRIPS = 8, MAX_UNROLLED_WEIGHT = 128 };
-
-// The same for a whole nest, where registers are many. Four trips of a 64x64 tile on the tensor cores weigh about 200.
-enum { MAX_TRIPS_OF_NEST = 32, MAX_WEIGHT_OF_NEST = 512 };
-
 // Each split doubles the code within, so only the innermost loops of a nest are split: enough for the three of a
 // matrix product and a batch. The weight bounds all the copies together.
-enum { MAX_SPLIT_DEPTH = 4, MAX_SPLIT_WEIGHT = 8192 };
+enum { MAX_SPLIT_DEPTH = 4, MAX_SPLIT_WEIGHT = 32768 };
 
 // A loop, or a run of its trips.
 typedef struct {
@@ -42,24 +36,16 @@ static Vals lower_one_of(Lowering *l, const Trips *trips, LirValue index, Vals c
     return next;
 }
 
-static bool is_worth_unrolling(const Lowering *l, BodySurvey body, int64_t trips) {
-    if (l->target->has_many_registers)
-        return trips <= MAX_TRIPS_OF_NEST && trips * body.unrolled_weight <= MAX_WEIGHT_OF_NEST;
-    return !body.loop_depth && trips <= MAX_UNROLLED_TRIPS && trips * body.weight <= MAX_UNROLLED_WEIGHT;
-}
-
-// How many there are, if they are to be unrolled; else -1.
+// How many there are, if they are to be unrolled; else UNKNOWN_TRIPS.
 static int64_t unrolled_count(Lowering *l, const Trips *trips) {
     Bounds bounds = trips->loop.bounds;
     int64_t lower, upper, step;
     if (!is_known(l, bounds.lower, &lower) || !is_known(l, bounds.upper, &upper) || !is_known(l, bounds.step, &step))
-        return -1;
-    bool is_signed = trips->loop.extension == EXTEND_SIGN;
-    if (is_signed && upper <= lower) return 0;
-    if (lower < 0 || upper < 0 || step <= 0) return -1;
-    int64_t count = upper <= lower ? 0 : (upper - lower - 1) / step + 1;
-    if (count <= 1) return count;
-    return is_worth_unrolling(l, trips->survey, count) ? count : -1;
+        return UNKNOWN_TRIPS;
+    if (trips->loop.extension == EXTEND_SIGN && upper <= lower) return 0;
+    int64_t count = trip_count(lower, upper, step);
+    if (count == UNKNOWN_TRIPS) return count;
+    return is_worth_unrolling(l, trips->loop.body, trips->survey, count) ? count : UNKNOWN_TRIPS;
 }
 
 // How far the upper bound can lie above `start`, which is not negative; or INT64_MAX.
@@ -117,10 +103,11 @@ static Vals lower_split(Lowering *l, const Trips *all, const TileEdges *edges, V
     Trips rest = *all;
     rest.loop.bounds.lower = word_add(l, bounds.lower, word_mul(l, steps, bounds.step));
 
-    bool is_exact = most_left(l, all, bounds.lower) < INT64_MAX || lir_facts_here(&l->builder, bounds.lower).low >= 0;
-    IntFacts left = lir_difference_here(&l->builder, bounds.upper, end);
-    if (is_exact && left.low >= 0 && is_one_step_at_most(l, all, left.high))
-        return lower_lone_trip(l, &rest, left.high, carried);
+    LirValue left = word_sub(l, bounds.upper, end);
+    IntFacts facts = lir_facts_here(&l->builder, left);
+    bool cannot_wrap = lir_facts_here(&l->builder, bounds.lower).low >= 0 && facts.low >= 0;
+    if (cannot_wrap && word_compare(l, LIR_SLE, left, bounds.step) == truth(l, true))
+        return lower_lone_trip(l, &rest, facts.high, carried);
     return lower_trips(l, &rest, carried);
 }
 
@@ -166,10 +153,13 @@ static Vals lower_with_accumulators(Lowering *l, const Trips *all, const TileEdg
 }
 
 static bool may_split(Lowering *l, const Trips *all) {
-    int64_t step;
     BodySurvey survey = all->survey;
     if (!survey.has_bounds || survey.is_convergent || all->loop.extension != EXTEND_SIGN) return false;
-    if (!is_known(l, all->loop.bounds.step, &step) || step <= 0 || step > INT32_MAX) return false;
+    IntFacts step = lir_facts_here(&l->builder, all->loop.bounds.step);
+    if (step.low <= 0 || step.high > INT32_MAX) return false;
+
+    // A step that is a multiple of vscale goes with predicates, which cost nothing unless each trip makes its own.
+    if (!facts_are_exact(step) && survey.loop_depth) return false;
     return survey.loop_depth < MAX_SPLIT_DEPTH && survey.weight << (survey.loop_depth + 1) <= MAX_SPLIT_WEIGHT;
 }
 

@@ -8,7 +8,7 @@
 
 // A call spills every vector register, so a body must be far larger than this before the call is lost in it. The bound
 // keeps the code within a constant factor of the input.
-enum { MAX_INLINED_WEIGHT = 160 };
+enum { MAX_INLINED_WEIGHT = 400 };
 
 static bool forbids_inlining(const Op *function) {
     return function_attr(function, "no_inline") || function_passthrough(function, "noinline") ||

@@ -12,10 +12,10 @@
 // Each costs a minimum before the loop. A tile seldom has more than two edges that move with one counter.
 enum { MAX_EDGES = 6 };
 
-// A wish that  room - pace * counter >= least.  The room is the same on every trip.
+// A wish that  room - pace * counter >= least.  Only the counter changes from trip to trip.
 typedef struct {
-    LirValue room;
-    int64_t pace, least;
+    LirValue room, least;
+    int64_t pace;
 } TileEdge;
 
 typedef struct {

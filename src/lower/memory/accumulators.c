@@ -3,6 +3,7 @@
 #include "lir/analysis/memory.h"
 #include "lower/memory/memref.h"
 #include "lower/memory/overlap.h"
+#include "lower/values/whole_rows.h"
 
 // Twice the vector registers: what is spilled of that costs no more than it did in its memref.
 enum { MAX_ACCUMULATED_BYTES = 1024 };
@@ -166,11 +167,20 @@ Accumulators *find_accumulators(Lowering *l, const Rehearsal *rehearsal) {
 
 // Moving them
 
+Val read_accumulator(Lowering *l, const Accumulator *accumulator) {
+    return with_rows_cut(l, load_dense(l, accumulator->kept_as, accumulator->slot), accumulator->tile->type);
+}
+
+void write_accumulator(Lowering *l, const Accumulator *accumulator, Val val) {
+    store_dense(l, with_rows_padded(l, val, accumulator->kept_as), accumulator->slot);
+}
+
 void load_accumulators(Lowering *l, Accumulators *accumulators) {
     for (Accumulator *each = accumulators->at; each < accumulators->at + accumulators->count; each++) {
-        const Type *type = each->tile->type;
-        each->slot = new_slot(l, dense_bytes(type), MAX_VECTOR_BYTES, type->scalable);
-        store_dense(l, read_memory(l, each->tile, NO_VAL), each->slot);
+        Val first = read_memory(l, each->tile, NO_VAL);
+        each->kept_as = kept_type(l, first);
+        each->slot = new_slot(l, dense_bytes(each->kept_as), MAX_VECTOR_BYTES, first.type->scalable);
+        write_accumulator(l, each, first);
     }
     accumulators->outer = l->accumulators;
     l->accumulators = accumulators;
@@ -179,12 +189,12 @@ void load_accumulators(Lowering *l, Accumulators *accumulators) {
 void store_accumulators(Lowering *l, const Accumulators *accumulators) {
     l->accumulators = accumulators->outer;
     for (const Accumulator *each = accumulators->at; each < accumulators->at + accumulators->count; each++)
-        write_memory(l, each->tile, load_dense(l, each->tile->type, each->slot));
+        write_memory(l, each->tile, read_accumulator(l, each));
 }
 
-const Address *accumulator_slot(const Lowering *l) {
+const Accumulator *accumulator_at_hand(const Lowering *l) {
     for (const Accumulators *all = l->accumulators; all; all = all->outer)
         for (const Accumulator *each = all->at; each < all->at + all->count; each++)
-            if (has_op(each, l->op)) return &each->slot;
+            if (has_op(each, l->op)) return each;
     return NULL;
 }

@@ -16,6 +16,7 @@ enum { MAX_ACCUMULATORS = 16 };
 typedef struct {
     const Tile *tile;
     Address slot;
+    const Type *kept_as; // there, perhaps with padded rows
     Array(const Op *) ops;
     bool is_read;
     bool is_always_written; // so that its memory is sure to be there, and to be the loop's to write
@@ -34,9 +35,11 @@ bool may_write_one_place(const Block *body);
 // NULL if there are none.
 Accumulators *find_accumulators(Lowering *l, const Rehearsal *rehearsal);
 
-// Between these two, accumulator_slot speaks for them.
+// Between these two, accumulator_at_hand speaks for them.
 void load_accumulators(Lowering *l, Accumulators *accumulators);
 void store_accumulators(Lowering *l, const Accumulators *accumulators);
 
-// Where the op at hand finds its tile; NULL if that is in memory.
-const Address *accumulator_slot(const Lowering *l);
+// The one that the op at hand reads or writes; NULL if its tile is in memory.
+const Accumulator *accumulator_at_hand(const Lowering *l);
+Val read_accumulator(Lowering *l, const Accumulator *accumulator);
+void write_accumulator(Lowering *l, const Accumulator *accumulator, Val val);

@@ -7,6 +7,7 @@
 //   any                                 lanes    one load for each
 #include "lower/memory/gather.h"
 
+#include "lir/analysis/facts.h"
 #include "lir/analysis/sums.h"
 #include "lower/memory/memref.h"
 #include "lower/memory/prefix.h"
@@ -170,9 +171,7 @@ typedef struct {
     LirAccess access;
 } ScatteredOperands;
 
-static ScatteredOperands operands_of(Lowering *l, const Scattered *lanes) {
-    const Tile *tile = lanes->tile;
-    Val offsets = element_offsets(l, lanes);
+static ScatteredOperands operands_of(Lowering *l, const Tile *tile, Val offsets) {
     ScatteredOperands operands = {.layout = tightest_layout(l, offsets.type)};
     operands.offsets = registers_of(l, offsets, operands.layout, EXTEND_SIGN);
     if (tile->type->scalable)
@@ -190,9 +189,9 @@ static bool suits_instructions(const Lowering *l, const Type *type) {
     return has_gathers(l, type) && (type->scalable || lane_count(type) > 1);
 }
 
-static Val gathered_with_instructions(Lowering *l, const Scattered *lanes, Val pass_through) {
-    const Type *type = lanes->tile->type;
-    ScatteredOperands o = operands_of(l, lanes);
+static Val gathered_at_offsets(Lowering *l, const Tile *tile, Val offsets) {
+    const Type *type = tile->type;
+    ScatteredOperands o = operands_of(l, tile, offsets);
     int count = register_count(type, o.layout);
     LirValue *loaded = NEW_ARRAY(l->arena, LirValue, count);
     for (int r = 0; r < count; r++) {
@@ -200,19 +199,37 @@ static Val gathered_with_instructions(Lowering *l, const Scattered *lanes, Val p
         loaded[r] = emit(l, inst);
     }
     const Type *integers = with_ints(l, type, width_of(type));
-    Val val = retyped(l, val_of_registers(l, integers, o.layout, loaded, EXTEND_NONE), type);
+    return retyped(l, val_of_registers(l, integers, o.layout, loaded, EXTEND_NONE), type);
+}
 
+static Val gathered_with_instructions(Lowering *l, const Scattered *lanes, Val pass_through) {
+    Val val = gathered_at_offsets(l, lanes->tile, element_offsets(l, lanes));
     uint64_t bits;
     bool passes_zeros = is_splat(l, pass_through, &bits) && !bits; // which the lanes that are off have already
     return passes_zeros ? val : with_pass_through(l, lanes->tile, val, pass_through);
 }
 
-static void scatter_with_instructions(Lowering *l, const Scattered *lanes, Val val) {
-    ScatteredOperands o = operands_of(l, lanes);
+static void scatter_at_offsets(Lowering *l, const Tile *tile, Val offsets, Val val) {
+    ScatteredOperands o = operands_of(l, tile, offsets);
     const LirValue *stored = registers_of(l, bits_of(l, val), o.layout, EXTEND_NONE);
     for (int r = 0; r < register_count(val.type, o.layout); r++)
         emit(l, (LirInst){LIR_SCATTER, o.layout.type, LIR_ARGS(stored[r], o.base, o.offsets[r], o.predicates[r]),
                           .access = o.access});
+}
+
+Val move_strided_row(Lowering *l, const Type *type, Val val, Address start, LirValue stride, Val mask) {
+    lower_remark(l, "gathers or scatters its lanes, as its scalable dimension is not contiguous in memory; make it so");
+    Tile *tile = new_tile(l, type, start);
+    tile->mask = mask;
+    LirValue apart = word_op(l, LIR_ASHR, stride, word(l, log2_floor((uint64_t)width_of(type) / 8)));
+    IntFacts lanes = lir_word_facts(l->builder.fn, dim_size(l, type, 0));
+    bool fit_32_bits = facts_fit(facts_mul(lir_word_facts(l->builder.fn, apart), lanes), 32, true);
+    const Type *offsets = with_ints(l, type, fit_32_bits && width_of(type) <= 32 ? 32 : 64);
+    Val steps = broadcast_val(l, resized(l, val_of_index(l, apart), offsets->element, EXTEND_NONE), offsets);
+    Val places = APPLY(l, LIR_MUL, iota(l, offsets), steps);
+    if (!val.type) return gathered_at_offsets(l, tile, places);
+    scatter_at_offsets(l, tile, places, val);
+    return NO_VAL;
 }
 
 // By lanes
@@ -270,7 +287,7 @@ void scatter(Lowering *l, Scattered lanes, Val val) {
     if (lanes.indices.type && lies_in_tiles(l, &lanes, &rows) && rows.step)
         scatter_by_rows(l, &lanes, rows, val);
     else if (lanes.indices.type && suits_instructions(l, val.type))
-        scatter_with_instructions(l, &lanes, val);
+        scatter_at_offsets(l, lanes.tile, element_offsets(l, &lanes), val);
     else
         move_by_lanes(l, &lanes, val, true);
 }

@@ -14,6 +14,9 @@ typedef struct {
 Val gather(Lowering *l, Scattered lanes, Val pass_through);
 void scatter(Lowering *l, Scattered lanes, Val val);
 
+// A scalable row whose lanes lie `stride` bytes apart. It stores `val` if there is one, and else loads.
+Val move_strided_row(Lowering *l, const Type *type, Val val, Address start, LirValue stride, Val mask);
+
 // table.c. A gather from a small memref, as a look-up in registers; NO_VAL if that cannot be or does not pay.
 // Lanes that are off are anything.
 Val gathered_from_table(Lowering *l, const Scattered *lanes);

@@ -42,6 +42,28 @@ void mask_tile(Lowering *l, Tile *tile, const Value *mask) {
     tile->mask = tile->mask.type ? APPLY(l, LIR_AND, tile->mask, lanes) : lanes;
 }
 
+void put_scalable_dim_last(Lowering *l, Tile *tile, int *along, int count) {
+    const Type *type = tile->type;
+    int dim = fixed_rank(type);
+    if (!type->scalable || dim == type->rank - 1 || !is_power_of_two(type->scalable)) return;
+    if (lies_in_rows(l, type, tile->strides) && !(bounded_dims(l, tile) >> (dim + 1))) return;
+
+    int64_t order[MAX_RANK];
+    LirValue stride = tile->strides[dim];
+    LirValue bound = tile->bounds[dim];
+    for (int d = 0; d < type->rank - 1; d++) {
+        order[d] = d + (d >= dim);
+        tile->strides[d] = tile->strides[order[d]];
+        tile->bounds[d] = tile->bounds[order[d]];
+    }
+    order[type->rank - 1] = dim;
+    tile->strides[type->rank - 1] = stride;
+    tile->bounds[type->rank - 1] = bound;
+    tile->type = vector_permuted(l->ctx, type, (Ints){order, type->rank});
+    if (tile->mask.type) tile->mask = transposed(l, tile->mask, (Ints){order, type->rank});
+    for (int i = 0; i < count; i++) along[i] = along[i] == dim ? type->rank - 1 : along[i] - (along[i] > dim);
+}
+
 uint64_t bounded_dims(Lowering *l, const Tile *tile) {
     uint64_t dims = 0;
     for (int d = 0; d < tile_rank(tile); d++)
@@ -150,8 +172,8 @@ static void end_access(Lowering *l, TileAccess access) {
 }
 
 Val read_tile(Lowering *l, const Tile *tile, Val padding) {
-    const Address *slot = accumulator_slot(l);
-    if (slot) return padded(l, tile, load_dense(l, tile->type, *slot), padding, bounded_dims(l, tile));
+    const Accumulator *accumulator = accumulator_at_hand(l);
+    if (accumulator) return padded(l, tile, read_accumulator(l, accumulator), padding, bounded_dims(l, tile));
     TileAccess access = begin_access(l, tile, false);
     Val val = read_memory(l, tile, padding);
     end_access(l, access);
@@ -159,9 +181,9 @@ Val read_tile(Lowering *l, const Tile *tile, Val padding) {
 }
 
 void write_tile(Lowering *l, const Tile *tile, Val val) {
-    const Address *slot = accumulator_slot(l);
-    if (slot) {
-        store_dense(l, val, *slot);
+    const Accumulator *accumulator = accumulator_at_hand(l);
+    if (accumulator) {
+        write_accumulator(l, accumulator, val);
         return;
     }
     TileAccess access = begin_access(l, tile, true);

@@ -30,6 +30,10 @@ void bound_tile(Lowering *l, Tile *tile, int dim, LirValue bound);
 // A mask of the tile's shape. One that was made from bounds only tightens the tile's.
 void mask_tile(Lowering *l, Tile *tile, const Value *mask);
 
+// Reorders the tile so, unless its rows are plain runs of memory as they are. `along` names some of its dimensions,
+// and goes on doing so.
+void put_scalable_dim_last(Lowering *l, Tile *tile, int *along, int count);
+
 // For the op at hand. Lanes that are left out are those of `padding`, which may be a scalar, or NO_VAL for anything.
 Val read_tile(Lowering *l, const Tile *tile, Val padding);
 void write_tile(Lowering *l, const Tile *tile, Val val);

@@ -7,6 +7,7 @@
 #include "lower/memory/prefix.h"
 
 #include "lir/analysis/sums.h"
+#include "lower/memory/gather.h"
 #include "lower/values/masks.h"
 #include "lower/values/registers.h"
 
@@ -175,17 +176,24 @@ static void move_fixed_rows(Lowering *l, Prefixes rows, bool is_store) {
     }
 }
 
+// Stores `val`, or if that has no type, loads.
+static Val move_scalable_row(Lowering *l, const Type *type, Val val, Address address, const LirValue *strides,
+                             Val mask) {
+    if (!lies_in_rows(l, type, strides)) return move_strided_row(l, type, val, address, strides[0], mask);
+    if (!val.type) return load_strided(l, type, address, strides, mask);
+    store_strided(l, val, address, strides, mask);
+    return NO_VAL;
+}
+
 static void move_scalable_rows(Lowering *l, Prefixes rows, bool is_store) {
     const Type *type = rows.vals->type;
     Val leading = rows.bounds ? mask_below(l, with_ints(l, type, 1), rows.bounds) : NO_VAL;
     for (int row = 0; row < rows.count; row++) {
         Val val = rows.vals[row];
         Val mask = rows.masks ? rows.masks[row] : leading;
-        if (is_store) {
-            store_strided(l, val, rows.addresses[row], rows.strides, mask);
-            continue;
-        }
-        Val loaded = repacked(l, load_strided(l, type, rows.addresses[row], rows.strides, mask), val.per_register);
+        Val loaded = move_scalable_row(l, type, is_store ? val : NO_VAL, rows.addresses[row], rows.strides, mask);
+        if (is_store) continue;
+        loaded = repacked(l, loaded, val.per_register);
         memcpy(val.registers, loaded.registers, (size_t)register_count(type, own_layout(val)) * sizeof(LirValue));
     }
 }

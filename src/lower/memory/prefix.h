@@ -3,7 +3,7 @@
 
 #include "lower/memory/access.h"
 
-// A fixed row has one dimension. A scalable one starts with its scalable dimension, and has no gaps.
+// A fixed row has one dimension. A scalable one starts with its scalable dimension; if it has others, it has no gaps.
 typedef struct {
     int count;
     Val *vals; // of one type. A read fills their lanes or registers

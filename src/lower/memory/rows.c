@@ -45,12 +45,13 @@ static bool moves_plainly(Lowering *l, const TileRows *rows) {
     const Tile *tile = rows->tile;
     if (!is_whole(rows)) return false;
     bool has_gaps = rows->count == 1 || tile->strides[rows->outer_rank - 1] != word(l, dense_bytes(rows->type));
-    return tile->type->scalable || rows->count > MAX_REGISTERS || !has_gaps ||
-           !ends_awkwardly(l, rows->type, tile->start);
+    if (tile->type->scalable) return lies_in_rows(l, tile->type, tile->strides);
+    return rows->count > MAX_REGISTERS || !has_gaps || !ends_awkwardly(l, rows->type, tile->start);
 }
 
 bool can_move_by_rows(Lowering *l, const Tile *tile) {
-    if (tile->type->scalable) return lies_in_rows(l, tile->type, tile->strides);
+    if (tile->type->scalable)
+        return fixed_rank(tile->type) == tile->type->rank - 1 || lies_in_rows(l, tile->type, tile->strides);
     if (!bounded_dims(l, tile) && !tile->mask.type) return true;
     if (l->target->needs_alignment) return false;
     TileRows rows = rows_of(l, tile);

@@ -127,6 +127,7 @@ static bool transfer(Lowering *l, Access access) {
     require_unpadded(l, access);
     int along[MAX_RANK];
     Tile *tile = transfer_tile(l, access, along);
+    put_scalable_dim_last(l, tile, along, access.type->rank);
     if (is_write) {
         int inverse[MAX_RANK];
         for (int d = 0; d < access.type->rank; d++) inverse[along[d]] = d;

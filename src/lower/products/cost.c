@@ -2,6 +2,7 @@
 // The unit is an eighth of the time that one pipe takes for one simple instruction.
 #include "lower/products/product.h"
 #include "lower/values/registers.h"
+#include "lower/values/whole_rows.h"
 
 enum {
     SIMPLE = 8,
@@ -30,7 +31,7 @@ static bool is_widening(const LirInst *inst) { return inst->op == LIR_SWIDEN || 
 // Whether selection makes an operand part of its user: a repeated lane, a widening or a multiplication.
 static bool is_absorbed(const LirFunction *fn, const LirInst *user, const LirInst *operand) {
     if (user->type.form == FORM_SCALABLE || user->op == LIR_LANES || lir_op_is(user->op, LIR_MAKES_TILE)) return false;
-    if (user->op == LIR_MUL && is_widening(operand)) return true;
+    if ((user->op == LIR_MUL || user->op == LIR_ADD) && is_widening(operand)) return true;
     if (user->op == LIR_ADD || user->op == LIR_FADD) return operand->op == LIR_LANES && operand->count <= 2;
     return repeats_one_lane(fn, operand, lane_bytes(is_widening(user) ? user->from : user->type.lane));
 }
@@ -80,6 +81,7 @@ static int64_t cost_of_registers(CostCount *count, LirValues registers) {
 
 static LirValues resting_registers(Lowering *l, Val val) {
     if (!val.type) return (LirValues){0};
+    val = with_rows_padded(l, val, kept_type(l, val));
     Layout layout = resting_layout(l, val.type);
     return (LirValues){registers_of(l, val, layout, EXTEND_NONE), register_count(val.type, layout)};
 }

@@ -2,6 +2,7 @@
 //
 //   in fours    sdot                          acc[0] += a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
 //   in pairs    smull, and then sadalp        on a CPU without dot products
+//   singly      smull, and then saddw         where no two lie side by side
 #include "lower/products/product.h"
 #include "lower/values/compute.h"
 #include "lower/values/origins.h"
@@ -15,7 +16,7 @@ static Layout layout_of_sums(const Lowering *l, bool is_scalable) {
 // Factors that have a bit to spare count as whichever suits the other.
 ByteFactors factors_as_bytes(Lowering *l, const SumOfProducts *p) {
     ByteFactors bytes = {0};
-    if (!is_integer(p->element, 32) || p->kind != COMBINE_ADD || p->mask.val.type || !p->reductions) return bytes;
+    if (!is_integer(p->element, 32) || p->kind != COMBINE_ADD || p->mask.val.type || !p->acc.val.type) return bytes;
     IntFacts facts[] = {facts_about(l, p->factors[0].val), facts_about(l, p->factors[1].val)};
     bool are_unsigned = facts_fit(facts[0], 8, false) && facts_fit(facts[1], 8, false);
     bytes.fit = true;
@@ -64,16 +65,18 @@ static Val accumulate(Lowering *l, LirOp op, Val acc, Vals operands) {
 }
 
 // The product of two bytes always fits in 16 bits.
-static Val add_pairs(Lowering *l, ByteFactors bytes, Val a, Val b, Val acc) {
+static Val add_narrow_products(Lowering *l, ByteFactors bytes, int group, Val a, Val b, Val acc) {
     const Type *halves = with_ints(l, a.type, 16);
     a = resized(l, a, halves, bytes.is_signed[0] ? EXTEND_SIGN : EXTEND_ZERO);
     b = resized(l, b, halves, bytes.is_signed[1] ? EXTEND_SIGN : EXTEND_ZERO);
     bool has_sign = bytes.is_signed[0] || bytes.is_signed[1];
-    return accumulate(l, has_sign ? LIR_SADD_PAIRS : LIR_UADD_PAIRS, acc, VALS(APPLY(l, LIR_MUL, a, b)));
+    Val products = APPLY(l, LIR_MUL, a, b);
+    if (group == 2) return accumulate(l, has_sign ? LIR_SADD_PAIRS : LIR_UADD_PAIRS, acc, VALS(products));
+    return APPLY(l, LIR_ADD, acc, resized(l, products, acc.type, has_sign ? EXTEND_SIGN : EXTEND_ZERO));
 }
 
 Val add_dots(Lowering *l, ByteFactors bytes, int group, Val a, Val b, Val acc) {
-    if (group == 2) return add_pairs(l, bytes, a, b, acc);
+    if (group < 4) return add_narrow_products(l, bytes, group, a, b, acc);
     if (bytes.is_signed[0] == bytes.is_signed[1])
         return accumulate(l, bytes.is_signed[0] ? LIR_SDOT : LIR_UDOT, acc, VALS(a, b));
 

@@ -20,6 +20,8 @@ static const ProductWay ways[] = {
     {"dot products along its rows", 4, .steps = {4, .is_deep = true}},
     {"widening multiplications and pairwise additions", 2, .steps = {2, .is_deep = true}},
     {"multiply-adds by lane", 1, .steps = {1}},
+    {"multiply-adds by lane, on padded rows", 1, .steps = {1, .pads_rows = true}},
+    {"narrow multiplications and widening additions", 1, .steps = {1, .is_narrow = true}},
     {"multiply-adds along its rows", 1, .steps = {1, .is_deep = true}},
 };
 
@@ -31,7 +33,8 @@ static int64_t product_count(const SumOfProducts *p) {
 
 static bool applies(Lowering *l, const SumOfProducts *p, ByteFactors bytes, const ProductWay *way) {
     if (way->uses_matrices) return can_use_matrices(l, p, bytes);
-    return (way->steps.group == 1 || bytes.fit) && can_go_by_steps(l, p, way->steps);
+    bool needs_bytes = way->steps.group > 1 || way->steps.is_narrow;
+    return (bytes.fit || !needs_bytes) && can_go_by_steps(l, p, way->steps);
 }
 
 // The cost of its arithmetic alone, if no lane is wasted.
@@ -50,6 +53,22 @@ static bool is_carried(const Lowering *l, const SumOfProducts *p) {
     return maker->op == LIR_LOAD && l->accumulators && lir_inst(fn, maker->args[0])->op == LIR_SLOT;
 }
 
+// The instructions of `first` and after that multiply matrices are counted, and named as the rewrites name them.
+static void remark_on_way(Lowering *l, const ProductWay *way, LirValue first, LirValue end) {
+    const LirFunction *fn = l->builder.fn;
+    int count = 0;
+    LirOp op = 0;
+    for (LirValue value = first; value < end; value++) {
+        if (!lir_op_is(lir_inst(fn, value)->op, LIR_MAKES_TILE)) continue;
+        op = lir_inst(fn, value)->op;
+        count++;
+    }
+    if (count)
+        lower_remark(l, "becomes %d %s", count, lir_op_info(fn, op).name);
+    else if (way->products > 1)
+        lower_remark(l, "becomes %s", way->name);
+}
+
 static Factor in_cheapest_way(Lowering *l, const SumOfProducts *p) {
     ByteFactors bytes = factors_as_bytes(l, p);
     const ProductWay *possible[COUNT_OF(ways)];
@@ -61,19 +80,26 @@ static Factor in_cheapest_way(Lowering *l, const SumOfProducts *p) {
     LirValue first = l->builder.fn->insts.count;
     const ProductWay *best = NULL;
     Factor result = {0};
+    LirValue best_first = 0;
+    LirValue best_end = 0;
     int64_t lowest = INT64_MAX;
     for (int i = 0; i < count; i++) {
         const ProductWay *way = possible[i];
         if (least_cost(l, p, way) >= lowest) continue;
+        LirValue start = l->builder.fn->insts.count;
         Outcome outcome = way->uses_matrices ? use_matrices(l, p, bytes) : go_by_steps(l, p, bytes, way->steps);
         int64_t cost = count > 1 ? cost_of(l, outcome, first, is_carried(l, p)) : 0;
         if (cost >= lowest) continue;
         best = way;
         result = outcome.result;
+        best_first = start;
+        best_end = l->builder.fn->insts.count;
         lowest = cost;
     }
     assert(best);
-    if (best->products > 1) lower_remark(l, "becomes %s", best->name);
+    remark_on_way(l, best, best_first, best_end);
+    if (!bytes.fit && p->reductions && is_integer(p->element, 32) && has_dots(l, p, 4))
+        lower_remark(l, "multiplies lanes of 32 bits; dot products need factors that are seen to have 8 bits or fewer");
     return result;
 }
 

@@ -111,8 +111,10 @@ Val add_dots(Lowering *l, ByteFactors bytes, int group, Val a, Val b, Val acc);
 // steps.c
 
 typedef struct {
-    int group;    // products that one instruction adds to a lane
-    bool is_deep; // registers run along a reduction loop, and their lanes are added up at the end
+    int group;      // products that one instruction adds to a lane
+    bool is_deep;   // registers run along a reduction loop, and their lanes are added up at the end
+    bool pads_rows; // of the result, to whole registers
+    bool is_narrow; // bytes are multiplied in 16 bits, and the products widened as they are added
 } StepWay;
 bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way);
 Outcome go_by_steps(Lowering *l, const SumOfProducts *given, ByteFactors bytes, StepWay way);

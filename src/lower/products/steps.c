@@ -9,6 +9,7 @@
 #include "lower/products/product.h"
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
+#include "lower/values/whole_rows.h"
 
 typedef struct {
     SumOfProducts whole;
@@ -44,8 +45,16 @@ static bool fills_scalable_sums(const SumOfProducts *p, int group) {
     return p->sizes[loop] % (is_reduction(p, loop) ? 4 * group : 4) == 0;
 }
 
+// The length of the result's rows when they are padded; 0 if they need not be.
+static int64_t padded_row(Lowering *l, const SumOfProducts *p) {
+    const Type *type = type_along(l, p, &p->results, p->element);
+    return with_whole_rows(l, type) == type ? 0 : last_dim_size(with_whole_rows(l, type));
+}
+
 bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way) {
     int loop = best_reduction_loop(p);
+    if (way.is_narrow) return !p->scalable && l->target->has_integer_vectors && result_lanes(p) > 1;
+    if (way.pads_rows) return padded_row(l, p);
     if (way.group > 1) {
         bool both_run_along = runs_along(&p->factors[0], loop) && runs_along(&p->factors[1], loop);
         if (!both_run_along || !has_dots(l, p, way.group)) return false;
@@ -78,7 +87,10 @@ static void prepare_factors(Lowering *l, StepPlan *plan, ByteFactors bytes) {
     SumOfProducts *p = &plan->whole;
     for (int side = 0; side < 2; side++) {
         Factor *factor = &p->factors[side];
-        if (plan->way.group > 1) {
+        if (plan->way.is_narrow) {
+            factor->val = dot_bytes(l, p, bytes, 1, side);
+            *factor = in_step_order(l, plan, *factor);
+        } else if (plan->way.group > 1) {
             factor->val = dot_bytes(l, p, bytes, plan->way.group, side);
             *factor = resized_along(l, p, *factor, plan->inner, p->sizes[plan->inner], 0);
         } else {
@@ -122,15 +134,31 @@ static Val take_steps(Lowering *l, const StepPlan *plan, ByteFactors bytes, Val 
     do {
         Val a = factor_along(l, &plan->step, &p->factors[0], &plan->loops, place);
         Val b = factor_along(l, &plan->step, &p->factors[1], &plan->loops, place);
-        Val next = plan->way.group > 1 ? add_dots(l, bytes, plan->way.group, a, b, sums)
-                                       : multiply_add(l, p->kind, a, b, sums);
+        bool takes_bytes = plan->way.group > 1 || plan->way.is_narrow;
+        Val next = takes_bytes ? add_dots(l, bytes, plan->way.group, a, b, sums) : multiply_add(l, p->kind, a, b, sums);
         if (p->mask.val.type) next = chosen(l, factor_along(l, &plan->step, &p->mask, &plan->loops, place), next, sums);
         sums = next;
     } while (next_step(plan, place));
     return sums;
 }
 
+static Outcome go_by_padded_rows(Lowering *l, const SumOfProducts *given) {
+    SumOfProducts *p = COPY_ARRAY(l->arena, SumOfProducts, given, 1);
+    int loop = p->results.at[p->results.count - 1];
+    p->sizes[loop] = padded_row(l, given);
+    Factor *operands[] = {&p->factors[0], &p->factors[1], &p->acc, &p->mask};
+    for (int i = 0; i < COUNT_OF(operands); i++) {
+        if (!runs_along(operands[i], loop)) continue;
+        const Type *type = with_dim_size(l->ctx, operands[i]->val.type, dim_of(operands[i], loop), p->sizes[loop]);
+        operands[i]->val = with_rows_padded(l, operands[i]->val, type);
+    }
+    Outcome outcome = go_by_steps(l, p, (ByteFactors){0}, (StepWay){1});
+    outcome.result.val = with_rows_cut(l, outcome.result.val, type_along(l, given, &given->results, given->element));
+    return outcome;
+}
+
 Outcome go_by_steps(Lowering *l, const SumOfProducts *given, ByteFactors bytes, StepWay way) {
+    if (way.pads_rows) return go_by_padded_rows(l, given);
     StepPlan *plan = plan_steps(l, given, way);
     prepare_factors(l, plan, bytes);
     LoopList results = scalable_last(given, given->results);

@@ -91,8 +91,17 @@ Val narrowed(Lowering *l, LirOp op, Val val, const Type *type) {
     return val_of_registers(l, type, to, results, EXTEND_NONE);
 }
 
+static bool lies_in_order(Val val) {
+    for (int i = 0; i < lane_count(val.type); i++)
+        if (val.lanes[i].at % 64 != i * width_of(val.type) % 64) return false;
+    return true;
+}
+
+// As a shuffle with zeros, it is one with any move before it. As an instruction, its lanes can be repeated for nothing.
 static Val bf16_to_f32(Lowering *l, Val val) {
     const Type *type = with_floats(l, val.type, FLOAT_F32);
+    Val widened = !type->scalable && lies_in_order(val) ? step_floats(l, val, type) : NO_VAL;
+    if (widened.type) return widened;
     Val bits = bits_of(l, val);
     if (!type->scalable) return recut_lanes(l, interleaved(l, constant_val(l, bits.type, 0), bits), type);
     return retyped(l, apply_constant(l, LIR_SHL, resized(l, bits, with_ints(l, type, 32), EXTEND_NONE), 16), type);

@@ -179,7 +179,10 @@ Val settled(Lowering *l, Val val) {
     int width = width_of(val.type);
     if (val.type->scalable || width < 16 || !l->target->has_integer_vectors) return val;
     Lanes lanes = copy_lanes(l, val);
-    extend_lanes(l, lanes, container_of(width) / 2, lanes.count > 1);
+    int half = container_of(width) / 2;
+    extend_lanes(l, lanes, half, lanes.count > 1);
+    for (int i = 0; i < lanes.count; i++) // a scalar is extended all the way at once
+        if (val.lanes[i].width < half && lanes.at[i].value) lanes.at[i].width = (uint8_t)half;
     return (Val){val.type, .lanes = lanes.at};
 }
 

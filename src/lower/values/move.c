@@ -49,7 +49,9 @@ static bool repeats_in_rows(const Type *source, const Type *type, const int *alo
     return !source->scalable;
 }
 
+// Several integers are extended together in their vector, rather than each in a general register.
 static Val splat_rows(Lowering *l, Val source, const Type *type, const int *places) {
+    if (lane_count(source.type) > 1 && !has_bools(type)) source = recut_lanes(l, source, source.type);
     Layout layout = tightest_layout(l, type);
     int count = register_count(type, layout);
     int per_row = count / fixed_count(type);

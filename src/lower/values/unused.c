@@ -199,7 +199,7 @@ static bool are_results_unused(const Op *op, LaneLimit limit, int dim) {
 
 LirValue used_length(Lowering *l, int dim) {
     LirValue length = dim_size(l, result_type(l), dim);
-    const Op *read = read_behind(l->op);
+    const Op *read = l->stand_ins ? NULL : read_behind(l->op);
     if (!read || with_element(l->ctx, read->results[0].type, result_type(l)->element) != result_type(l)) return length;
 
     LaneLimit limits[3];

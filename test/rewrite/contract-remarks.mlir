@@ -1,4 +1,5 @@
-// With both Arm flags, in either order, each contraction gets one remark.// RUN: vrw-opt %s --remarks --verify-diagnostics --enable-arm-i8mm --enable-arm-bf16 -o /dev/null
+// With both Arm flags, in either order, each contraction gets one remark.
+// RUN: vrw-opt %s --remarks --verify-diagnostics --enable-arm-i8mm --enable-arm-bf16 -o /dev/null
 // RUN: vrw-opt %s --remarks --verify-diagnostics --enable-arm-bf16 --enable-arm-i8mm --emit=aarch64 -o /dev/null
 // RUN: vrw-opt %s --remarks --verify-diagnostics --transform-interpreter -o /dev/null
 

@@ -178,7 +178,7 @@ CASES = [
     ("ext(a)", "f16 f32 8xf16 4xf32 [4]xf16"),
     ("trunc(a)", "f32 f64 8xf32 4xf64 [4]xf32"),
     ("cast('truncf', a, 'bf16')", "f32 8xf32"),
-    ("cast('extf', a, 'f32')", "8xbf16"),
+    ("cast('extf', cast('truncf', a, 'bf16'), 'f32')", "8xf32"),
     *((f"to_float('{op}', a)", "i32 i64 8xi16 4xi32 [4]xi32") for op in ("sitofp", "uitofp")),
     ("to_float('sitofp', shrsi(shli(muli(a, b), 5), 3))", "4xi32 -sshr"),
     ("to_float('sitofp', shrsi(a, 3))", "4xi32 +sshr"),

@@ -66,7 +66,7 @@ void check_aarch64_target(VrwCompiler *c, const char *triple) {
 
 void check_aarch64_features(VrwCompiler *c, const char *list) { with_list(c, 0, list); }
 void check_aarch64_cpu(VrwCompiler *c, const char *name) { features_of_cpu(c, "CPU", name); }
-void check_aarch64_options(VrwCompiler *c) { c->announced_features |= chosen_features(c) & FEATURE_I8MM; }
+void check_aarch64_options(VrwCompiler *c) { chosen_features(c); }
 
 static FeatureChoice feature_choice(VrwCompiler *c) {
     const A64Cpu *cpu = find_cpu(c, "AArch64 CPU", chosen_cpu(c));

@@ -97,7 +97,7 @@ Vals enter(Lowering *l, Label *label) {
         l->builder.block = only.block;
     } else {
         l->builder.block = lir_new_block(fn);
-        fn->blocks.at[only.block].edges[only.edge].target = l->builder.block;
+        fn->blocks.at[only.block].edges[only.edge] = (LirEdge){l->builder.block};
     }
     return only.vals;
 }

@@ -54,7 +54,7 @@ static int64_t padded_row(Lowering *l, const SumOfProducts *p) {
 bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way) {
     int loop = best_reduction_loop(p);
     if (way.is_narrow) return !p->scalable && l->target->has_integer_vectors && result_lanes(p) > 1;
-    if (way.pads_rows) return padded_row(l, p);
+    if (way.pads_rows) return !p->scalable && padded_row(l, p);
     if (way.group > 1) {
         bool both_run_along = runs_along(&p->factors[0], loop) && runs_along(&p->factors[1], loop);
         if (!both_run_along || !has_dots(l, p, way.group)) return false;

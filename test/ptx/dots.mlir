@@ -49,6 +49,34 @@ func.func @nibbles(%word: i32, %wide: i64, %start: i32) -> i32 {
   return %sum : i32
 }
 
+// A word of weights that comes from two halves is put together once, for both of its nibbles.
+// CHECK-LABEL: ) from_halves(
+// CHECK: prmt
+// CHECK-NOT: prmt
+// CHECK: dp4a
+// CHECK-NOT: prmt
+// CHECK: dp4a
+// CHECK-NOT: prmt
+// CHECK: ret;
+func.func @from_halves(%first: i16, %second: i16, %word: i32) -> i32 {
+  %fifteen = arith.constant dense<15> : vector<4xi8>
+  %four = arith.constant dense<4> : vector<4xi8>
+  %halves = vector.from_elements %first, %second : vector<2xi16>
+  %packed = vector.bitcast %halves : vector<2xi16> to vector<4xi8>
+  %low = arith.andi %packed, %fifteen : vector<4xi8>
+  %high = arith.shrui %packed, %four : vector<4xi8>
+  %one = vector.broadcast %word : i32 to vector<1xi32>
+  %bytes = vector.bitcast %one : vector<1xi32> to vector<4xi8>
+  %x = arith.extsi %bytes : vector<4xi8> to vector<4xi32>
+  %w0 = arith.extui %low : vector<4xi8> to vector<4xi32>
+  %w1 = arith.extui %high : vector<4xi8> to vector<4xi32>
+  %p0 = arith.muli %w0, %x : vector<4xi32>
+  %p1 = arith.muli %w1, %x : vector<4xi32>
+  %half = vector.reduction <add>, %p0 : vector<4xi32> into i32
+  %sum = vector.reduction <add>, %p1, %half : vector<4xi32> into i32
+  return %sum : i32
+}
+
 // Fields of three bits, some of which lie across two bytes.
 func.func @across_bytes(%word: i32) -> i32 {
   %up = arith.constant dense<[29, 26, 23, 20, 17, 14, 11, 8]> : vector<8xi32>
@@ -76,5 +104,12 @@ func.func @main() {
   // VALUES: -6
   %3 = call @across_bytes(%word) : (i32) -> i32
   vector.print %3 : i32
+  // (1 + 2) * 1 + (3 + 4) * 2 + (5 + 6) * 3 + (7 + 15) * -1
+  // VALUES: 28
+  %first_half = arith.constant 0x4321 : i16
+  %second_half = arith.constant 0xf765 : i16
+  %factors = arith.constant 0xff030201 : i32
+  %of_halves = call @from_halves(%first_half, %second_half, %factors) : (i16, i16, i32) -> i32
+  vector.print %of_halves : i32
   return
 }

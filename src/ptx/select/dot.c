@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Array(PtxTerm) terms;
+    LirList dots;   // old dot products whose factors stay together
     LirList others; // old values
 } PtxSum;
 
@@ -73,12 +74,27 @@ static void add_leaf(const PtxSelector *s, PtxSum *sum, LirValue old) {
         array_push(s->old->arena, &sum->others, old);
 }
 
-static void add_products_of_dot(const PtxSelector *s, PtxSum *sum, const LirInst *dot) {
+// Narrow factors without a sign that lie alike in their bytes need only a shift and a mask as they are, even if their
+// word was put together from narrower loads.
+static bool are_well_grouped(const PtxTerm *terms) {
+    for (int i = 0; i < GROUP; i++) {
+        PtxField a = terms[i].a;
+        if (a.width == 8 || a.is_signed || a.at % 8 != terms[0].a.at % 8) return false;
+    }
+    return true;
+}
+
+static void add_dot(const PtxSelector *s, PtxSum *sum, LirValue old) {
+    const LirInst *dot = old_inst(s, old);
+    int first = sum->terms.count;
     for (int i = 0; i < GROUP; i++) {
         PtxField a = {dot->args[1], 8 * i, 8, .is_signed = dot->op == LIR_SDOT};
         PtxField b = {dot->args[2], 8 * i, 8, .is_signed = dot->op != LIR_UDOT};
         add_term(s, sum, ptx_traced_field(s, a), ptx_traced_field(s, b), true);
     }
+    if (!are_well_grouped(&sum->terms.at[first])) return;
+    sum->terms.count = first;
+    array_push(s->old->arena, &sum->dots, old);
 }
 
 static PtxSum take_apart(const PtxSelector *s, LirValue root) {
@@ -94,7 +110,7 @@ static PtxSum take_apart(const PtxSelector *s, LirValue root) {
         const LirInst *inst = old_inst(s, old);
         array_push(s->old->arena, &pending, inst->args[0]);
         if (is_dot(inst))
-            add_products_of_dot(s, &sum, inst);
+            add_dot(s, &sum, old);
         else
             array_push(s->old->arena, &pending, inst->args[1]);
     }
@@ -184,7 +200,14 @@ static LirValue add_groups(PtxSelector *s, LirValue total, const PtxTerm *terms,
     return ptx_word_op(s, LIR_ADD, total, lowered);
 }
 
+static bool is_zero(const PtxSelector *s, PtxField field) {
+    IntFacts facts = ptx_facts_of(s, field);
+    return facts.low == 0 && facts.high == 0;
+}
+
+// Lowering fills up its last dot product with zeros.
 static LirValue add_alone(PtxSelector *s, LirValue total, const PtxTerm *term) {
+    if (is_zero(s, term->a) || (is_product(term) && is_zero(s, term->b))) return total;
     LirValue a = ptx_extract(s, term->a);
     LirValue b = is_product(term) ? ptx_extract(s, term->b) : ptx_word(s, 1);
     return ptx_emit(s, (LirInst){PTX_MAD, LIR_I32, LIR_ARGS(a, b, total)});
@@ -198,13 +221,20 @@ static LirValue add_up(PtxSelector *s, LirList old_values) {
     return total;
 }
 
+static LirValue add_as_it_was(PtxSelector *s, LirValue total, const LirInst *dot) {
+    LirValue a = ptx_operand(s, dot, 1);
+    LirValue b = ptx_operand(s, dot, 2);
+    return ptx_emit(s, (LirInst){dot->op, LIR_I32, LIR_ARGS(total, a, b)});
+}
+
 LirValue ptx_select_dot(PtxSelector *s, LirValue old) {
     if (!is_sum(old_inst(s, old)) || is_inner(s, old)) return 0;
     PtxSum sum = take_apart(s, old);
-    if (sum.terms.count < GROUP) return 0;
-    qsort(sum.terms.at, (size_t)sum.terms.count, sizeof(PtxTerm), compare_terms);
+    if (sum.terms.count < GROUP && !sum.dots.count) return 0;
+    if (sum.terms.count) qsort(sum.terms.at, (size_t)sum.terms.count, sizeof(PtxTerm), compare_terms);
 
     LirValue total = add_up(s, sum.others);
+    for (int i = 0; i < sum.dots.count; i++) total = add_as_it_was(s, total, old_inst(s, sum.dots.at[i]));
     int done = 0;
     while (done < sum.terms.count) {
         const PtxTerm *next = &sum.terms.at[done];

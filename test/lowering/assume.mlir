@@ -3,9 +3,12 @@
 // RUN: vrw-opt %s --emit=aarch64 | FileCheck %s
 // RUN: same-as-interpreter %s
 
-// The loop has no partial tile, so nothing but whole registers is loaded.
+// The loop has no guard and no partial tile, so its own is the only branch. The call keeps it from being unrolled.
 // CHECK-LABEL: whole_tiles:
-// CHECK-NOT:   {{ld1|ldr [bhsdwx]}}
+// CHECK-NOT:   {{b\.|cbn?z|tbn?z}}
+// CHECK:       {{^}}.L
+// CHECK:       b.
+// CHECK-NOT:   {{b\.|cbn?z|tbn?z}}
 // CHECK:       .cfi_endproc
 func.func @whole_tiles(%m: memref<?xi32>) -> vector<4xi32> {
   %c0 = arith.constant 0 : index

@@ -1,8 +1,8 @@
 // What is known of the result of each opcode that is not plain arithmetic on two integers.
 //
 //   %b:v.i16 = uwiden %a:v.i8     Every lane of %b is from 0 to 255, or less if that is known of %a.
-#include "dialect/nvgpu.h"
 #include "lir/analysis/facts.h"
+#include "dialect/nvgpu.h"
 #include "lir/rules/rules.h"
 
 // The architecture's limit: 2048 bits.
@@ -79,6 +79,19 @@ LirLaneFacts facts_of_widen(const LirFunction *fn, const LirInst *inst) {
 LirLaneFacts facts_of_moved_lanes(const LirFunction *fn, const LirInst *inst) {
     IntFacts first = lir_facts_of_all(fn, inst->args[0], inst->type);
     return in_every_lane(facts_either(first, lir_facts_of_all(fn, inst->args[inst->count - 1], inst->type)));
+}
+
+// Of a dot product or an MMLA of bytes: each lane of the accumulator gains four or eight products.
+LirLaneFacts facts_of_products(const LirFunction *fn, const LirInst *inst) {
+    LirType bytes = LIR_TYPE(inst->type.form, inst->type.form == FORM_SCALAR ? LANE_I32 : LANE_I8);
+    if (inst->from != LANE_I8 || bytes.lane != LANE_I8) return in_every_lane(facts_any(width_of(inst)));
+    bool first_has_sign = inst->op == LIR_SDOT || inst->op == LIR_SMMLA;
+    bool second_has_sign = inst->op != LIR_UDOT && inst->op != LIR_UMMLA;
+    IntFacts first = facts_extended(lir_facts_of_all(fn, inst->args[1], bytes), 32, first_has_sign);
+    IntFacts second = facts_extended(lir_facts_of_all(fn, inst->args[2], bytes), 32, second_has_sign);
+    IntFacts sum = facts_mul(first, second);
+    for (int count = lir_op_is(inst->op, LIR_MAKES_TILE) ? 8 : 4; count > 1; count /= 2) sum = facts_add(sum, sum);
+    return in_every_lane(facts_add(lir_facts_of_all(fn, inst->args[0], inst->type), sum));
 }
 
 LirLaneFacts facts_of_splat(const LirFunction *fn, const LirInst *inst) {

@@ -14,7 +14,8 @@ LirFold fold_widen, fold_while, fold_zip, fold_repeat, fold_splat;
 
 // facts.c
 LirFactsRule facts_as_promised, facts_of_field, facts_of_abs, facts_of_count, facts_of_compare, facts_of_select,
-    facts_of_widen, facts_of_moved_lanes, facts_of_splat, facts_of_vscale, facts_of_iota, facts_of_grid;
+    facts_of_widen, facts_of_moved_lanes, facts_of_splat, facts_of_products, facts_of_vscale, facts_of_iota,
+    facts_of_grid;
 
 // needs.c
 LirNeeds needs_of_lanes, needs_of_zip, needs_of_unzip, needs_of_mmla, needs_of_halves, needs_of_widening,

@@ -90,25 +90,36 @@ static Vals lower_trips(Lowering *l, const Trips *trips, Vals carried) {
     return end_loop(l, &loop, lower_one_of(l, trips, loop.index, loop.carried));
 }
 
-static Vals lower_split(Lowering *l, const Trips *all, const TileEdges *edges, Vals carried) {
-    Bounds bounds = all->loop.bounds;
-    Trips whole = *all;
-    whole.whole = edges;
-    LirValue end = whole.loop.bounds.upper = end_of_whole_trips(l, edges, bounds);
-    carried = lower_trips(l, &whole, carried);
-
-    // The rest start at the first value of the counter that is not below `end`.
+// The first value of the counter that is not below `end`.
+static LirValue first_trip_from(Lowering *l, Bounds bounds, LirValue end) {
     LirValue beyond = word_op(l, LIR_SMAX, word_add(l, end, word_plus(l, bounds.step, -1)), bounds.lower);
     LirValue steps = word_op(l, LIR_UDIV, word_sub(l, beyond, bounds.lower), bounds.step);
-    Trips rest = *all;
-    rest.loop.bounds.lower = word_add(l, bounds.lower, word_mul(l, steps, bounds.step));
+    return word_add(l, bounds.lower, word_mul(l, steps, bounds.step));
+}
 
+// How far the upper bound can lie above the first trip from `end`, if there is one such trip at most; else INT64_MAX.
+static int64_t reach_of_last_trip(Lowering *l, Bounds bounds, LirValue end) {
     LirValue left = word_sub(l, bounds.upper, end);
     IntFacts facts = lir_facts_here(&l->builder, left);
     bool cannot_wrap = lir_facts_here(&l->builder, bounds.lower).low >= 0 && facts.low >= 0;
-    if (cannot_wrap && word_compare(l, LIR_SLE, left, bounds.step) == truth(l, true))
-        return lower_lone_trip(l, &rest, facts.high, carried);
-    return lower_trips(l, &rest, carried);
+    if (!cannot_wrap || word_compare(l, LIR_SLE, left, bounds.step) != truth(l, true)) return INT64_MAX;
+    LirValue distance = word_sub(l, bounds.upper, first_trip_from(l, bounds, end));
+    return min64(facts.high, lir_facts_here(&l->builder, distance).high);
+}
+
+static Vals lower_split(Lowering *l, const Trips *all, const TileEdges *edges, Vals carried) {
+    Bounds bounds = all->loop.bounds;
+    LirValue end = end_of_whole_trips(l, edges, bounds);
+    int64_t reach = reach_of_last_trip(l, bounds, end);
+
+    Trips whole = *all;
+    whole.whole = edges;
+    whole.loop.bounds.upper = end;
+    carried = lower_trips(l, &whole, carried);
+
+    Trips rest = *all;
+    rest.loop.bounds.lower = first_trip_from(l, bounds, end);
+    return reach == INT64_MAX ? lower_trips(l, &rest, carried) : lower_lone_trip(l, &rest, reach, carried);
 }
 
 static Vals lower_fast(Lowering *l, const Trips *all, const TileEdges *edges, Vals carried) {

@@ -1,6 +1,7 @@
 // The one planner of products. Each way that applies is emitted and priced, and the cheapest is kept. The others are
 // left without users, and are swept away.
 #include "lower/products/product.h"
+#include "lower/values/compute.h"
 #include "lower/values/move.h"
 
 // More products than the first become loops. Above the second, the first way that applies is taken, to save time.
@@ -117,5 +118,10 @@ Factor lower_product(Lowering *l, SumOfProducts *p) {
     for (int i = 0; i < COUNT_OF(operands); i++)
         if (operands[i]->val.type && !is_weavable(operands[i]->val.type))
             *operands[i] = with_scalable_last(l, p, *operands[i]);
-    return in_cheapest_way(l, p);
+
+    SumOfProducts raised = *p;
+    int distance = raise_factor(l, &raised);
+    Factor result = in_cheapest_way(l, &raised);
+    if (distance) result.val = apply_constant(l, LIR_ASHR, result.val, (uint64_t)distance);
+    return result;
 }

@@ -108,6 +108,11 @@ Val dot_bytes(Lowering *l, const SumOfProducts *p, ByteFactors bytes, int group,
 // `acc` plus the products of bytes, each group of neighbours into one lane.
 Val add_dots(Lowering *l, ByteFactors bytes, int group, Val a, Val b, Val acc);
 
+// raised.c
+
+// May make a factor and the accumulator too large by a power of two, where that saves shifts. Gives its exponent.
+int raise_factor(Lowering *l, SumOfProducts *p);
+
 // steps.c
 
 typedef struct {

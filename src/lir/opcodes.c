@@ -78,6 +78,7 @@ const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_APPROX_SIN] = {"approx_sin", APPROXIMATE},
     [LIR_APPROX_COS] = {"approx_cos", APPROXIMATE},
     [LIR_APPROX_TANH] = {"approx_tanh", APPROXIMATE},
+    [LIR_APPROX_DIV] = {"approx_div", APPROXIMATE},
     [LIR_RSQRT_GUESS] = {"rsqrt_guess", APPROXIMATE},
     [LIR_RSQRT_STEP] = {"rsqrt_step", FLOAT | LIR_COMMUTES | LIR_OPTIONAL},
     [LIR_LOOK_UP] = {"look_up"},

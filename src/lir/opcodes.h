@@ -45,6 +45,7 @@ typedef enum {
     // Only if the target has them.
     LIR_FMINIMUM, LIR_FMAXIMUM, LIR_ROUND,
     LIR_APPROX_RCP, LIR_APPROX_RSQRT, LIR_APPROX_EXP2, LIR_APPROX_LOG2, LIR_APPROX_SIN, LIR_APPROX_COS, LIR_APPROX_TANH,
+    LIR_APPROX_DIV,  // within 2 ulps
     LIR_RSQRT_GUESS, // 1 / sqrt(a), to 8 bits
     LIR_RSQRT_STEP,  // (3 - a * b) / 2, rounded once; 1.5 for zero times infinity
     LIR_MERGE_BITS,  // the bits of b where c has ones, and elsewhere those of a

@@ -81,6 +81,7 @@ static const PtxInstruction instructions[PTX_OP_COUNT] = {
     [LIR_TRUNC] = {"cvt.rzi.$t.$t", FLOATS},
     [LIR_ROUNDEVEN] = {"cvt.rni.$t.$t", FLOATS},
     [LIR_ROUND] = {.lanes = FLOATS},
+    [LIR_APPROX_DIV] = {"div.full.f32", F32}, // div.approx would make 0 of 2^127 / 2^127
     [LIR_APPROX_RCP] = {"rcp.approx.ftz.f32", F32},
     [LIR_APPROX_RSQRT] = {"rsqrt.approx.f32", F32},
     [LIR_APPROX_EXP2] = {"ex2.approx.f32", F32},

@@ -20,6 +20,18 @@ gpu.module @kernels {
     return %sum : f32
   }
 
+  // CHECK-LABEL: ) quotients(
+  // CHECK:       div.full.f32
+  // CHECK-NEXT:  div.rn.f32
+  // CHECK:       div.rn.f64
+  func.func @quotients(%a: f32, %b: f32, %c: f64) -> f64 {
+    %near = arith.divf %a, %b fastmath<afn> : f32
+    %exact = arith.divf %near, %b fastmath<contract, nnan> : f32
+    %wide = arith.extf %exact : f32 to f64
+    %of_wide = arith.divf %wide, %c fastmath<afn> : f64
+    return %of_wide : f64
+  }
+
   // CHECK-LABEL: ) approximate(
   // CHECK:       mul.rn.f32
   // CHECK-NEXT:  ex2.approx.f32

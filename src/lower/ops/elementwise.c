@@ -120,10 +120,16 @@ Val poison_val(Lowering *l, const Type *type) {
     return memref_of_words(l, type, words, ANY_OBJECT);
 }
 
+static bool may_estimate_quotient(Lowering *l) {
+    bool is_allowed = op_fast_math(l->op) & FAST_AFN && scalar_of(result_type(l))->format == FLOAT_F32;
+    return is_allowed && target_has(l, LIR_APPROX_DIV, LIR_TYPE(FORM_SCALAR, LANE_F32), 0);
+}
+
 bool lower_elementwise(Lowering *l, int kind) {
     const Op *op = l->op;
     if (lir_neutral_ops[direct_ops[kind]].arithmetic)
         return set_result(l, apply_narrowly(l, direct_ops[kind], operand(l, 0), operand(l, 1)));
+    if (kind == ARITH_DIVF && may_estimate_quotient(l)) return set_result(l, apply(l, LIR_APPROX_DIV, all_operands(l)));
     if (direct_ops[kind]) {
         l->may_fuse = op_fast_math(op) & FAST_CONTRACT && kind >= ARITH_ADDF && kind <= ARITH_MULF;
         l->may_reorder = op_fast_math(op) & FAST_REASSOC;

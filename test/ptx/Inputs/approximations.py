@@ -1,6 +1,7 @@
 """Writes a program that prints each math op whose approximation is off by more than 0.001 of the value, plus 1e-6."""
 
 import math
+import operator
 import struct
 from collections.abc import Callable
 from itertools import product
@@ -13,6 +14,7 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     },
     **{name: getattr(math, name) for name in "expm1 log log10 log1p log2 sin sinh tan tanh atan2".split()},
     "powf": math.pow,
+    "divf": operator.truediv,
 }
 
 
@@ -21,10 +23,11 @@ def samples(name: str, type: str) -> list[tuple[float, ...]]:
     points = POINTS + FAR * (name not in ("sin", "cos", "tan", "powf")) + [600.0] * (type == "f64" and "exp" in name)
     points = [struct.unpack("f", struct.pack("f", x))[0] for x in points]
     found = []
-    for operands in product(points, [0.0, 1.0, -2.0, 3.0, 0.5]) if name in ("atan2", "powf") else zip(points):
+    is_binary = name in ("atan2", "powf", "divf")
+    for operands in product(points, [0.0, 1.0, -2.0, 3.0, 0.5]) if is_binary else zip(points):
         try:
             result = FUNCTIONS[name](*operands)
-        except (ValueError, OverflowError):
+        except (ValueError, OverflowError, ZeroDivisionError):
             continue
         if type == "f64" or not 1e38 < abs(result) < math.inf:
             found.append((*operands, result))
@@ -40,7 +43,7 @@ for name, (type, code) in product(FUNCTIONS, (("f32", "f"), ("f64", "d"))):
     for i, column in enumerate(columns):
         print(f'{v}{i} = arith.constant dense<"0x{struct.pack(f"{len(column)}{code}", *column).hex()}"> : {vector}')
     print(f"""
-      {v}found = math.{name} {", ".join(operands)} fastmath<afn> : {vector}
+      {v}found = {"arith" if name == "divf" else "math"}.{name} {", ".join(operands)} fastmath<afn> : {vector}
       {v}error = arith.subf {v}found, {right} : {vector}
       {v}size = math.absf {v}error : {vector}
       {v}is_off = arith.cmpf ogt, {v}size, {allowed} : {vector}

@@ -42,15 +42,15 @@ def _error_bound(opcode: str, a: float, result: float) -> float:
         return 2**-20.5 if abs(a) <= 2 * math.pi else 2**-14.7
     if opcode == "lg2":
         return 2**-22 * max(abs(result), 1)
-    if opcode in ("rcp", "ex2"):
-        return math.ulp(result) * 2**29 * (2 if opcode == "ex2" else 1)  # f32 has 29 bits fewer than a double
+    if opcode in ("rcp", "ex2", "div"):
+        return math.ulp(result) * 2**29 * (1 if opcode == "rcp" else 2)  # f32 has 29 bits fewer than a double
     return abs(result) * {"rsqrt": 2**-22.9, "tanh": 2**-11}[opcode]
 
 
 def _approximation(opcode: str, a: float, exact: Exact) -> Exact:
     """As far from the truth as is allowed, up or down by a hash of the operand. Special values are exact."""
     result = float(exact)
-    if not (a and math.isfinite(a) and math.isfinite(result)) or (opcode == "ex2" and not result):
+    if not (a and math.isfinite(a) and math.isfinite(result)) or (opcode in ("ex2", "div") and not result):
         return exact
     return result + _error_bound(opcode, a, result) * (1 if zlib.crc32(a.hex().encode()) & 1 else -1)
 
@@ -70,7 +70,8 @@ def _format(modifiers: Modifiers) -> Format:
 
 @instruction(*EXACT)
 def _arithmetic(opcode: str, modifiers: Modifiers) -> Operation:
-    form, mode, approximate = _format(modifiers), modifiers.take(*ROUNDINGS) or "rn", modifiers.take("approx")
+    form, mode = _format(modifiers), modifiers.take(*ROUNDINGS) or "rn"
+    approximate = modifiers.take("full" if opcode == "div" else "approx")
     flush = form.flush if modifiers.take("ftz") else int
 
     def compute(*sources: int) -> int:

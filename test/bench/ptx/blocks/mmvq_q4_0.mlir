@@ -1,6 +1,6 @@
 // y = W x, with W in Q4_0 blocks (an f16 scale, 16 bytes of nibbles) and x in Q8_1 blocks (scale, scaled sum, 32 bytes).
 // A thread block takes one row, and two threads share each block of weights.
-// BUDGET: 274
+// BUDGET: 233
 module attributes {gpu.container_module} {
   gpu.module @kernels {
     func.func private @warp_sum(%value: f32) -> f32 {

@@ -1,5 +1,5 @@
 // Activations to Q8_1 blocks: an f16 scale, the f16 sum of the 32 values, and 32 bytes. A warp makes one block.
-// BUDGET: 88
+// BUDGET: 85
 module attributes {gpu.container_module} {
   gpu.module @kernels {
     gpu.func @quantize_q8_1(%x: memref<?xf32>, %out: memref<?x36xi8>)

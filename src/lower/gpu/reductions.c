@@ -103,8 +103,9 @@ Val lower_subgroup_reduce(Lowering *l) {
     if (op_attr(l->op, "cluster_size")) cluster.size = op_int(l->op, "cluster_size");
     if (cluster.size * cluster.stride > WARP_SIZE)
         lower_fail(l, "cannot be compiled: its cluster does not fit in a warp of %d threads", WARP_SIZE);
-    if (cluster.size == 1) return operand(l, 0);
-    return reduce_in_warp(l, operand(l, 0), cluster, member_lanes(l));
+    Val own = operand(l, 0);
+    if (cluster.size == 1) return own;
+    return reduce_in_warp(l, own, cluster, member_lanes(l));
 }
 
 static Address result_of_warp(Lowering *l, Val results, Val warp) {
@@ -170,8 +171,10 @@ static bool needs_second_barrier(const Op *op) {
 
 Val lower_all_reduce(Lowering *l) {
     if (!is_reached_together(l->op))
-        lower_fail(l, "cannot be compiled where only some of a block's threads may come to it: if all do, say `uniform`");
-    Val of_warp = reduce_in_warp(l, operand(l, 0), (LaneCluster){WARP_SIZE, 1}, member_lanes(l));
+        lower_fail(l,
+                   "cannot be compiled where only some of a block's threads may come to it: if all do, say `uniform`");
+    Val own = operand(l, 0);
+    Val of_warp = reduce_in_warp(l, own, (LaneCluster){WARP_SIZE, 1}, member_lanes(l));
     int64_t threads = known_thread_count(l);
     if (threads && threads <= WARP_SIZE) return of_warp;
 

@@ -37,7 +37,9 @@ Val shuffled(Lowering *l, Val val, GpuShuffleMode mode, LirValue offset, LirValu
     return shuffled_within(l, val, mode, offset, i32_constant(l, WARP_SIZE - 1), members);
 }
 
-static LirValue named_word(Lowering *l, const char *name) { return register_of(l, named_operand(l, name), EXTEND_NONE); }
+static LirValue named_word(Lowering *l, const char *name) {
+    return register_of(l, named_operand(l, name), EXTEND_NONE);
+}
 
 // Whether the thread that a gpu.shuffle reads from takes part.
 static Val has_source(Lowering *l, GpuShuffleMode mode, Val offset, Val width) {

@@ -1,4 +1,5 @@
-// memref.atomic_rmw: one instruction where the target has it. Otherwise a loop tries until no other thread came between:
+// memref.atomic_rmw: one instruction where the target has it. Otherwise a loop tries until no other thread came
+// between:
 //
 //   old = load p
 //   again:  found = compare_swap p, old, old * x
@@ -16,7 +17,8 @@ static Val updated(Lowering *l, Val old) {
 
 static LirAccess access_at(Address place, const Type *type) {
     uint8_t size = (uint8_t)(width_of(type) / 8);
-    return (LirAccess){.size = size, .alignment = size, .space = (uint8_t)place.space, .object = (uint16_t)place.object};
+    return (LirAccess){
+        .size = size, .alignment = size, .space = (uint8_t)place.space, .object = (uint16_t)place.object};
 }
 
 // NO_VAL if the target has no instruction for it.

@@ -64,8 +64,8 @@ def case(factor: str, total: str, m: int, k: int) -> tuple[str, Launch]:
 
     random, span = Random(name), 2 ** bits_of(factor) if total == "i32" else 16
     least = 0 if factor.startswith("u") else -span // 2
-    shapes = [(m, k), (8, k), (m, 8)]
-    a, b, c = ([[least + random.randrange(span) for _ in range(n)] for _ in range(rows)] for rows, n in shapes)
+    sizes = [(m, k), (8, k), (m, 8)]
+    a, b, c = ([[least + random.randrange(span) for _ in range(n)] for _ in range(rows)] for rows, n in sizes)
     d = [[c[i][j] + sum(x * y for x, y in zip(a[i], b[j])) for j in range(8)] for i in range(m)]
     factors = [Buffer(packed(factor, fragments(matrix, lanes))) for matrix in (a, b)]
     sums = Buffer(packed(total, fragments(c, 2)), packed(total, fragments(d, 2)))

@@ -140,7 +140,7 @@ const A64Core a64_cortex_a510 = {"cortex-a510", .is_in_order = true, .issue_widt
 }};
 
 // LLVM's model issues 3 instructions in a cycle. Arm gives 4.
-const A64Core a64_neoverse_n1 = {"neoverse-n1", .issue_width = 4, .timings = neoverse,
+const A64Core a64_neoverse_n1 = {"neoverse-n1", .pairs_loads = true, .issue_width = 4, .timings = neoverse,
                                  .half_speed = 1ULL << WORK_MULTIPLY | 1ULL << WORK_STORE | 1ULL << WORK_STORE_PAIR, .pipes = {
     [UNIT_INTEGER] = I0 | I1 | M0, [UNIT_INTEGER_MULTIPLY] = M0, [UNIT_BRANCH] = B0,
     [UNIT_LOAD] = L0 | L1, [UNIT_STORE] = L0 | L1,

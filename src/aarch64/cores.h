@@ -30,7 +30,8 @@ typedef struct {
 typedef struct {
     const char *name;
     bool is_in_order;
-    int issue_width; // instructions in a cycle
+    bool pairs_loads; // an `ldp` of two vectors costs it less than two `ldr`
+    int issue_width;  // instructions in a cycle
     PipeSet pipes[UNIT_COUNT];
     const A64Timing *timings; // for each A64Work
     uint64_t half_speed;      // a bit for each that keeps its pipe busy for twice as long as that says

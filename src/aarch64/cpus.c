@@ -18,7 +18,7 @@ enum {
 
 // clang-format off
 static const A64Cpu cpus[] = {
-    {"generic", ARMV8, N1},               {"cortex-a34", ARMV8, A55},           {"cortex-a35", ARMV8, A55},
+    {"generic", ARMV8, N2},               {"cortex-a34", ARMV8, A55},           {"cortex-a35", ARMV8, A55},
     {"cortex-a53", ARMV8, A55},           {"cortex-a57", ARMV8, N1},            {"cortex-a72", ARMV8, N1},
     {"cortex-a73", ARMV8, N1},            {"cortex-a55", ARMV8_2, A55},         {"cortex-a65", ARMV8_2, N1},
     {"cortex-a65ae", ARMV8_2, N1},        {"cortex-a75", ARMV8_2, N1},          {"cortex-a76", ARMV8_2, N1},

@@ -94,6 +94,7 @@ static const LirMachine *machine_for(void *user, const LirFunction *fn) {
 static void write_function(void *user, const LirFunction *fn, const RegisterAllocation *allocation) {
     A64Module *m = user;
     A64Code code = a64_make_code(fn, allocation);
+    a64_pair_loads(&code);
     a64_tidy_branches(&code);
     if (m->ctx->diag.wants_remarks) a64_remark_on_loops(&code);
     if (m->options->stats) count_steps(&m->counts, allocation);

@@ -47,6 +47,9 @@ A64Code a64_make_code(const LirFunction *fn, const RegisterAllocation *allocatio
 // cannot reach its label.
 void a64_tidy_branches(A64Code *code);
 
+// pairs.c. Joins neighbouring loads of vectors, on a core that gains by it.
+void a64_pair_loads(A64Code *code);
+
 // cost.c. Remarks on what a trip of each innermost loop costs.
 void a64_remark_on_loops(const A64Code *code);
 

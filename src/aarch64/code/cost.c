@@ -32,7 +32,9 @@ static bool has_result(const A64Inst *inst) {
 static Timing timing_of(const A64Core *core, const A64Inst *inst) {
     bool is_zero = inst->op == A64_MOVI && !inst->imm;
     A64Work work = is_zero ? WORK_ZERO : a64_work_of(inst->op, inst->type, inst->from);
-    return a64_timing(core, work, a64_is_tied(inst->op, inst->type, inst->high));
+    Timing timing = a64_timing(core, work, a64_is_tied(inst->op, inst->type, inst->high));
+    if (inst->op == A64_LDP) timing.busy *= 2;
+    return timing;
 }
 
 // The cycles for which a trip keeps each pipe of a unit busy, with the work that no other pipe can take.
@@ -66,7 +68,8 @@ typedef struct {
 
 static int operands_ready(const A64Writer *writers, const A64Inst *inst, Timing timing) {
     int ready = 0;
-    for (int i = 0; i < inst->count; i++) {
+    int first = inst->op == A64_LDP ? 1 : 0; // its first operand is a second result
+    for (int i = first; i < inst->count; i++) {
         A64Writer writer = writers[inst->operands[i]];
         ready = (int)max64(ready, writer.start + latency_between(writer.timing, timing, i));
     }
@@ -87,6 +90,7 @@ static double simulated_cycles(const A64Core *core, A64Trip trip) {
             writer.start = operands_ready(writers, inst, writer.timing);
             if (core->is_in_order) writer.start = lir_issue(&state, writer.timing, writer.start);
             if (has_result(inst)) writers[inst->to] = writer;
+            if (inst->op == A64_LDP) writers[inst->operands[0]] = writer;
             if (a64_traits(inst->op) & SETS_FLAGS) writers[FLAGS] = writer;
         }
     }

@@ -8,6 +8,8 @@
 // register are extended apart, but the builder shares the one instruction that serves both.
 #include "aarch64/select/choices.h"
 
+enum { EACH_LANE = -1 }; // in place of a byte's position: each lane has its own
+
 // A wide value, as the extension of half of a new register.
 typedef struct {
     LirValue narrow; // 0 if it is no such thing
@@ -206,6 +208,27 @@ static bool is_shift_of_one(const A64Selector *s, LirValue value, LirType type) 
            is_constant(s, inst->args[0], lane_bits(type.lane), 1);
 }
 
+// Where the lowest byte of each lane comes from, if that is one place. Else the value itself.
+static LirByte lowest_byte(const A64Selector *s, LirValue value, LirType type) {
+    const LirInst *inst = old_inst(s, value);
+    bool is_widened = (inst->op == LIR_UWIDEN || inst->op == LIR_SWIDEN) && lir_same_type(inst->type, type);
+    LirByte byte = {value};
+    if (type.form == FORM_VECTOR) {
+        bool is_splat = is_widened ? repeats_lane(s, inst->args[0], lane_bytes(inst->from), &byte)
+                                   : repeats_lane(s, value, lane_bytes(type.lane), &byte);
+        if (!is_splat) return (LirByte){value, EACH_LANE};
+    }
+    inst = old_inst(s, byte.value);
+    bool is_extended = (inst->op == LIR_UFIELD || inst->op == LIR_SFIELD) && inst->imm >= 8 && inst->picks[0].at == 0;
+    return is_extended && byte.byte == 0 ? (LirByte){inst->args[0]} : byte;
+}
+
+// Of a shift's amount only that byte counts: with anything above it, the shift may give anything.
+static bool is_same_amount(const A64Selector *s, LirValue value, LirType type, LirByte amount) {
+    LirByte byte = lowest_byte(s, value, type);
+    return byte.value == amount.value && byte.byte == amount.byte;
+}
+
 // Whether an old value is half of what a shift right by `amount` divides by: (1 << n) >> 1, or 1 << (n - 1).
 static bool is_half_of_divisor(const A64Selector *s, LirValue value, LirValue amount, LirType type) {
     int bits = lane_bits(type.lane);
@@ -213,13 +236,22 @@ static bool is_half_of_divisor(const A64Selector *s, LirValue value, LirValue am
     if (lir_constant_lane(s->old, amount, bits, &constant))
         return constant && constant < (uint64_t)bits && is_constant(s, value, bits, 1ULL << (constant - 1));
 
+    // It may have been worked out on a scalar, and then repeated.
+    LirByte wanted = lowest_byte(s, amount, type);
+    LirByte lane;
+    if (repeats_lane(s, value, lane_bytes(type.lane), &lane) && lane.byte == 0) {
+        value = lane.value;
+        type.form = FORM_SCALAR;
+    }
     const LirInst *inst = old_inst(s, value);
-    if (has_constant(s, inst, LIR_LSHR, type, 1))
-        return is_shift_of_one(s, inst->args[0], type) && old_inst(s, inst->args[0])->args[1] == amount;
+    if (has_constant(s, inst, LIR_LSHR, type, 1)) {
+        LirValue divisor = inst->args[0];
+        return is_shift_of_one(s, divisor, type) && is_same_amount(s, old_inst(s, divisor)->args[1], type, wanted);
+    }
     if (!is_shift_of_one(s, value, type)) return false;
     const LirInst *less = old_inst(s, inst->args[1]);
     bool is_one_less = has_constant(s, less, LIR_ADD, type, low_mask(bits)) || has_constant(s, less, LIR_SUB, type, 1);
-    return is_one_less && less->args[0] == amount;
+    return is_one_less && is_same_amount(s, less->args[0], type, wanted);
 }
 
 // The instruction adds with bits to spare, so it agrees with the IR only where the IR's sum does not wrap.

@@ -3,7 +3,7 @@
 //   store %0 + 16, %1                stp q1, q2, [x0, #16]
 //   store %0 + 32, %2
 //
-// Loads are not paired: by the cores' models, `ldp` of two vectors costs more than two `ldr`.
+// Two loads would make two values, so those are paired only once they have registers: see code/pairs.c.
 #include "aarch64/select/select.h"
 #include "lir/analysis/memory.h"
 

@@ -84,6 +84,16 @@ CASES = [
     (f"trunc(shrsi(addi(ext(a), shrui(shli(wide(1), {AMOUNT}), 1)), {AMOUNT}))", "4xi32 8xi16 +srshl"),
     (f"shrui(addi(uext(a), shrui(shli(wide(1), {AMOUNT}), 1)), {AMOUNT})", "4xi32 +urshl"),
     ("shrsi(addi(shrsi(a, 1), shli(splat(1), subi(ori(andi(b, 15), 1), 1))), ori(andi(b, 15), 1))", "4xi32"),
+    *(
+        (f"trunc(shrsi(addi(ext(a), spread({half})), uext(spread(andi(first(c), 31)))))", f"4xi32 {word}")
+        for half, word in [
+            ("shrui(shli(splat(1, 'i64'), uext(andi(first(c), 31))), 1)", "+srshl"),
+            ("shrui(shli(splat(1, 'i64'), uext(andi(first(b), 31))), 1)", "-srshl"),  # another amount
+        ]
+    ),
+    ("nibble_dot(splat(0, '4xi32'), a, b)", "16xi8 -sshr -tbl"),
+    ("nibble_dot(splat(1, '4xi32'), a, b)", "16xi8 +sshr"),  # the sum does not start from zero
+    ("nibble_dot(splat(0, '4xi32'), a, b, True)", "16xi8 +sshr"),  # the integers are needed too
     ("trunc(clamp(addi(ext(a), ext(b)), least, most))", f"{NARROW} +sqadd"),
     ("trunc(clamp(subi(ext(a), ext(b)), least, most))", f"{NARROW} +sqsub"),
     ("trunc(minui(addi(uext(a), uext(b)), 2 * most + 1))", f"{NARROW} +uqadd"),
@@ -463,7 +473,7 @@ class Function:
         return self.op(f"vector.contract #all {a}, {b}, {start} : {a:t}, {b:t} into i32", "i32")
 
     def dot(self, c, a, b):
-        start = self.op(f"vector.bitcast {c} : {c:t} to vector<4xi32>", "4xi32")
+        start = c if c.type == "4xi32" else self.op(f"vector.bitcast {c} : {c:t} to vector<4xi32>", "4xi32")
         a, b = (self.rows(self.cast("extsi", factor, "i32"), 4) for factor in (a, b))
         return self.op(f"vector.contract #rows {a}, {b}, {start} : {a:t}, {b:t} into {start:t}", start.type)
 
@@ -489,6 +499,16 @@ class Function:
 
     def repeated(self, a):
         return self.op(f"vector.broadcast {a} : {a:t} to {text(self.type)}", self.type)
+
+    def spread(self, a):
+        type = with_element(self.type, a.type)
+        return self.op(f"vector.broadcast {a} : {a:t} to {text(type)}", type)
+
+    def nibble_dot(self, sums, a, b, keeps_integers=False):
+        for raised, other in [(a, b), (self.plain("shli", a, 4), self.plain("xori", a, b))]:
+            sums = self.dot(sums, self.ext(self.plain("shrsi", raised, 4)), self.ext(other))
+        floats = self.to_float("sitofp", sums)
+        return self.plain("xori", self.cast("bitcast", floats, "i32"), sums) if keeps_integers else floats
 
     def scalable_splat(self, a):
         return self.op(f"vector.broadcast {a} : {a:t} to vector<[4]x{a.type}>", f"[4]x{a.type}")

@@ -10,6 +10,10 @@
 // Enough for the loads of an unrolled loop's last copy to pass its first. It is also the bound on compile time.
 enum { WINDOW = 96 };
 
+// Where registers are few, what comes from far ahead can take those that the work at hand is about to need. So a loop
+// is also tried with up to this many held back for the first instruction that wants one, and the fastest order is kept.
+enum { MOST_HELD_BACK = 3 };
+
 // For an instruction of the old order.
 typedef struct {
     Timing timing;
@@ -25,6 +29,7 @@ typedef struct {
     Candidate *candidates;
     int window[WINDOW]; // indices of the first instructions that have not run
     int window_size;
+    int held_back;
     int spare[CLASS_COUNT];
     IssueState core;
 } LatencyScheduler;
@@ -86,16 +91,16 @@ static void find_growth(LatencyScheduler *s) {
 
 // Choosing
 
-// `room` is the fewest spare registers that there are at any of the instructions that it would pass.
-static bool has_room(const BlockGraph *g, LirValue value, const int *room) {
-    return !makes_value(g, value) || room[class_of(g->fn, value)] > 0 || frees_a_register(g, value);
+static bool wants_register(const BlockGraph *g, LirValue value) {
+    return makes_value(g, value) && !frees_a_register(g, value);
 }
 
 // Gives a position in the window. Among those that could start as soon, it is the one that the most waits for.
 static int choose(const LatencyScheduler *s) {
     const BlockGraph *g = s->graph;
     int spare[CLASS_COUNT];
-    int room[CLASS_COUNT];
+    int room[CLASS_COUNT]; // the fewest spare registers at any of the instructions that a candidate would pass
+    int held_back[CLASS_COUNT] = {0};
     memcpy(spare, s->spare, sizeof spare);
     memcpy(room, s->spare, sizeof room);
 
@@ -104,7 +109,13 @@ static int choose(const LatencyScheduler *s) {
     for (int w = 0; w < s->window_size; w++) {
         LirValue value = g->order.at[s->window[w]];
         const Candidate *candidate = &s->candidates[s->window[w]];
-        if (!g->nodes[value].waiting && (w == 0 || has_room(g, value, room))) {
+        bool can_run = !g->nodes[value].waiting;
+        if (can_run && w > 0 && wants_register(g, value)) {
+            RegisterClass class = class_of(g->fn, value);
+            can_run = room[class] > held_back[class];
+            held_back[class] = s->held_back;
+        }
+        if (can_run) {
             int cycle = lir_issue_cycle(&s->core, candidate->timing, candidate->ready);
             bool is_higher = candidate->height > s->candidates[s->window[best]].height;
             if (cycle < best_cycle || (cycle == best_cycle && is_higher)) {
@@ -137,9 +148,11 @@ static void run(LatencyScheduler *s, int index) {
         if (is_operand(edge) && g->nodes[edge->from].last_user == index) credit_last_user(s, edge->from);
 }
 
-void order_for_latency(BlockGraph *g) {
+// Gives the cycles that it takes.
+static int order_holding_back(BlockGraph *g, int held_back) {
     int count = g->order.count;
     LatencyScheduler s = {g, NEW_ARRAY(g->fn->arena, Candidate, count), .core = {.width = g->machine->issue_width}};
+    s.held_back = held_back;
     restart_graph(g);
     count_spare_registers(g, s.spare);
     find_heights(&s);
@@ -157,4 +170,20 @@ void order_for_latency(BlockGraph *g) {
         order.at[order.count++] = g->order.at[index];
     }
     g->order = order;
+    return s.core.finished;
+}
+
+void order_for_latency(BlockGraph *g) {
+    LirList given = g->order;
+    LirList best = given;
+    int least = INT_MAX;
+    bool is_in_loop = g->fn->blocks.at[g->block].loop != NO_BLOCK;
+    for (int held_back = 0; held_back <= (is_in_loop ? MOST_HELD_BACK : 0); held_back++) {
+        g->order = given;
+        int cycles = order_holding_back(g, held_back);
+        if (cycles >= least) continue;
+        least = cycles;
+        best = g->order;
+    }
+    g->order = best;
 }

@@ -76,8 +76,33 @@ VrwStatus vrw_apply(VrwCompiler *compiler, const char *step, const char *argumen
 /* Writes the module as "mlir", "aarch64", "header", "ptx" or "dot", and leaves it as it was. */
 VrwStatus vrw_emit(VrwCompiler *compiler, const char *format, VrwWriteFn *write, void *user);
 
+/* The value of one argument. */
+typedef struct {
+    const char *text; /* such as "0.5" or "2x3xf16=1,2,3,4,5,6"; with a `file`, its name for diagnostics */
+    const void *file; /* the bytes of a .npy file, or NULL */
+    size_t file_size;
+} VrwInput;
+
+/* An argument or a result that is wanted after a run. */
+typedef struct {
+    const char *name;  /* the argument's in the source, or "result0", "result1", ... */
+    VrwWriteFn *write; /* gets a whole .npy file in one call, once all has gone well; if NULL, the run prints it */
+    void *user;
+} VrwOutput;
+
+typedef struct {
+    const char *function; /* that "verify-rewrites" tries on the inputs; NULL for the only public one */
+    const VrwInput *inputs;
+    int input_count;
+    const VrwOutput *outputs;
+    int output_count;
+} VrwData;
+
+/* Sets the inputs and outputs of all later runs; NULL for none. What `data` points to is not copied. */
+VrwStatus vrw_set_data(VrwCompiler *compiler, const VrwData *data);
+
 /* Interprets a function, "main" if it is NULL, and writes what it prints. `exit_status`, unless it is NULL, gets the
- * function's i32 result, or 0 if it has none. */
+ * i32 result of "main" or of a function without arguments, or else 0. Other results are printed. */
 VrwStatus vrw_run(VrwCompiler *compiler, const char *function, VrwWriteFn *write, void *user, int *exit_status);
 
 /* Whether vrw_apply or vrw_emit would accept these arguments, with the options as they are. No module is needed.

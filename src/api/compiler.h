@@ -33,6 +33,7 @@ struct VrwCompiler {
     unsigned announced_features; // by the steps and formats that have been checked
     Arena lasting;               // for what outlives a module
     Options options;
+    VrwData data;
     Stream out, log;
     VrwDiagnosticFn *on_diagnostic;
     void *user;
@@ -49,6 +50,7 @@ typedef struct {
     const char *text;
     size_t size;
     int *exit_status;
+    const VrwData *data;
 } Request;
 
 typedef void Job(VrwCompiler *c, const Request *request);
@@ -73,6 +75,9 @@ static inline Buffer *log_if(VrwCompiler *c, bool wanted) { return wanted && c->
 
 // Leaves unless there is a module.
 Op *require_module(VrwCompiler *c);
+
+// Leaves unless the call has a function to write with.
+Buffer *require_output(VrwCompiler *c);
 
 // For "stats": the time now, and a line that says how long a piece of work has taken since.
 double stats_start(const VrwCompiler *c);

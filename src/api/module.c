@@ -1,7 +1,7 @@
 // Making and changing the module: parsing, and the steps that rewrite it.
 #include "api/pipeline.h"
+#include "api/run.h"
 #include "dialect/verify.h"
-#include "interp/interp.h"
 #include "ir/op_def.h"
 #include "support/byte_order_mark.h"
 #include "text/text.h"
@@ -71,7 +71,8 @@ static void run_stage(VrwCompiler *c, const Stage *stage, Op *module) {
     Op *before = c->options.verify_rewrites ? op_clone(&c->ctx, module, &(Table){0}) : NULL;
     run_within(c, &stage->step, module, stage->anchors);
     if (c->options.verify_each && !c->ctx.diag.error_count) verify_op(&c->ctx, module);
-    if (before && !c->ctx.diag.error_count) verify_rewrite(&c->ctx, before, module, name, USUAL_WORK);
+    if (before && !c->ctx.diag.error_count)
+        verify_rewrite(&c->ctx, before, module, name, USUAL_WORK, c->data.input_count ? given_call(c) : NULL);
     if (c->ctx.diag.error_count) diag_give_up(&c->ctx.diag);
     stats_finish(c, name, start);
 

@@ -1,6 +1,5 @@
-// What can be made of the module: text in one of the formats, or a run. None of it may change the module.
+// What can be made of the module: text in one of the formats. None of them may change the module.
 #include "api/aarch64.h"
-#include "interp/interp.h"
 #include "ptx/ptx.h"
 #include "text/text.h"
 
@@ -55,7 +54,7 @@ static const Format *usable_format(VrwCompiler *c, const char *name) {
     return format;
 }
 
-static Buffer *require_output(VrwCompiler *c) {
+Buffer *require_output(VrwCompiler *c) {
     if (!c->out.write) misuse(c, "there is no function to write the output with");
     return &c->out.buffer;
 }
@@ -70,15 +69,6 @@ static void emit(VrwCompiler *c, const Request *request) {
     stats_finish(c, "emitting", start);
 }
 
-static void run(VrwCompiler *c, const Request *request) {
-    double start = stats_start(c);
-    Op *module = require_module(c);
-    const char *function = request->name + (request->name[0] == '@');
-    int exit_status = run_function(&c->ctx, module, function, c->options.vscale, require_output(c));
-    if (request->exit_status) *request->exit_status = exit_status;
-    stats_finish(c, "running", start);
-}
-
 VrwStatus vrw_check_format(VrwCompiler *compiler, const char *format) {
     return guarded(compiler, check_format, (Request){format});
 }
@@ -87,10 +77,4 @@ VrwStatus vrw_emit(VrwCompiler *compiler, const char *format, VrwWriteFn *write,
     compiler->out.write = write;
     compiler->out.user = user;
     return guarded(compiler, emit, (Request){format});
-}
-
-VrwStatus vrw_run(VrwCompiler *compiler, const char *function, VrwWriteFn *write, void *user, int *exit_status) {
-    compiler->out.write = write;
-    compiler->out.user = user;
-    return guarded(compiler, run, (Request){function ? function : "main", .exit_status = exit_status});
 }

@@ -144,9 +144,11 @@ Contents contents_of(Machine *m, const Value *argument) {
     if (argument->type->kind == TYPE_MEMREF) return (Contents){view_of(m, argument), argument->type};
     if (argument->type->kind != TYPE_POINTER) return (Contents){0};
     View *view = (View *)NEW_ARRAY(&m->ctx->scratch, Lane, VIEW_LANES + 1);
+    const Type *byte = integer_type(m->ctx, 8);
     *view = (View){*lanes_of(m, argument), .rank = 1};
-    view->dims[0] = (Dimension){POINTED_WORDS * sizeof(float), 1};
-    return (Contents){view, memref_type(m->ctx, INTS(DYNAMIC), integer_type(m->ctx, 8), NULL, NULL)};
+    int64_t size = is_live(m, view->address) ? elements_at(m, view->address, byte).allocation->size : 0;
+    view->dims[0] = (Dimension){size, 1};
+    return (Contents){view, memref_type(m->ctx, INTS(DYNAMIC), byte, NULL, NULL)};
 }
 
 static bool may_overlap(const Op *function, const Value *argument) {

@@ -2,9 +2,11 @@
 #include <stdio.h>
 
 #include "dialect/function.h"
+#include "dialect/packed.h"
 #include "interp/interp.h"
 #include "interp/print.h"
 #include "interp/trial.h"
+#include "interp/user_data.h"
 #include "ir/op_info.h"
 
 // In the machine's steps. A function gets each style of input, and then more of each, while that is cheap.
@@ -95,14 +97,17 @@ typedef struct {
     Verifier *verifier;
     const Op *functions[2];
     int number;
+    const Call *given; // the user's inputs, in place of generated ones
     Machine *runs[2];
     Verdict verdict;
     Buffer difference;
     jmp_buf on_stop;
 } Trial;
 
+static int vscale_of(const Trial *t) { return t->given ? t->given->vscale : trial_vscale(t->number); }
+
 static Machine *start_run(Trial *t, int side, int64_t work_limit) {
-    Machine *m = t->runs[side] = machine_create(t->verifier->ctx, &t->verifier->symbols, trial_vscale(t->number));
+    Machine *m = t->runs[side] = machine_create(t->verifier->ctx, &t->verifier->symbols, vscale_of(t));
     m->on_stop = &t->on_stop;
     m->work_limit = work_limit;
     // Made-up offsets and indices seldom keep a function's promises of alignment, and no value depends on them.
@@ -110,15 +115,19 @@ static Machine *start_run(Trial *t, int side, int64_t work_limit) {
     m->forgives_misalignment = side == BEFORE || t->runs[BEFORE]->has_forgiven_misalignment;
     m->reads_narrow_vectors = side == BEFORE && !strcmp(t->verifier->rewrite, "emulate-narrow-types");
     start_function(m, t->functions[side]);
-    generate_inputs(m, t->functions[side], t->functions[BEFORE], t->number);
+    if (t->given)
+        pass_inputs(m, t->functions[side], t->given->inputs);
+    else
+        generate_inputs(m, t->functions[side], t->functions[BEFORE], t->number);
     return m;
 }
 
 static void run_both(Trial *t, int64_t work_limit) {
     Budget work = t->verifier->work;
+    int64_t most = max64(work.most, work_limit);
     machine_run(start_run(t, BEFORE, work_limit));
-    machine_run(start_run(t, AFTER, min64(16 * work.spare + 256 * t->runs[BEFORE]->work, 4 * work.most)));
-    t->runs[BEFORE]->work_limit = t->runs[AFTER]->work_limit = 8 * work.most;
+    machine_run(start_run(t, AFTER, min64(16 * work.spare + 256 * t->runs[BEFORE]->work, 4 * most)));
+    t->runs[BEFORE]->work_limit = t->runs[AFTER]->work_limit = 8 * most;
     t->verdict = compare_runs(t->runs, t->verifier->by_location, &t->difference);
 }
 
@@ -176,11 +185,15 @@ static _Noreturn void report_difference(Trial *t, const Machine *stopped) {
     Diag *diag = &t->verifier->ctx->diag;
     const Op *function = t->functions[BEFORE];
     diag_report(diag, SEVERITY_ERROR, function->loc, "%s has changed what @%.*s does at vscale %d: %s",
-                t->verifier->rewrite, TEXT_ARG(symbol_name(function)), trial_vscale(t->number),
+                t->verifier->rewrite, TEXT_ARG(symbol_name(function)), vscale_of(t),
                 stopped ? "it now goes wrong" : buffer_text(&t->difference).at);
     if (stopped)
         diag_report(diag, SEVERITY_NOTE, stopped->op->loc, "'%.*s' op %s", TEXT_ARG(op_name(stopped->op)),
                     stopped->message);
+    if (t->given) {
+        diag_report(diag, SEVERITY_NOTE, function->loc, "that is on the inputs that were given");
+        diag_give_up(diag);
+    }
     Machine *m = start_run(t, BEFORE, INT64_MAX);
     const Block *entry = op_body(function, 0);
     for (int i = 0; i < entry->arguments.count; i++) show_argument(m, function, entry->arguments.at[i]);
@@ -196,6 +209,12 @@ static void explain(Reason *reason, const char *when, Machine *stopped) {
              diag_position(&stopped->ctx->diag, stopped->op->loc).line, stopped->message);
 }
 
+// Leaves if the trial shows that the rewrite is wrong.
+static void judge(Trial *t, const Machine *stopped) {
+    bool is_new = stopped && stopped == t->runs[AFTER];
+    if (is_new ? stopped->went_wrong && !stopped->strayed : t->verdict == DIFFER) report_difference(t, stopped);
+}
+
 // A trial counts if both runs finish and agree. One in which the old function goes wrong says nothing.
 // Gives false, and the reason, if none counted, or if the new function could not be run where the old one could.
 static bool verify_function(Verifier *v, const Op *before, const Op *after, Reason *reason) {
@@ -208,10 +227,8 @@ static bool verify_function(Verifier *v, const Op *before, const Op *after, Reas
         ArenaMark mark = arena_mark(&v->ctx->scratch);
         Trial trial = {v, {before, after}, number, .difference = {&v->ctx->scratch}};
         Machine *stopped = run_trial(&trial, agreed ? min64(work.spare + 16 * longest, work.most) : work.most);
-        bool is_new = stopped && stopped == trial.runs[AFTER];
-        if (is_new ? stopped->went_wrong && !stopped->strayed : trial.verdict == DIFFER)
-            report_difference(&trial, stopped);
-        if (is_new && !stopped->went_wrong) {
+        judge(&trial, stopped);
+        if (stopped && stopped == trial.runs[AFTER] && !stopped->went_wrong) {
             explain(reason, "afterwards", stopped);
             return false;
         }
@@ -229,18 +246,50 @@ static bool verify_function(Verifier *v, const Op *before, const Op *after, Reas
     return agreed;
 }
 
-void verify_rewrite(Context *ctx, Op *before, Op *after, const char *rewrite, int64_t work) {
+static bool takes_narrow_memref(const Op *function) {
+    const Block *entry = op_body(function, 0);
+    for (int i = 0; i < entry->arguments.count; i++)
+        if (is_narrow_memref(entry->arguments.at[i]->type)) return true;
+    return false;
+}
+
+// Whether the function agrees with itself on the user's inputs. If that cannot be told, a warning says why.
+static bool verify_call(Verifier *v, const Op *before, const Call *given) {
+    const int64_t no_limit = INT64_MAX / 8;
+    const Op *after = find_counterpart(&v->by_location[AFTER], before);
+    if (!after) return false;
+    // The inputs are those of --run, which comes after such memrefs have become bytes.
+    Reason reason = {"its memrefs of narrow elements have not been packed yet"};
+    if (!takes_narrow_memref(before)) {
+        ArenaMark mark = arena_mark(&v->ctx->scratch);
+        Trial trial = {v, {before, after}, .given = given, .difference = {&v->ctx->scratch}};
+        Machine *stopped = run_trial(&trial, no_limit);
+        judge(&trial, stopped);
+        reason = (Reason){"it depends on rounding that is left to the compiler"};
+        if (stopped) explain(&reason, stopped == trial.runs[AFTER] ? "afterwards" : "as it was", stopped);
+        arena_release(&v->ctx->scratch, mark);
+        if (!stopped && trial.verdict == AGREE) return true;
+    }
+    diag_report(&v->ctx->diag, SEVERITY_WARNING, before->loc, "cannot check what %s did to @%.*s on the given inputs: %s",
+                v->rewrite, TEXT_ARG(symbol_name(before)), reason.text);
+    return false;
+}
+
+void verify_rewrite(Context *ctx, Op *before, Op *after, const char *rewrite, int64_t work, const Call *given) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     // The symbols outlive each trial's part of the scratch arena.
     Verifier v = {ctx, rewrite, {work, work / 16, work / 256, work / 128}, {&ctx->arena}};
     op_walk(before, index_op, &v);
     v.side = AFTER;
     op_walk(after, index_op, &v);
+    // The called function is tried even if only its callees have changed.
+    const Op *called = given ? find_entry(ctx, before, given->function) : NULL;
+    bool call_agrees = called && has_changed(ctx, before, after) && verify_call(&v, called, given);
     for (int i = 0; i < v.functions.count; i++) {
         Op *old = v.functions.at[i], *new = find_counterpart(&v.by_location[AFTER], old);
         if (!new || !has_changed(ctx, old, new)) continue;
         Reason reason = {0};
-        if (!verify_function(&v, old, new, &reason))
+        if (!verify_function(&v, old, new, &reason) && !(old == called && call_agrees))
             diag_report(&ctx->diag, SEVERITY_WARNING, old->loc, "cannot check what %s did to @%.*s: %s", rewrite,
                         TEXT_ARG(symbol_name(old)), reason.text);
     }

@@ -129,7 +129,7 @@ static bool rewrite(Session *s) {
 }
 
 static void compare(VrwCompiler *c, const Request *request) {
-    verify_rewrite(&c->ctx, (Op *)request->text, c->module, "rewriting", WORK);
+    verify_rewrite(&c->ctx, (Op *)request->text, c->module, "rewriting", WORK, NULL);
 }
 
 static void try_module(Session *s) {

@@ -139,7 +139,7 @@ func.func @main() {
 
 // -----
 
-// expected-error @+1 {{cannot be run, as it takes arguments}}
+// expected-error @+1 {{there is no --input for %argc: i32}}
 func.func @main(%argc: i32) {
   return
 }

@@ -89,6 +89,20 @@ TEST(the_text_may_go_once_it_is_parsed) {
     assert_non_null(strstr(client->message, "takes arguments"));
 }
 
+TEST(data_holds_until_it_is_taken_away) {
+    Client *client = *state;
+    const char *text = "func.func @main(%a: i32) -> i32 { return %a : i32 }";
+    VrwInput input = {"42"};
+    int status = 0;
+    assert_int_equal(vrw_set_data(client->compiler, &(VrwData){.inputs = &input, .input_count = 1}), VRW_OK);
+    assert_int_equal(vrw_set_data(client->compiler, &(VrwData){.input_count = 1}), VRW_MISUSE);
+    assert_int_equal(vrw_parse(client->compiler, NULL, text, strlen(text)), VRW_OK);
+    assert_int_equal(vrw_run(client->compiler, NULL, hash_output, &(JobResult){0}, &status), VRW_OK);
+    assert_int_equal(status, 42);
+    assert_int_equal(vrw_set_data(client->compiler, NULL), VRW_OK);
+    assert_int_equal(vrw_run(client->compiler, NULL, hash_output, &(JobResult){0}, NULL), VRW_ERROR);
+}
+
 TEST(the_callers_rounding_mode_is_neither_used_nor_lost) {
     Client *client = *state;
     const char *text = "func.func @main() -> i32 {\n"
@@ -180,6 +194,7 @@ int main(void) {
         CLIENT_TEST(text_needs_no_zero_byte_after_it),
         CLIENT_TEST(borrowed_text_needs_a_zero_byte_and_is_not_read_past_it),
         CLIENT_TEST(the_text_may_go_once_it_is_parsed),
+        CLIENT_TEST(data_holds_until_it_is_taken_away),
         CLIENT_TEST(the_callers_rounding_mode_is_neither_used_nor_lost),
         CLIENT_TEST(a_misuse_changes_nothing),
         CLIENT_TEST(emitting_and_running_leave_the_module_as_it_was),

@@ -13,6 +13,7 @@ typedef bool Rewrite(Rewriter *rw, Op *op);
 typedef struct {
     Context ctx;
     char messages[1 << 14];
+    const Call *given;
     jmp_buf exit;
 } Session;
 
@@ -25,12 +26,12 @@ static void keep_message(void *user, Severity severity, Position position, const
 
 static void verify_or_leave(Session *session, Op *before, Op *after) {
     session->ctx.diag.exit = &session->exit;
-    if (!setjmp(session->exit)) verify_rewrite(&session->ctx, before, after, "the pattern", USUAL_WORK);
+    if (!setjmp(session->exit)) verify_rewrite(&session->ctx, before, after, "the pattern", USUAL_WORK, session->given);
 }
 
 // Applies one pattern, which must change the function, and looks for `expected` among the messages. NULL expects none.
-static void check(const char *source, int kind, Rewrite *rewrite, const char *expected) {
-    Session session = {0};
+static void check_on(const Call *given, const char *source, int kind, Rewrite *rewrite, const char *expected) {
+    Session session = {.given = given};
     Context *ctx = &session.ctx;
     context_init(ctx, &all_dialects);
     ctx->diag.handler = keep_message;
@@ -48,6 +49,10 @@ static void check(const char *source, int kind, Rewrite *rewrite, const char *ex
     context_destroy(ctx);
     if (expected ? !strstr(session.messages, expected) : session.messages[0])
         fail_msg("expected '%s', but found:\n%s", expected ? expected : "", session.messages);
+}
+
+static void check(const char *source, int kind, Rewrite *rewrite, const char *expected) {
+    check_on(NULL, source, kind, rewrite, expected);
 }
 
 static const Type *result_type(const Op *op) { return op_result(op, 0)->type; }
@@ -142,6 +147,15 @@ TEST(edge_values_are_among_the_inputs) {
 }
 
 static bool to_one(Rewriter *rw, Op *op) { return replace_op(rw, op, build_constant(rw, result_type(op), 1)); }
+
+TEST(a_given_input_finds_what_generated_ones_miss) {
+    const char *source = "func.func private @is_key(%x: i32) -> i1 { %key = arith.constant 123456 : i32\n"
+                         "  %r = arith.cmpi eq, %x, %key : i32 return %r : i1 }\n"
+                         "func.func @f(%x: i32) -> i1 { %r = call @is_key(%x) : (i32) -> i1 return %r : i1 }";
+    check(source, ARITH_CMPI, to_zero, NULL);
+    check_on(&(Call){.inputs = {&(Input){"123456"}, 1}, .vscale = 1}, source, ARITH_CMPI, to_zero,
+             "what @f does at vscale 1: result 0 was 1 and is now 0\n3: note: that is on the inputs that were given");
+}
 
 TEST(several_vscales_are_tried) {
     check("func.func @f() -> index { %r = vector.vscale return %r : index }", VECTOR_VSCALE, to_one,
@@ -260,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_collapsed_read_that_keeps_its_index),
         cmocka_unit_test(uitofp_of_a_source_that_is_too_wide),
         cmocka_unit_test(edge_values_are_among_the_inputs),
+        cmocka_unit_test(a_given_input_finds_what_generated_ones_miss),
         cmocka_unit_test(several_vscales_are_tried),
         cmocka_unit_test(memory_and_output_are_compared),
         cmocka_unit_test(memrefs_overlap_unless_they_promise_not_to),

@@ -113,7 +113,14 @@ static void open_temporary(mode_t mode) {
     set_output_file(file);
 }
 
+static mode_t new_file_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
 void open_output(const char *name) {
+    output.target[0] = 0;
     output.name = name;
     output.file = STDOUT_FILENO;
     if (!strcmp(name, "-")) return;
@@ -127,7 +134,7 @@ void open_output(const char *name) {
     else if (exists && access(name, W_OK))
         cannot_write();
     else
-        open_temporary(exists ? status.st_mode & 0777 : 0666 & ~umask(0));
+        open_temporary(exists ? status.st_mode & 0777 : new_file_mode());
 }
 
 void write_output(const char *bytes, size_t size) {

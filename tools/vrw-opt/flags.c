@@ -8,7 +8,7 @@
 #include "support/mlir_passes.h"
 #include "support/suggest.h"
 
-typedef enum { HEADING, STEP, OPTION, FEATURES, FIELD, NOTHING } Action;
+typedef enum { HEADING, STEP, OPTION, FEATURES, FIELD, LIST, NOTHING } Action;
 
 typedef struct {
     Action action;
@@ -56,6 +56,8 @@ static const Flag flags[] = {
 
     {HEADING, "Running and explaining"},
     {FIELD, "run", "[=FUNC]", "interpret @main or FUNC, in place of other output", SETS(function), "main"},
+    {LIST, "input", "=VALUE", "its next argument: 0.5, 2x3xf16=1,2,3,4,5,6 or @FILE.npy", SETS(inputs)},
+    {LIST, "output", "=NAME[=@FILE.npy]", "print or save its argument NAME, or result0, result1, ...", SETS(outputs)},
     {OPTION, "vscale", "=N", "run with scalable vectors of N times 128 bits, 1 to 16"},
     {OPTION, "verify-rewrites", "", "run each changed function before and after, and compare"},
     {OPTION, "remarks", "", "say at each candidate op what was rewritten, or why not"},
@@ -103,7 +105,8 @@ void print_help(FILE *out) {
                  "  vrw-opt gemm.mlir --emit=aarch64 --mcpu=neoverse-v2 -o gemm.s\n"
                  "  vrw-opt gemm.mlir --emit=header -o gemm.h\n"
                  "  vrw-opt dequantize.mlir --emit=ptx --mcpu=sm_90 -o dequantize.ptx\n"
-                 "  vrw-opt test.mlir --run --vscale=4\n\n"
+                 "  vrw-opt test.mlir --run --vscale=4\n"
+                 "  vrw-opt gemm.mlir --run=gemm --input=@a.npy --input=@b.npy --input=0 --output=c=@c.npy\n\n"
                  "The exit status is 0 for success, 1 for an error in the input or in writing, and 2 for a wrong\n"
                  "command line.\n");
 }
@@ -147,6 +150,11 @@ static void add_features(Command *command, const char *list) {
     snprintf(command->features + used, more, "%s,", list);
 }
 
+static void add_value(Values *values, const char *value) {
+    values->at = allocated(realloc((void *)values->at, (size_t)(values->count + 1) * sizeof *values->at));
+    values->at[values->count++] = value;
+}
+
 // Returns how many words it took.
 static int read_flag(Command *command, char **words) {
     const Flag *flag = find_flag(words[0]);
@@ -158,6 +166,8 @@ static int read_flag(Command *command, char **words) {
     if (flag->action == FIELD) {
         if (value && !flag->value[0]) quit(VRW_MISUSE, "'--%s' takes no value", flag->name);
         *(const char **)((char *)command + flag->field) = value && *value ? value : flag->implied ? flag->implied : "";
+    } else if (flag->action == LIST) {
+        add_value((Values *)((char *)command + flag->field), value);
     } else if (flag->action == FEATURES) {
         add_features(command, value);
     } else if (flag->action != NOTHING) {
@@ -190,7 +200,21 @@ static void read_words(Command *command, char **words, int depth) {
 void free_command(Command *command) {
     free(command->features);
     free(command->settings);
+    free((void *)command->inputs.at);
+    free((void *)command->outputs.at);
     free_responses(command->responses);
+}
+
+// --input and --output are also what one might guess for the source's file and for -o.
+static void check_data_flags(const Command *command) {
+    bool verifies = false;
+    for (int i = 0; i < command->setting_count; i++) verifies |= !strcmp(command->settings[i].name, "verify-rewrites");
+    if (command->inputs.count && !command->function && !verifies)
+        quit(VRW_MISUSE, "'--input' gives a function an argument, and needs --run=FUNC or --verify-rewrites");
+    if (command->outputs.count && !command->function)
+        quit(VRW_MISUSE, "'--output' saves an array, and needs --run=FUNC; text is written with -o");
+    if (command->outputs.count && command->split_marker)
+        quit(VRW_MISUSE, "'--output' is for one run, and '--split-input-file' makes several");
 }
 
 Command read_command(char **words) {
@@ -201,6 +225,7 @@ Command read_command(char **words) {
     if (which && strcmp(which, "all") && strcmp(which, "only-expected"))
         quit(VRW_MISUSE, "'--verify-diagnostics' is all or only-expected, not '%s'", which);
     if (!*command.output) quit(VRW_MISUSE, "'-o' needs the name of a file");
+    check_data_flags(&command);
     if (!command.input) command.input = "-";
     return command;
 }

@@ -12,12 +12,19 @@ typedef struct {
     bool is_step;             // or else an option of the library
 } Setting;
 
+// The values of a flag that may be given many times.
+typedef struct {
+    const char **at;
+    int count;
+} Values;
+
 // What a flag does not set is NULL, unless it has a default.
 typedef struct {
     const char *input, *output; // "-" for the standard streams
     const char *format;
     char *features;                 // the lists of every --mattr as one
     const char *function;           // to run, in place of other output
+    Values inputs, outputs;         // of that function
     const char *split_marker;       // between the pieces of the input
     const char *verify_diagnostics; // "all" or "only-expected"
     const char *help, *version;

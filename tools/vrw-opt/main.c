@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "data.h"
 #include "descriptors.h"
 #include "expect.h"
 #include "files.h"
@@ -158,11 +159,15 @@ static int compile(Tool *tool) {
     tool->file_name = strcmp(tool->command.input, "-") ? tool->command.input : "<stdin>";
     configure(tool);
     check_output_name(&tool->command);
+    VrwData data = read_data(&tool->command);
+    require(vrw_set_data(tool->compiler, &data));
     Text text = read_input(tool->command.input);
     open_output(tool->command.output);
     bool succeeded = process_input(tool, text);
     if (succeeded) keep_output();
+    if (succeeded) save_outputs(&data);
     vrw_destroy(tool->compiler);
+    free_data(&data);
     free((void *)text.at);
     return succeeded ? tool->program_status : VRW_ERROR;
 }

@@ -56,7 +56,7 @@ VrwCompiler *vrw_create(VrwDiagnosticFn *on_diagnostic, void *user);
 void vrw_destroy(VrwCompiler *compiler);
 
 /* The option holds for all later calls. The value is copied. For a switch it is "true" or "false"; NULL is "true".
- * An empty "target", "mcpu", "mattr" or "symbol-suffix" is as if it had never been set. */
+ * An empty "target", "mcpu", "dispatch", "mattr" or "symbol-suffix" is as if it had never been set. */
 VrwStatus vrw_set_option(VrwCompiler *compiler, const char *name, const char *value);
 
 /* Where the options "print-after-all", "mlir-print-ir-..." and "stats" write. Without a log they do nothing. */
@@ -70,7 +70,8 @@ void vrw_set_log(VrwCompiler *compiler, VrwWriteFn *write, void *user);
 VrwStatus vrw_parse(VrwCompiler *compiler, const char *file_name, const char *text, size_t size);
 
 /* Rewrites the module. `argument` is what follows the flag's `=`, or NULL. After VRW_ERROR there is no module.
- * The step "transform-preload-library" reads the files that it names; nothing else touches a file. */
+ * The step "transform-preload-library" reads the files that it names, and the CPU "native" reads /proc/cpuinfo.
+ * Nothing else touches a file. */
 VrwStatus vrw_apply(VrwCompiler *compiler, const char *step, const char *argument);
 
 /* Writes the module as "mlir", "aarch64", "header", "ptx" or "dot", and leaves it as it was. */

@@ -59,3 +59,9 @@ static const A64Cpu cpus[] = {
 // clang-format on
 
 const A64Cpus a64_cpus = {cpus, COUNT_OF(cpus)};
+
+const A64Cpu *a64_cpu_named(const char *name) {
+    for (int i = 0; *name && i < COUNT_OF(cpus); i++)
+        if (!strcmp(name, cpus[i].name)) return &cpus[i];
+    return NULL;
+}

@@ -95,10 +95,7 @@ static const char *target_text(const Op *function, const char *name, const char 
 
 // NULL if it names none that we know.
 static const A64Cpu *own_cpu(const Op *function) {
-    const char *name = target_text(function, "target_cpu", "target-cpu");
-    for (int i = 0; *name && i < a64_cpus.count; i++)
-        if (!strcmp(name, a64_cpus.at[i].name)) return &a64_cpus.at[i];
-    return NULL;
+    return a64_cpu_named(target_text(function, "target_cpu", "target-cpu"));
 }
 
 const A64Cpu *cpu_of_function(FeatureChoice choice, const Op *function) {

@@ -25,6 +25,7 @@ typedef struct {
 } A64Cpu;
 typedef Span(const A64Cpu) A64Cpus;
 extern const A64Cpus a64_cpus;
+const A64Cpu *a64_cpu_named(const char *name); // or NULL
 
 // For --mattr, where a name stands for a feature and those that it implies.
 typedef struct {

@@ -2,12 +2,10 @@
 #include <inttypes.h>
 
 #include "aarch64/aarch64.h"
+#include "aarch64/emit/dispatch.h"
 #include "aarch64/emit/names.h"
-#include "aarch64/emit/output.h"
 #include "aarch64/select/select.h"
 #include "lower/lower.h"
-
-enum { FUNCTION_ALIGNMENT = 16 }; // as much as a core fetches at once, at the least
 
 typedef struct {
     int64_t instructions, copies, spills, reloads;
@@ -17,6 +15,11 @@ typedef struct {
     Context *ctx;
     const A64Options *options;
     A64Output output;
+    A64Versions versions;
+    const A64Version *version; // the one at hand
+    Table globals;             // that an earlier version has declared
+    Array(A64Dispatched) dispatched;
+    int public_count;           // of the functions of this version so far
     unsigned declared_features; // by the last `.arch`
     LirMachine machine;         // of the function at hand
     A64Counts counts;
@@ -54,20 +57,11 @@ static void put_architecture(A64Module *m, unsigned features) {
     m->declared_features = features;
 }
 
-static void put_section(const A64Output *output, const LirSymbol *function) {
-    A64Around named = output->platform->named_code_section;
-    if (function->section.count)
-        put_format(output->out, "\n\t%s%s%s\n", named.before, function->section.at, named.after);
-    else
-        put_format(output->out, "\n\t%s\n", output->platform->code_section);
-    put_format(output->out, "\t.p2align %d\n", log2_floor((uint64_t)max64(function->alignment, FUNCTION_ALIGNMENT)));
-}
-
 // What lowering and the pipeline call, in that order
 
 static const LirTarget *target_of(void *user, const Op *function) {
     const A64Module *m = user;
-    FeatureChoice choice = m->options->features;
+    FeatureChoice choice = m->version->features;
     A64Target *target = NEW(&m->ctx->arena, A64Target);
     *target =
         a64_target(m->options->platform, cpu_of_function(choice, function), features_of_function(choice, function));
@@ -77,6 +71,11 @@ static const LirTarget *target_of(void *user, const Op *function) {
 static void declare(void *user, const LirSymbol *symbol) {
     A64Module *m = user;
     check_symbol(&m->ctx->diag, m->options->platform, symbol);
+    if (m->version->tag) check_name_beside_dispatch(&m->ctx->diag, m->options->platform, m->versions, symbol);
+
+    bool is_shared = m->version->tag && symbol->is_defined && !has_versions(symbol);
+    if (is_shared && table_find_named(&m->globals, hash_text(symbol->name), symbol->name)) return;
+    if (is_shared) table_add(&m->ctx->arena, &m->globals, hash_text(symbol->name), (void *)symbol);
     put_declaration(&m->output, symbol);
 }
 
@@ -91,6 +90,18 @@ static const LirMachine *machine_for(void *user, const LirFunction *fn) {
     return &m->machine;
 }
 
+// Every version has the same public functions, in the same order.
+static void note_version(A64Module *m, const LirFunction *fn) {
+    Arena *arena = &m->ctx->arena;
+    if (m->version == m->versions.at) {
+        unsigned *needs = NEW_ARRAY(arena, unsigned, m->versions.count);
+        array_push(arena, &m->dispatched, (A64Dispatched){*fn->symbol, has_sve_convention(fn->symbol), needs});
+    }
+    A64Dispatched *function = &m->dispatched.at[m->public_count++];
+    assert(text_equal(function->symbol.name, fn->symbol->name));
+    function->needs[m->version - m->versions.at] = fn->target->features;
+}
+
 static void write_function(void *user, const LirFunction *fn, const RegisterAllocation *allocation) {
     A64Module *m = user;
     A64Code code = a64_make_code(fn, allocation);
@@ -99,35 +110,46 @@ static void write_function(void *user, const LirFunction *fn, const RegisterAllo
     if (m->ctx->diag.wants_remarks) a64_remark_on_loops(&code);
     if (m->options->stats) count_steps(&m->counts, allocation);
 
-    put_section(&m->output, fn->symbol);
+    if (m->version->tag && fn->symbol->is_public) note_version(m, fn);
+
+    put_code_section(&m->output, fn->symbol);
     if (fn->target->features != m->declared_features) put_architecture(m, fn->target->features);
     put_function(&m->output, &code);
     m->output.function_number++;
 }
 
-void a64_write_assembly(Context *ctx, Op *module, const A64Options *options, Buffer *out) {
-    FeatureChoice choice = options->features;
+static void write_version(A64Module *m, const A64Version *version) {
+    const A64Options *options = m->options;
+    FeatureChoice choice = version->features;
     A64Target target = a64_target(options->platform, choice.cpu, choice.of_cpu | choice.enabled);
-    A64Module m = {ctx, options, {out, options->platform, options->debug_lines}};
+    m->version = version;
+    m->output.version = version->tag;
+    m->public_count = 0;
+    LowerOptions lowering = {
+        .target = &target.lir,
+        .target_of = target_of,
+        .bare_pointers = options->bare_pointers,
+        .symbol_suffix = options->symbol_suffix,
+        .pipeline = {select_instructions, machine_for, write_function, m, options->trace, options->checks_allocator,
+                     options->checks_facts},
+        .declare = declare,
+    };
+    lower_module(m->ctx, version->module, &lowering);
+    m->output.version = NULL;
+}
+
+void a64_write_assembly(Context *ctx, A64Versions versions, const A64Options *options, Buffer *out) {
+    A64Module m = {ctx, options, {out, options->platform, options->debug_lines}, versions};
     if (options->stats && options->checks_allocator) m.chosen = NEW(&ctx->arena, A64ChoiceSet);
-    put_architecture(&m, target.lir.features);
+    put_architecture(&m, versions.at->features.of_cpu | versions.at->features.enabled);
     for (int file = 1; options->debug_lines && file <= diag_file_count(&ctx->diag); file++) {
         put_format(out, "\t.file %d ", file);
         put_quoted_bytes(out, diag_file_name(&ctx->diag, file));
         put_char(out, '\n');
     }
 
-    LowerOptions lowering = {
-        .target = &target.lir,
-        .target_of = target_of,
-        .bare_pointers = options->bare_pointers,
-        .allows_bfmmla = options->features.enabled & FEATURE_BF16,
-        .symbol_suffix = options->symbol_suffix,
-        .pipeline = {select_instructions, machine_for, write_function, &m, options->trace, options->checks_allocator,
-                     options->checks_facts},
-        .declare = declare,
-    };
-    lower_module(ctx, module, &lowering);
+    for (int i = 0; i < versions.count; i++) write_version(&m, &versions.at[i]);
+    put_dispatch(&m.output, &ctx->arena, versions, (A64DispatchedList){m.dispatched.at, m.dispatched.count});
 
     put_format(out, "\n%s", options->platform->end_of_file);
     if (options->stats) put_counts(options->stats, m.counts);

@@ -1,8 +1,26 @@
 // The rows of the platforms. Apple's rules are from "Writing ARM64 code for Apple platforms".
 #include "aarch64/platforms.h"
 
+enum { HWCAP = 16, HWCAP2 = 26 }; // entries of Linux's auxiliary vector
+
+static const A64FeatureTest linux_tests[FEATURE_COUNT] = {
+    {.entry = HWCAP, .mask = 1 << 10},  // ASIMDHP
+    {.entry = HWCAP, .mask = 1 << 23},  // ASIMDFHM
+    {.entry = HWCAP, .mask = 1 << 20},  // ASIMDDP
+    {.entry = HWCAP2, .mask = 1 << 13}, // I8MM
+    {.entry = HWCAP2, .mask = 1 << 14}, // BF16
+    {.entry = HWCAP, .mask = 1 << 22},  // SVE
+};
+
+static const A64FeatureTest apple_tests[FEATURE_COUNT] = {
+    {"hw.optional.arm.FEAT_FP16"}, {"hw.optional.arm.FEAT_FHM"},  {"hw.optional.arm.FEAT_DotProd"},
+    {"hw.optional.arm.FEAT_I8MM"}, {"hw.optional.arm.FEAT_BF16"}, {"hw.optional.arm.FEAT_SVE"},
+};
+
 const A64Platform a64_elf = {
     .default_cpu = "generic",
+    .feature_function = "getauxval",
+    .feature_tests = linux_tests,
     .protects_branches = true,
 
     .symbol_prefix = "",
@@ -37,6 +55,8 @@ const A64Platform a64_elf = {
 // clang-format off
 #define APPLE_PLATFORM(cpu) {                                                                           \
     .default_cpu = (cpu),                                                                               \
+    .feature_function = "sysctlbyname",                                                                 \
+    .feature_tests = apple_tests,                                                                       \
     .packs_stack_arguments = true,                                                                      \
     .has_unnamed_on_stack = true,                                                                       \
     .extends_narrow_integers = true,                                                                    \

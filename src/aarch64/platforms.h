@@ -1,6 +1,7 @@
 // What differs between operating systems and their formats of object files. Each is one row.
 #pragma once
 
+#include "aarch64/features.h"
 #include "lir/lir.h"
 
 // What an assembler wants around a name.
@@ -22,8 +23,18 @@ typedef struct {
     const char *zeros; // which also defines it, with its size and alignment
 } A64Directives;
 
+// How a program asks whether its machine has a feature: by a name, or else for the bits of a mask in a numbered entry.
 typedef struct {
-    const char *default_cpu;
+    const char *name;
+    int entry;
+    unsigned mask;
+} A64FeatureTest;
+
+typedef struct {
+    // The machine.
+    const char *default_cpu;             // the least that it may have
+    const char *feature_function;        // of the C library
+    const A64FeatureTest *feature_tests; // by the feature's bit
 
     // Calls.
     bool packs_stack_arguments;   // each takes its own size, rather than 8 bytes at least
@@ -59,6 +70,13 @@ const A64Platform *a64_platform_of_triple(const char *triple);
 
 // Apple's on a Mac, and else ELF.
 const A64Platform *a64_default_platform(void);
+
+static inline unsigned features_of_every_machine(const A64Platform *platform) {
+    return a64_cpu_named(platform->default_cpu)->features;
+}
+
+// host.c. False if this machine is no AArch64 under Linux or macOS.
+bool a64_host_cpu(A64Cpu *cpu);
 
 // Whether the symbol's address is loaded from the linker's table, rather than worked out from the code's own.
 bool is_reached_through_table(const A64Platform *platform, const LirSymbol *symbol);

@@ -6,6 +6,7 @@
 // These leave through misuse() if the list, or --mcpu, names what the back end does not know.
 void check_aarch64_features(VrwCompiler *c, const char *list);
 void check_aarch64_cpu(VrwCompiler *c, const char *name);
+void check_dispatch(VrwCompiler *c, const char *list);
 void check_aarch64_target(VrwCompiler *c, const char *triple);
 void check_aarch64_options(VrwCompiler *c);
 

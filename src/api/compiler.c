@@ -36,7 +36,7 @@ static void pass_on_diagnostic(void *user, Severity severity, Position position,
 
 void reset_context(VrwCompiler *c) {
     c->module = NULL;
-    c->enabled_features = 0;
+    c->enabled_features = c->waiting_features = 0;
     memset(&c->libraries, 0, sizeof c->libraries);
     context_destroy(&c->ctx);
     context_init(&c->ctx, &all_dialects);

@@ -1,6 +1,7 @@
 // What stands behind the public handle, and the frame that every public function runs in.
 #pragma once
 
+#include "aarch64/features.h"
 #include "ir/op.h"
 #include "support/buffer.h"
 #include "text/text.h"
@@ -14,7 +15,7 @@ typedef struct {
     bool dumps_before_all, dumps_after_all;
     const char *dumps_before, *dumps_after; // lists of steps
     bool bare_pointers, debug_lines, check_allocator, check_facts;
-    const char *target, *cpu, *features, *symbol_suffix; // NULL if they are empty
+    const char *target, *cpu, *dispatch, *features, *symbol_suffix; // NULL if they are empty
     int vscale, first_line;
 } Options;
 
@@ -30,10 +31,12 @@ struct VrwCompiler {
     Op *module;                  // NULL if there is none
     Array(Op *) libraries;       // of transform scripts, preloaded for this module
     unsigned enabled_features;   // of AArch64, by the steps that have run on the module
+    unsigned waiting_features;   // of those, the ones whose rewrites are left to each version of "dispatch"
     unsigned announced_features; // by the steps and formats that have been checked
     Arena lasting;               // for what outlives a module
     Options options;
     VrwData data;
+    A64Cpu host; // it has no name until "native" is asked for
     Stream out, log;
     VrwDiagnosticFn *on_diagnostic;
     void *user;

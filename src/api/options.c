@@ -38,6 +38,7 @@ static const Option options[] = {
     {"no-implicit-module", SWITCH, offsetof(Options, print.hides_wrapper)},
     {"target", STRING, offsetof(Options, target), .check = check_aarch64_target},
     {"mcpu", STRING, offsetof(Options, cpu), .check = check_cpu},
+    {"dispatch", STRING, offsetof(Options, dispatch), .check = check_dispatch},
     {"mattr", STRING, offsetof(Options, features), .check = check_aarch64_features},
     {"bare-pointers", SWITCH, offsetof(Options, bare_pointers)},
     {"symbol-suffix", STRING, offsetof(Options, symbol_suffix), .check = check_symbol_suffix},

@@ -50,6 +50,8 @@ static const Format formats[] = {
 
 static const Format *usable_format(VrwCompiler *c, const char *name) {
     const Format *format = FIND_ROW(c, "format", name, formats);
+    if (c->options.dispatch && format->check != check_aarch64_options)
+        misuse(c, "'dispatch' makes versions of AArch64 code, so it goes with --emit=aarch64 or --emit=header");
     if (format->check) format->check(c);
     return format;
 }

@@ -144,14 +144,27 @@ Step requested_step(VrwCompiler *c, const char *name, const char *argument) {
     return step;
 }
 
-void run_step(VrwCompiler *c, Step step, Op *root) {
+static void run_now(VrwCompiler *c, Step step, Op *root) {
     Buffer *stats = log_if(c, c->options.stats);
     RewriteLog log = {c->options.remarks, stats != NULL};
-    c->enabled_features |= step.features;
     if (step.features && c->announced_features & ~step.features) step.sets[0].option |= MMLA_SHARES_WORK;
     if (step.run) step.run(c, &step, root, &log);
     PatternSets sets = {step.sets, !!step.sets[0].patterns + !!step.sets[1].patterns};
     if (sets.count) apply_patterns(&c->ctx, root, sets, &log);
     for (int i = 0; i < log.tallies.count; i++)
         put_format(stats, "%8lld  %s\n", (long long)log.tallies.at[i].count, log.tallies.at[i].name);
+}
+
+// Under "dispatch" a feature is for some versions only, so its step waits until those are made.
+void run_step(VrwCompiler *c, Step step, Op *root) {
+    c->enabled_features |= step.features;
+    if (step.features && c->options.dispatch)
+        c->waiting_features |= step.features;
+    else
+        run_now(c, step, root);
+}
+
+void run_steps_that_enable(VrwCompiler *c, unsigned features, Op *module) {
+    for (int i = 0; i < COUNT_OF(steps); i++)
+        if (steps[i].features & features) run_now(c, steps[i], module);
 }

@@ -26,3 +26,4 @@ void check_step_names(VrwCompiler *c, const char *names);
 
 // `root` is the module, or an op in it that is isolated from above.
 void run_step(VrwCompiler *c, Step step, Op *root);
+void run_steps_that_enable(VrwCompiler *c, unsigned features, Op *module);

@@ -5,11 +5,12 @@
 // RUN: cc -fsyntax-only -Werror -include %t.h -x c %t.h
 
 // CHECK-NOT: arm_neon.h
-// CHECK:      float tile_v2(
-// CHECK-NEXT:     int8_t *arg0,
-// CHECK-NEXT:     float *arg1_allocated, float *arg1_aligned, int64_t arg1_offset,
-// CHECK-NEXT:     int64_t arg1_size0, int64_t arg1_stride0,
-// CHECK-NEXT:     bool arg2);
+// CHECK:      // func.func @tile(%static: memref<8x8xi8>, %dynamic: memref<?xf32>, %flag: i1) -> f32
+// CHECK-NEXT: float tile_v2(
+// CHECK-NEXT:     const int8_t *arg_static,
+// CHECK-NEXT:     const float *dynamic_allocated, const float *dynamic_aligned, int64_t dynamic_offset,
+// CHECK-NEXT:     int64_t dynamic_size0, int64_t dynamic_stride0,
+// CHECK-NEXT:     bool flag);
 // CHECK-NOT: hidden
 // CHECK-NOT: elsewhere
 func.func @tile(%static: memref<8x8xi8>, %dynamic: memref<?xf32>, %flag: i1) -> f32 {

@@ -16,7 +16,7 @@
 // ELF-DAG: OBJECT LOCAL  DEFAULT   {{[0-9]+}} scratch
 
 // HEADER:      int32_t first(
-// HEADER-NEXT:   int32_t *arg0);
+// HEADER-NEXT:   const int32_t *m);
 
 module attributes {dlti.dl_spec = #dlti.dl_spec<index = 64 : i32, !llvm.ptr<270> = dense<32> : vector<4xi64>>,
                    llvm.data_layout = "e-p270:32:32-i64:64", llvm.target_triple = "aarch64-linux-gnu"} {

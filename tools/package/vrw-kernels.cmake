@@ -1,4 +1,4 @@
-# vrw_add_kernels(NAME SOURCES a.mlir ... [OPTIONS --enable-arm-i8mm ...])
+# vrw_add_kernels(NAME SOURCES a.mlir ... [DISPATCH generic neoverse-v2 ...] [OPTIONS --bare-pointers ...])
 #
 # Makes a static AArch64 library NAME. Whatever links it can include a.h, also as NAME/a.h.
 
@@ -41,7 +41,7 @@ function(_vrw_host_program result)
       find_program(VRW_OPT_EXECUTABLE vrw-opt NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
       set(program ${VRW_OPT_EXECUTABLE})
     endif()
-  elseif(CMAKE_HOST_SYSTEM_PROCESSOR STREQUAL aarch64 AND NOT CMAKE_CROSSCOMPILING)
+  elseif(CMAKE_HOST_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$" AND NOT CMAKE_CROSSCOMPILING)
     set(program vrw-opt)
   else()
     _vrw_build_host_program(program)
@@ -77,9 +77,9 @@ function(_vrw_assembler result target language)
 endfunction()
 
 function(vrw_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DISPATCH;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-    message(FATAL_ERROR "Usage: vrw_add_kernels(NAME SOURCES a.mlir ... [OPTIONS flag ...])")
+    message(FATAL_ERROR "Usage: vrw_add_kernels(NAME SOURCES a.mlir ... [DISPATCH cpu ...] [OPTIONS flag ...])")
   endif()
 
   set(language C)
@@ -88,6 +88,10 @@ function(vrw_add_kernels name)
   endif()
   _vrw_assembler(assembler target ${language})
   list(PREPEND arg_OPTIONS --target=${target})
+  if(arg_DISPATCH)
+    list(JOIN arg_DISPATCH , cpus)
+    list(APPEND arg_OPTIONS --dispatch=${cpus})
+  endif()
   _vrw_host_program(program)
   set(parent ${CMAKE_CURRENT_BINARY_DIR}/${name}.vrw)
   set(folder ${parent}/${name})
@@ -103,8 +107,7 @@ function(vrw_add_kernels name)
     add_custom_command(
       OUTPUT ${base}.o ${base}.h
       BYPRODUCTS ${base}.s
-      COMMAND ${program} ${source} ${arg_OPTIONS} --emit=aarch64 -o ${base}.s
-      COMMAND ${program} ${source} ${arg_OPTIONS} --emit=header -o ${base}.h
+      COMMAND ${program} ${source} ${arg_OPTIONS} --emit=aarch64 -o ${base}.s --header=${base}.h
       COMMAND ${assembler} -c ${base}.s -o ${base}.o
       DEPENDS ${source} ${program}
       COMMENT "Compiling the kernels of ${stem}"

@@ -5,12 +5,18 @@ _vrw_opt() {
     [[ $word == = ]] && word='' flag=$flag=
     [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD - 2]}=
 
+    local listed=''
+    if [[ $flag =~ ^--?dispatch=?$ && $word == *,* ]]; then
+        listed=${word%,*}, word=${word##*,}
+    fi
+
     if [[ $word == -* && $flag != *= ]]; then
         choices=$("$program" --help | grep -oE '^  --?[a-z0-9-]+')
-    elif [[ $flag =~ ^--?(emit=?|mcpu=?|mlir-print-ir-(before|after)=?|lower-vector-transpose=)$ ]]; then
+    elif [[ $flag =~ ^--?(emit=?|mcpu=?|dispatch=?|mlir-print-ir-(before|after)=?|lower-vector-transpose=)$ ]]; then
         # A value that is far from every choice gets the list of them.
         choices=$("$program" "${flag%=}=$word????????" 2>&1 </dev/null | sed -n 's/.*the choices are //p' | tr -d ,)
+        [[ $flag == *mcpu* ]] && choices+=' native'
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+    mapfile -t COMPREPLY < <(compgen -P "$listed" -W "$choices" -- "$word")
 }
 complete -o default -F _vrw_opt vrw-opt

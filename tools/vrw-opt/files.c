@@ -41,17 +41,19 @@ Text read_input(const char *name) {
     cannot("read", name, "standard input", "it is larger than 1 GiB");
 }
 
-// There is one output, and it is static so that every way out of the program can remove its temporary file.
+// The output that is open, and one that waits for it. They are static so that every way out of the program can remove
+// their temporary files.
 static struct {
     const char *name;
     int file;
     char temporary[PATH_MAX], target[PATH_MAX]; // the first is empty if the output is written directly
-} output;
+} output, waiting;
 
 static _Noreturn void cannot_write(void) { cannot("write", output.name, "standard output", strerror(errno)); }
 
 static void remove_temporary(void) {
     if (output.temporary[0]) unlink(output.temporary);
+    if (waiting.temporary[0]) unlink(waiting.temporary);
 }
 
 static void on_fatal_signal(int number) {
@@ -141,8 +143,26 @@ void write_output(const char *bytes, size_t size) {
     if (!write_all(output.file, bytes, size)) cannot_write();
 }
 
-void keep_output(void) {
-    if (!output.temporary[0]) return;
-    if (close(output.file) || rename(output.temporary, output.target)) cannot_write();
+static void close_temporary(void) {
+    if (output.temporary[0] && close(output.file)) cannot_write();
+}
+
+static void rename_temporary(void) {
+    if (output.temporary[0] && rename(output.temporary, output.target)) cannot_write();
     output.temporary[0] = 0;
+}
+
+void set_output_aside(void) {
+    close_temporary();
+    waiting = output;
+    output.temporary[0] = 0;
+}
+
+void keep_output(void) {
+    close_temporary();
+    rename_temporary();
+    if (!waiting.temporary[0]) return;
+    output = waiting;
+    waiting.temporary[0] = 0;
+    rename_temporary();
 }

@@ -10,3 +10,6 @@ Text read_input(const char *name);
 void open_output(const char *name);
 void write_output(const char *bytes, size_t size);
 void keep_output(void);
+
+// Ends an output so that a second can be opened. keep_output then keeps both, and a failure before that neither.
+void set_output_aside(void);

@@ -42,11 +42,13 @@ static const Flag flags[] = {
     {HEADING, "Output"},
     {FIELD, "o", " FILE", "write to FILE, which a failure leaves as it was", SETS(output)},
     {FIELD, "emit", "=FORMAT", "mlir (the default), aarch64, header, ptx or dot", SETS(format)},
+    {FIELD, "header", "=FILE", "with --emit=aarch64, also write the C header to FILE", SETS(header)},
     {OPTION, "mlir-print-op-generic", "", "print MLIR's generic form"},
     {OPTION, "mlir-print-debuginfo", "", "print locations"},
     {OPTION, "mlir-print-local-scope", "", "print no aliases, and no resources"},
     {OPTION, "target", "=TRIPLE", "such as aarch64-linux-gnu or arm64-apple-macos"},
-    {OPTION, "mcpu", "=NAME", "such as neoverse-v2 or sm_90; by default Armv8-A or sm_80"},
+    {OPTION, "mcpu", "=NAME", "such as neoverse-v2, native or sm_90; by default Armv8-A or sm_80"},
+    {OPTION, "dispatch", "=CPU,...", "a version for each CPU; the last that the machine can run is taken"},
     {FEATURES, "mattr", "=LIST", "AArch64 features, such as +dotprod,+fp16"},
     {OPTION, "bare-pointers", "", "pass a memref of static shape as one pointer"},
     {OPTION, "symbol-suffix", "=TEXT", "add TEXT to every public symbol that is defined"},
@@ -103,7 +105,7 @@ void print_help(FILE *out) {
     fprintf(out, "\nExamples:\n"
                  "  vrw-opt gemm.mlir --enable-arm-i8mm --remarks\n"
                  "  vrw-opt gemm.mlir --emit=aarch64 --mcpu=neoverse-v2 -o gemm.s\n"
-                 "  vrw-opt gemm.mlir --emit=header -o gemm.h\n"
+                 "  vrw-opt gemm.mlir --emit=aarch64 --dispatch=generic,neoverse-v2 -o gemm.s --header=gemm.h\n"
                  "  vrw-opt dequantize.mlir --emit=ptx --mcpu=sm_90 -o dequantize.ptx\n"
                  "  vrw-opt test.mlir --run --vscale=4\n"
                  "  vrw-opt gemm.mlir --run=gemm --input=@a.npy --input=@b.npy --input=0 --output=c=@c.npy\n\n"
@@ -217,6 +219,13 @@ static void check_data_flags(const Command *command) {
         quit(VRW_MISUSE, "'--output' is for one run, and '--split-input-file' makes several");
 }
 
+static void check_header(const Command *command) {
+    if (!*command->header) quit(VRW_MISUSE, "'--header' needs the name of a file");
+    if (!strcmp(command->header, command->output)) quit(VRW_MISUSE, "'--header' and '-o' name the same file");
+    if (command->function || strcmp(command->format, "aarch64") != 0)
+        quit(VRW_MISUSE, "'--header' goes with the assembly of --emit=aarch64; for a header alone, use --emit=header");
+}
+
 Command read_command(char **words) {
     Command command = {.output = "-", .format = "mlir"};
     read_words(&command, words, 0);
@@ -226,6 +235,7 @@ Command read_command(char **words) {
         quit(VRW_MISUSE, "'--verify-diagnostics' is all or only-expected, not '%s'", which);
     if (!*command.output) quit(VRW_MISUSE, "'-o' needs the name of a file");
     check_data_flags(&command);
+    if (command.header) check_header(&command);
     if (!command.input) command.input = "-";
     return command;
 }

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *input, *output; // "-" for the standard streams
     const char *format;
+    const char *header;             // a file, to go with the assembly
     char *features;                 // the lists of every --mattr as one
     const char *function;           // to run, in place of other output
     Values inputs, outputs;         // of that function

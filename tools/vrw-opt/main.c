@@ -17,6 +17,8 @@ typedef struct {
     const char *file_name;      // as diagnostics give it
     Expectations *expectations; // NULL unless diagnostics are being verified
     int program_status;         // under --run
+    char *header;               // under --header, as far as it has been made
+    size_t header_size;
 } Tool;
 
 static void on_diagnostic(void *user, const VrwDiagnostic *diagnostic) {
@@ -30,6 +32,14 @@ static void on_diagnostic(void *user, const VrwDiagnostic *diagnostic) {
 static bool on_output(void *user, const char *bytes, size_t size) {
     (void)user;
     write_output(bytes, size);
+    return true;
+}
+
+static bool on_header(void *user, const char *bytes, size_t size) {
+    Tool *tool = user;
+    tool->header = allocated(realloc(tool->header, tool->header_size + size));
+    memcpy(tool->header + tool->header_size, bytes, size);
+    tool->header_size += size;
     return true;
 }
 
@@ -107,6 +117,7 @@ static bool process(Tool *tool, Text text) {
         Setting setting = command->settings[i];
         if (setting.is_step && vrw_apply(tool->compiler, setting.name, setting.value)) return false;
     }
+    if (command->header && vrw_emit(tool->compiler, "header", on_header, tool)) return false;
     if (!command->function) return !vrw_emit(tool->compiler, command->format, on_output, NULL);
 
     int result = 0;
@@ -151,7 +162,15 @@ static bool process_input(Tool *tool, Text text) {
     if (which) read_expectations(tool->expectations = &expectations, text);
     bool succeeded = tool->command.split_marker ? process_pieces(tool, text) : process(tool, text);
     tool->expectations = NULL;
-    return which ? finish_expectations(&expectations) : succeeded;
+    succeeded = which ? finish_expectations(&expectations) : succeeded;
+
+    if (succeeded && tool->command.header) {
+        set_output_aside();
+        open_output(tool->command.header);
+        write_output(tool->header, tool->header_size);
+    }
+    free(tool->header);
+    return succeeded;
 }
 
 static int compile(Tool *tool) {

@@ -3,6 +3,17 @@
 
 #include "aarch64/emit/output.h"
 
+enum { FUNCTION_ALIGNMENT = 16 }; // as much as a core fetches at once, at the least
+
+void put_code_section(const A64Output *output, const LirSymbol *function) {
+    A64Around named = output->platform->named_code_section;
+    if (function->section.count)
+        put_format(output->out, "\n\t%s%s%s\n", named.before, function->section.at, named.after);
+    else
+        put_format(output->out, "\n\t%s\n", output->platform->code_section);
+    put_format(output->out, "\t.p2align %d\n", log2_floor((uint64_t)max64(function->alignment, FUNCTION_ALIGNMENT)));
+}
+
 static void put_local_name(const A64Output *output, const char *prefix, const char *kind, int number) {
     put_string(output->out, prefix);
     put_int(output->out, output->function_number);

@@ -1,9 +1,10 @@
 // The C header: a declaration of each public function, by the rules of lower/flow/convention.h.
 //
-//   func.func @f(%m: memref<?xf32>, %n: i32) -> f32      float f(float *arg0_allocated, float *arg0_aligned, ...,
-//                                                                int32_t arg1);
+//   func.func @f(%m: memref<?xf32>, %n: i32) -> f32      float f(const float *m_allocated, const float *m_aligned,
+//                                                                ..., int32_t n);
 #include "aarch64/aarch64.h"
 #include "aarch64/emit/names.h"
+#include "aarch64/emit/written.h"
 #include "aarch64/target.h"
 #include "dialect/function.h"
 #include "dialect/memory.h"
@@ -19,20 +20,22 @@ typedef struct {
     Op *function;
     Buffer types, functions;
     Table names; // that those declare
+    Table written;
     bool uses_neon, uses_sve;
     bool has_bare_pointers; // in the declaration at hand
-    int parameter_count;
+    Table parameters;       // the names that it has so far
 } A64Header;
 
-// False if the header has this name already.
-static bool add_name(A64Header *h, Text name) {
-    if (table_find_named(&h->names, hash_text(name), name)) return false;
-    table_add(h->arena, &h->names, hash_text(name), COPY_ARRAY(h->arena, Text, &name, 1));
+// False if the name is there already.
+static bool add_name(A64Header *h, Table *names, Text name) {
+    if (table_find_named(names, hash_text(name), name)) return false;
+    table_add(h->arena, names, hash_text(name), COPY_ARRAY(h->arena, Text, &name, 1));
     return true;
 }
 
 static void claim_name(A64Header *h, Text name) {
-    if (!add_name(h, name)) op_fail(h->ctx, h->function, "needs the name %s, which the header has already", name.at);
+    if (!add_name(h, &h->names, name))
+        op_fail(h->ctx, h->function, "needs the name %s, which the header has already", name.at);
 }
 
 static Passing passing(const A64Header *h, const Type *type) {
@@ -81,7 +84,7 @@ static const char *descriptor_name(A64Header *h, const Type *memref) {
     Text name = memref->rank == UNRANKED
                     ? text_of("vrw_unranked_memref")
                     : arena_printf(h->arena, "vrw_memref_%dd_%.*s", memref->rank, (int)strcspn(element, "_ "), element);
-    if (!add_name(h, name)) return name.at;
+    if (!add_name(h, &h->names, name)) return name.at;
 
     put_format(&h->types, "#ifndef %s_defined\n#define %s_defined\ntypedef struct {\n", name.at, name.at);
     if (memref->rank == UNRANKED)
@@ -102,23 +105,52 @@ static const char *stored_name(A64Header *h, const Type *type) {
     }
 }
 
-static Buffer *next_parameter(A64Header *h, bool starts_line) {
-    bool is_first = h->parameter_count++ == 0;
-    if (!is_first) put_char(&h->functions, ',');
-    put_string(&h->functions, is_first || starts_line ? "\n    " : " ");
-    return &h->functions;
+// Parameters
+
+// The source's name, as far as C allows: %lhs.tile gives lhs_tile, and a first argument %0 gives arg0.
+static const char *stem_of(A64Header *h, const Value *argument) {
+    Text name = name_in_source(h->ctx, argument);
+    char *stem = COPY_ARRAY(h->arena, char, arena_text(h->arena, name).at, name.count + 1);
+    for (char *sign = strpbrk(stem, "$.-"); sign; sign = strpbrk(sign, "$.-")) *sign = '_';
+    return is_c_identifier(text_of(stem)) ? stem : arena_printf(h->arena, "arg%d", argument->index).at;
 }
 
-static void put_memref_words(A64Header *h, const Type *type, int number) {
-    if (type->rank == UNRANKED) {
-        put_format(next_parameter(h, true), "int64_t arg%d_rank, void *arg%d_descriptor", number, number);
+// `type` ends in a space or a star.
+static void put_parameter(A64Header *h, bool starts_line, const char *type, const char *stem, const char *suffix) {
+    bool is_first = !h->parameters.count;
+    if (!is_first) put_char(&h->functions, ',');
+    put_string(&h->functions, is_first || starts_line ? "\n    " : " ");
+
+    Text name = arena_printf(h->arena, "%s%s", stem, suffix);
+    if (is_unfit_for_parameter(h->arena, name.at)) name = arena_printf(h->arena, "arg_%s", name.at);
+    while (!add_name(h, &h->parameters, name)) name = arena_printf(h->arena, "%s_%u", name.at, h->parameters.count);
+    put_format(&h->functions, "%s%s", type, name.at);
+}
+
+static const char *pointer_to(A64Header *h, const char *type, bool is_const) {
+    if (!is_const) return arena_printf(h->arena, "%s*", type).at;
+    return arena_printf(h->arena, strchr(type, '*') ? "%sconst *" : "const %s*", type).at;
+}
+
+// Of a memref's elements, or what an !llvm.ptr points to.
+static const char *pointer_to_memory(A64Header *h, const Value *memory) {
+    const char *element = memory->type->kind == TYPE_MEMREF ? element_name(h, memory->type) : "void ";
+    return pointer_to(h, element, !may_be_written(&h->written, memory));
+}
+
+static void put_memref_words(A64Header *h, const Value *memref, const char *stem) {
+    int rank = memref->type->rank;
+    if (rank == UNRANKED) {
+        put_parameter(h, true, "int64_t ", stem, "_rank");
+        put_parameter(h, false, "void *", stem, "_descriptor");
         return;
     }
-    const char *element = element_name(h, type);
-    put_format(next_parameter(h, true), "%s*arg%d_allocated, %s*arg%d_aligned, int64_t arg%d_offset", element, number,
-               element, number, number);
-    for (int d = 0; d < type->rank; d++) put_format(next_parameter(h, !d), "int64_t arg%d_size%d", number, d);
-    for (int d = 0; d < type->rank; d++) put_format(next_parameter(h, false), "int64_t arg%d_stride%d", number, d);
+    const char *pointer = pointer_to_memory(h, memref);
+    put_parameter(h, true, pointer, stem, "_allocated");
+    put_parameter(h, false, pointer, stem, "_aligned");
+    put_parameter(h, false, "int64_t ", stem, "_offset");
+    for (int d = 0; d < rank; d++) put_parameter(h, !d, "int64_t ", stem, arena_printf(h->arena, "_size%d", d).at);
+    for (int d = 0; d < rank; d++) put_parameter(h, false, "int64_t ", stem, arena_printf(h->arena, "_stride%d", d).at);
 }
 
 // Where a sender extends narrow integers, C must extend one that is marked `llvm.zeroext` with zeros too.
@@ -128,20 +160,60 @@ static const char *passed_name(A64Header *h, const Type *type, const Attr *zeroe
     return type->width <= 8 ? "uint8_t " : "uint16_t ";
 }
 
-static void put_arguments(A64Header *h, Types inputs, bool is_c_interface) {
-    for (int i = 0; i < inputs.count; i++) {
-        const Type *type = inputs.at[i];
-        Passing how = passing(h, type);
-        const Attr *zeroext = function_argument_attr(h->function, i, "llvm.zeroext");
-        if (how == PASS_IN_REGISTER)
-            put_format(next_parameter(h, true), "%sarg%d", passed_name(h, type, zeroext), i);
-        else if (how == PASS_AS_WORDS && !is_c_interface)
-            put_memref_words(h, type, i);
-        else
-            put_format(next_parameter(h, true), "const %s*arg%d", stored_name(h, type), i);
+static void put_argument(A64Header *h, const Value *argument, bool is_c_interface) {
+    const Type *type = argument->type;
+    const char *stem = stem_of(h, argument);
+    const Attr *zeroext = function_argument_attr(h->function, argument->index, "llvm.zeroext");
+    Passing how = passing(h, type);
+    if (how == PASS_AS_WORDS && !is_c_interface)
+        put_memref_words(h, argument, stem);
+    else if (how != PASS_IN_REGISTER)
+        put_parameter(h, true, pointer_to(h, stored_name(h, type), true), stem, "");
+    else if (type->kind == TYPE_MEMREF || type->kind == TYPE_POINTER)
+        put_parameter(h, true, pointer_to_memory(h, argument), stem, "");
+    else
+        put_parameter(h, true, passed_name(h, type, zeroext), stem, "");
+}
+
+// Declarations
+
+static void put_type(A64Header *h, Buffer *out, const Type *type) {
+    put_escaped(out, text_of(type_text(h->ctx, type)));
+}
+
+// With an argument to a line, if it is long.
+static void put_signature_comment(A64Header *h, const Type *signature) {
+    enum { LONGEST_LIST = 80 };
+    Value *const *arguments = op_body(h->function, 0)->arguments.at;
+    Text *items = NEW_ARRAY(h->arena, Text, signature->inputs.count);
+    int64_t length = 0;
+    for (int i = 0; i < signature->inputs.count; i++) {
+        Text name = name_in_source(h->ctx, arguments[i]);
+        if (!name.count) name = arena_printf(h->arena, "arg%d", i);
+        Buffer item = {h->arena};
+        put_format(&item, "%%%.*s: ", TEXT_ARG(name));
+        put_type(h, &item, arguments[i]->type);
+        items[i] = buffer_text(&item);
+        length += items[i].count;
     }
-    put_string(&h->functions, h->parameter_count ? ");\n" : "void);\n");
-    h->parameter_count = 0;
+
+    Buffer *out = &h->functions;
+    bool is_long = length > LONGEST_LIST;
+    put_format(out, "// %.*s @%.*s(", TEXT_ARG(op_name(h->function)), TEXT_ARG(symbol_name(h->function)));
+    for (int i = 0; i < signature->inputs.count; i++) {
+        if (i) put_string(out, is_long ? "," : ", ");
+        if (is_long) put_string(out, "\n//     ");
+        put_text(out, items[i]);
+    }
+    put_char(out, ')');
+
+    Types results = signature->results;
+    if (results.count) put_string(out, results.count > 1 ? " -> (" : " -> ");
+    for (int i = 0; i < results.count; i++) {
+        if (i) put_string(out, ", ");
+        put_type(h, out, results.at[i]);
+    }
+    put_string(out, results.count > 1 ? ")\n" : "\n");
 }
 
 // What the C interface writes its results to.
@@ -171,10 +243,15 @@ static void put_declaration(A64Header *h, Text name, const Type *signature, bool
     if (results.count && !through_pointers)
         returned = passed_name(h, results.at[0], function_result_attr(h->function, 0, "llvm.zeroext"));
     put_format(&h->functions, "%s%s%s(", returned, is_c_interface ? "_mlir_ciface_" : "", name.at);
-    if (as_struct) put_format(next_parameter(h, true), "%s_results *results", name.at);
-    for (int i = 0; through_pointers && !as_struct && i < results.count; i++)
-        put_format(next_parameter(h, true), "%s*result%d", stored_name(h, results.at[i]), i);
-    put_arguments(h, signature->inputs, is_c_interface);
+    h->parameters = (Table){0};
+    if (as_struct) put_parameter(h, true, arena_printf(h->arena, "%s_results *", name.at).at, "results", "");
+    for (int i = 0; through_pointers && !as_struct && i < results.count; i++) {
+        const char *pointer = pointer_to(h, stored_name(h, results.at[i]), false);
+        put_parameter(h, true, pointer, "result", arena_printf(h->arena, "%d", i).at);
+    }
+    const Block *body = op_body(h->function, 0);
+    for (int i = 0; i < signature->inputs.count; i++) put_argument(h, body->arguments.at[i], is_c_interface);
+    put_string(&h->functions, h->parameters.count ? ");\n" : "void);\n");
 }
 
 static void declare_function(void *user, Op *op) {
@@ -189,6 +266,7 @@ static void declare_function(void *user, Op *op) {
         op_fail(h->ctx, op, "has a name that C or C++ cannot declare; rename it, or make it private");
     h->function = op;
     claim_name(h, name);
+    put_signature_comment(h, function_signature(op));
     if (function_is_public(op)) put_declaration(h, name, function_signature(op), false);
     if (function_has_c_interface(op)) put_declaration(h, name, function_signature(op), true);
     put_char(&h->functions, '\n');
@@ -197,17 +275,14 @@ static void declare_function(void *user, Op *op) {
 void a64_write_header(Context *ctx, Op *module, const A64Options *options, Buffer *out) {
     Arena *arena = &ctx->scratch;
     ArenaMark mark = arena_mark(arena);
-    A64Header h = {ctx,
-                   arena,
-                   options,
-                   a64_target(options->platform, options->features.cpu, 0).lir,
-                   .types = {arena},
-                   .functions = {arena}};
+    const A64Platform *platform = options->platform;
+    A64Header h = {ctx, arena, options, .types = {arena}, .functions = {arena}};
+    h.target = a64_target(platform, a64_cpu_named(platform->default_cpu), 0).lir;
+    h.written = find_written_memory(arena, module);
     op_walk(module, declare_function, &h);
     // GCC warns of #pragma once where a header is compiled alone. Only headers that declare the same share a guard.
     unsigned long long guard = hash_text(buffer_text(&h.functions));
-    put_format(out, "/* Written by vrw-opt --emit=header. */\n#ifndef VRW_%016llX\n#define VRW_%016llX\n\n", guard,
-               guard);
+    put_format(out, "// Written by vrw-opt.\n#ifndef VRW_%016llX\n#define VRW_%016llX\n\n", guard, guard);
     put_string(out, "#include <stdbool.h>\n#include <stdint.h>\n");
     if (h.uses_neon) put_string(out, "#include <arm_neon.h>\n");
     if (h.uses_sve) put_string(out, "#include <arm_sve.h>\n");

@@ -43,6 +43,12 @@ bool is_reserved_in_c(Arena *arena, const char *name) {
     return strstr(reserved, arena_printf(arena, " %s ", name).at);
 }
 
+bool is_unfit_for_parameter(Arena *arena, const char *name) {
+    static const char macros[] = " I EOF NAN INFINITY errno complex imaginary noreturn stdin stdout stderr ";
+    bool is_the_compilers = name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
+    return is_the_compilers || is_reserved_in_c(arena, name) || strstr(macros, arena_printf(arena, " %s ", name).at);
+}
+
 static bool has_control_or_any_of(Text name, const char *others) {
     for (int i = 0; i < name.count; i++)
         if ((uint8_t)name.at[i] < ' ' || name.at[i] == '\x7f' || strchr(others, name.at[i])) return true;

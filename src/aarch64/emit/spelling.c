@@ -182,7 +182,7 @@ static void put_plain_directive(const A64Output *output, const A64Inst *inst, ch
     case 'n': put_uint(out, inst->high >> CONDITION_BITS); break;
     case 'e': put_string(out, inst->high == EQ ? "z" : "nz"); break;
     case 'L': put_label(output, inst->label); break;
-    case 'y': put_symbol_operand(output, inst->symbol); break;
+    case 'y': put_callee(output, inst->symbol); break;
     case 'p': put_relocation(output, inst, addressing_of(output->platform, inst)->page); break;
     case 'q': put_relocation(output, inst, addressing_of(output->platform, inst)->offset); break;
 

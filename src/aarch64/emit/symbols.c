@@ -13,11 +13,20 @@
 #include "aarch64/emit/names.h"
 #include "aarch64/emit/output.h"
 
-static void put_name(const A64Output *output, const LirSymbol *symbol, bool needs_quotes) {
+static const char *version_of(const A64Output *output, const LirSymbol *symbol) {
+    return has_versions(symbol) ? output->version : NULL;
+}
+
+static void put_with_version(Buffer *out, Text name, const char *version) {
+    put_text(out, name);
+    if (version) put_format(out, ".%s", version);
+}
+
+static void put_name(const A64Output *output, const LirSymbol *symbol, const char *version, bool needs_quotes) {
     Buffer *out = output->out;
     if (symbol->is_generated) {
         put_string(out, output->platform->generated_prefix);
-        put_text(out, symbol->name);
+        put_with_version(out, symbol->name, version);
         return;
     }
     char first = symbol->name.at[0];
@@ -25,15 +34,28 @@ static void put_name(const A64Output *output, const LirSymbol *symbol, bool need
     const char *quote = needs_quotes || may_be_a_macro || !is_c_identifier(symbol->name) ? "\"" : "";
     put_string(out, quote);
     put_string(out, output->platform->symbol_prefix);
-    put_text(out, symbol->name);
+    put_with_version(out, symbol->name, version);
     put_string(out, quote);
 }
 
-void put_symbol(const A64Output *output, const LirSymbol *symbol) { put_name(output, symbol, false); }
+void put_symbol(const A64Output *output, const LirSymbol *symbol) {
+    put_name(output, symbol, version_of(output, symbol), false);
+}
 
-void put_symbol_operand(const A64Output *output, const LirSymbol *symbol) {
+// In an instruction, more names need quotes.
+static void put_in_instruction(const A64Output *output, const LirSymbol *symbol, const char *version) {
     bool has_prefix = *output->platform->symbol_prefix;
-    put_name(output, symbol, !has_prefix && may_be_a_keyword(symbol->name));
+    put_name(output, symbol, version, !has_prefix && may_be_a_keyword(symbol->name));
+}
+
+// A public function has one address, whichever version takes it.
+void put_symbol_operand(const A64Output *output, const LirSymbol *symbol) {
+    put_in_instruction(output, symbol, symbol->is_public ? NULL : version_of(output, symbol));
+}
+
+// A call stays within its version, unless another object may have the definition that counts.
+void put_callee(const A64Output *output, const LirSymbol *symbol) {
+    put_in_instruction(output, symbol, symbol->is_weak ? NULL : version_of(output, symbol));
 }
 
 // A directive and the symbol's name, and no more of the line.
@@ -66,7 +88,7 @@ static void put_binding(const A64Output *output, const LirSymbol *symbol) {
 }
 
 void put_definition(const A64Output *output, const LirSymbol *symbol) {
-    if (symbol->is_public) put_binding(output, symbol);
+    if (symbol->is_public && !version_of(output, symbol)) put_binding(output, symbol);
     if (output->platform->has_types_and_sizes) {
         start_directive(output, ".type", symbol);
         put_string(output->out, symbol->is_function ? ", %function\n" : ", %object\n");
@@ -157,9 +179,12 @@ static void put_data(const A64Output *output, const LirSymbol *symbol) {
     put_size(output, symbol);
 }
 
+void put_sve_convention(const A64Output *output, const LirSymbol *function) {
+    put_directive(output, output->platform->directives.sve_convention, function);
+}
+
 void put_declaration(const A64Output *output, const LirSymbol *symbol) {
-    if (symbol->is_function && has_sve_convention(symbol))
-        put_directive(output, output->platform->directives.sve_convention, symbol);
+    if (symbol->is_function && has_sve_convention(symbol)) put_sve_convention(output, symbol);
     if (!symbol->is_defined)
         put_binding(output, symbol);
     else if (!symbol->is_function)

@@ -385,7 +385,7 @@ typedef enum {
     X(STORE_ARGUMENT, STORE,          "", LIR_WRITES | LIR_FENCE) \
     X(COPY,          LOGIC,          "", TIED | LIR_PINNED) /* the allocator adds a move, if one is needed */ \
     \
-    /* The rest appear only after registers are allocated. Constants */ \
+    /* The rest appear only after registers are allocated. Constants and copies */ \
     X(MOV_IMM,       INTEGER,        "mov %d, #%i") \
     X(MOVK,          INTEGER,        "movk %d, #%i%o", TIED) \
     X(MOVI,          CONSTANT,       "movi %d, #%i%o") \
@@ -396,6 +396,7 @@ typedef enum {
     X(DUP_IMM,       CONSTANT,       "dup %d, #%i") \
     X(DUPM,          CONSTANT,       "dupm %d, #%i") \
     X(PTRUE,         PREDICATE,      "ptrue %d") \
+    X(MOVPRFX,       LOGIC,          "movprfx z%dR, z%aR") \
     X(PFALSE,        PREDICATE,      "pfalse %dB") \
     \
     /* Addresses, and the frame */ \

@@ -109,6 +109,7 @@ static bool as_sve_immediate(A64Inst *inst, uint64_t word) {
 }
 
 static bool add_repeated(A64Code *code, ValuePlace to, bool is_scalable, uint64_t word) {
+    if (!word) is_scalable = false; // Neon's zero fills the whole register, and a core can make it by renaming
     LirType type = LIR_TYPE(is_scalable ? FORM_SCALABLE : FORM_VECTOR, repeating_lane(word));
     A64Inst inst = {.type = type, .to = to};
     bool is_immediate = is_scalable ? as_sve_immediate(&inst, word) : as_neon_immediate(&inst, word);

@@ -118,6 +118,20 @@ static void add_assembly(A64Code *code, const LirInst *inst, AllocatedStep step)
     }
 }
 
+// A core can fuse a copy with the SVE instruction that overwrites it, if the copy is spelt `movprfx` and is no other
+// operand of that instruction.
+static void add_with_prefix(A64Code *code, A64Inst inst) {
+    bool can_take_prefix = a64_traits(inst.op) & MERGES && inst.type.form == FORM_SCALABLE;
+    bool is_unary = inst.count == 2; // with its predicate
+    A64Inst *copy = can_take_prefix && code->insts.count ? &array_last(&code->insts) : NULL;
+    if (copy && copy->op == A64_MOV && copy->to == inst.to && copy->type.form == FORM_SCALABLE) {
+        bool is_read_again = memchr(&inst.operands[1], inst.to, inst.count - 1U);
+        if (!is_read_again) copy->op = A64_MOVPRFX;
+        if (is_unary) inst.operands[0] = copy->operands[0];
+    }
+    add_inst(code, inst);
+}
+
 static void add_instruction(A64Expansion *e, AllocatedStep step) {
     A64Code *code = e->code;
     const LirInst *inst = lir_inst(e->fn, step.value);
@@ -137,7 +151,7 @@ static void add_instruction(A64Expansion *e, AllocatedStep step) {
     case LIR_PURE_ASM: add_assembly(code, inst, step); break;
     case A64_LOAD_ARGUMENT: add_load_argument(code, &e->frame, inst, step.to); break;
     case A64_STORE_ARGUMENT: add_store_argument(code, inst, step.operands[0]); break;
-    default: add_inst(code, on_registers(inst, step));
+    default: add_with_prefix(code, on_registers(inst, step));
     }
 }
 

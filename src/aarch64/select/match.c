@@ -51,7 +51,8 @@ static bool repeats_widened_lane(const A64Selector *s, const A64Match *m, LirOp 
     int size = lane_bytes(type.lane);
     bool was_widened_first = repeats_lane(s, value, size, lane);
     const LirInst *widening = old_inst(s, was_widened_first ? lane->value : value);
-    bool is_scalar_conversion = op == LIR_FWIDEN && is_made_by(widening, LIR_FCONVERT, LIR_TYPE(FORM_SCALAR, type.lane));
+    bool is_scalar_conversion =
+        op == LIR_FWIDEN && is_made_by(widening, LIR_FCONVERT, LIR_TYPE(FORM_SCALAR, type.lane));
     if (was_widened_first && is_scalar_conversion && lane->byte == 0 && m->from == widening->from) {
         if (!repeats_lane(s, widening->args[0], size / 2, lane)) *lane = (LirByte){widening->args[0]};
         return true;
@@ -145,6 +146,7 @@ static bool may_absorb(const A64Selector *s, const LirInst *user, LirValue value
     const LirInst *inst = old_inst(s, value);
     if (is_widening(inst->op) || inst->op == LIR_VSCALE) return true;
     if (inst->block != user->block) return false;
+    if (inst->op == LIR_SHL && old_inst(s, inst->args[0])->op == LIR_VSCALE) return false; // it is one instruction
     if (inst->op == LIR_FMUL && !(inst->may_fuse && user->may_fuse)) return false;
     bool is_free = inst->op == LIR_SHL || inst->op == LIR_XOR || inst->op == LIR_FNEG;
     return is_free || has_one_use(s, value);
@@ -219,7 +221,9 @@ static int first_demand(const A64Choice *choice) {
     return *node;
 }
 
-static bool takes_any_operands(const A64Choice *choice) { return choice->instruction != MAY_DO && !first_demand(choice); }
+static bool takes_any_operands(const A64Choice *choice) {
+    return choice->instruction != MAY_DO && !first_demand(choice);
+}
 
 // Most rows fail at their first demand, which is quickly seen.
 static bool may_fit(const A64Selector *s, const A64Choice *choice, const LirInst *inst) {

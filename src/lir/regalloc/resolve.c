@@ -191,7 +191,9 @@ static StepRange run_planned_moves(Resolver *r) {
 // Blocks
 
 static void plan_edge_move(Resolver *r, LirValue value, ValuePlace to) {
-    plan_move(r, (AllocatedStep){value, to, r->registers[value]});
+    ValuePlace from = r->registers[value];
+    if (from != to && is_register(to) && is_made_for_free(r->in->fn, value)) from = OUT_OF_REGISTERS;
+    plan_move(r, (AllocatedStep){value, to, from});
 }
 
 // The arguments go to the parameters' homes, and all else that lives on to where the target expects it.

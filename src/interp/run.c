@@ -4,6 +4,7 @@
 #include "interp/print.h"
 #include "interp/user_data.h"
 #include "support/suggest.h"
+#include "text/spelling.h"
 
 enum { CALLERS_SHOWN = 8 };
 
@@ -54,12 +55,10 @@ static int find_output(Context *ctx, const Op *function, const char *name) {
     int argument_count = entry->arguments.count, count = argument_count + function_signature(function)->results.count;
     Buffer choices = {&ctx->scratch};
     for (int i = 0; i < count; i++) {
-        Text choice = arena_printf(&ctx->scratch, "%%result%d", i - argument_count);
-        if (i < argument_count) choice = argument_name(ctx, entry->arguments.at[i]);
-        if (!choice.count) continue;
-        Text bare = {choice.at + 1, choice.count - 1};
-        if (text_is(bare, name) || text_is(choice, name)) return i;
-        put_format(&choices, "%s%.*s", choices.count ? ", " : "", TEXT_ARG(bare));
+        Text choice = i < argument_count ? name_in_source(ctx, entry->arguments.at[i])
+                                         : arena_printf(&ctx->scratch, "result%d", i - argument_count);
+        if (text_is(choice, name + (name[0] == '%'))) return i;
+        put_format(&choices, "%s%.*s", i ? ", " : "", TEXT_ARG(choice));
     }
     diag_fail(&ctx->diag, function->loc, "@%.*s has no argument or result '%s' to output; it has %s",
               TEXT_ARG(symbol_name(function)), name, choices.count ? buffer_text(&choices).at : "none");

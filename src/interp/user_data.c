@@ -78,14 +78,6 @@ static const char *position_text(const Walk *walk) {
 
 // Inputs
 
-Text argument_name(const Context *ctx, const Value *argument) {
-    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.-";
-    Loc loc = argument_loc(argument);
-    if (loc == NO_LOC || ctx->diag.source.at[loc] != '%') return text_of("");
-    const char *name = ctx->diag.source.at + loc;
-    return (Text){name, 1 + (int)strspn(name + 1, letters)};
-}
-
 static bool element_fits(const UserArray *array, const Type *wanted) {
     const Type *given = array->element;
     if (!has_bits(wanted) || array->item_size != npy_item_size(wanted)) return false;
@@ -112,8 +104,8 @@ static _Noreturn void reject_misfit(const InputSource *source, const UserArray *
         put_format(&given, "V%d", array->item_size);
     else
         put_string(&given, type_text(ctx, array->element));
-    reject_input(source, "is %s, which does not fit %.*s: %s", buffer_text(&given).at,
-                 TEXT_ARG(argument_name(ctx, source->argument)), type_text(ctx, source->argument->type));
+    reject_input(source, "is %s, which does not fit %%%.*s: %s", buffer_text(&given).at,
+                 TEXT_ARG(name_in_source(ctx, source->argument)), type_text(ctx, source->argument->type));
 }
 
 typedef struct {
@@ -192,8 +184,8 @@ Datum *pass_inputs(Machine *m, const Op *function, Inputs inputs) {
                   TEXT_ARG(symbol_name(function)), count, count == 1 ? "" : "s", inputs.at[count].text);
     if (inputs.count < count) {
         const Value *missing = entry->arguments.at[inputs.count];
-        diag_fail(&ctx->diag, argument_loc(missing), "@%.*s takes arguments, and there is no --input for %.*s: %s",
-                  TEXT_ARG(symbol_name(function)), TEXT_ARG(argument_name(ctx, missing)),
+        diag_fail(&ctx->diag, argument_loc(missing), "@%.*s takes arguments, and there is no --input for %%%.*s: %s",
+                  TEXT_ARG(symbol_name(function)), TEXT_ARG(name_in_source(ctx, missing)),
                   type_text(ctx, missing->type));
     }
     Datum *data = NEW_ARRAY(&ctx->scratch, Datum, count);

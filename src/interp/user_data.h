@@ -10,9 +10,6 @@ typedef struct {
     Lane *lanes;
 } Datum;
 
-// Such as "%left"; empty if the source gives it no name.
-Text argument_name(const Context *ctx, const Value *argument);
-
 // Sets the arguments of a function whose frame has just been pushed, and gives them. An input that does not fit is a
 // located error.
 Datum *pass_inputs(Machine *m, const Op *function, Inputs inputs);

@@ -10,7 +10,10 @@ _vrw_opt() {
         listed=${word%,*}, word=${word##*,}
     fi
 
-    if [[ $word == -* && $flag != *= ]]; then
+    if [[ ${2-} == @* ]]; then # a file of options, or an array
+        mapfile -t COMPREPLY < <(compgen -P @ -f -- "${2#@}")
+        return
+    elif [[ $word == -* && $flag != *= ]]; then
         choices=$("$program" --help | grep -oE '^  --?[a-z0-9-]+')
     elif [[ $flag =~ ^--?(emit=?|mcpu=?|dispatch=?|mlir-print-ir-(before|after)=?|lower-vector-transpose=)$ ]]; then
         # A value that is far from every choice gets the list of them.

@@ -49,13 +49,12 @@ VrwData read_data(const Command *command) {
     return (VrwData){command->function, inputs, command->inputs.count, outputs, command->outputs.count};
 }
 
-void save_outputs(const VrwData *data) {
+void write_arrays(const VrwData *data) {
     for (int i = 0; i < data->output_count; i++) {
         const Pending *pending = data->outputs[i].user;
         if (!pending || !pending->bytes) continue;
         open_output(pending->file_name);
         write_output(pending->bytes, pending->size);
-        keep_output();
     }
 }
 

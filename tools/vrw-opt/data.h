@@ -6,7 +6,7 @@
 // Reads the input files. A failure ends the program.
 VrwData read_data(const Command *command);
 
-// Writes the files that a run has filled.
-void save_outputs(const VrwData *data);
+// Opens and writes an output for each array that a run has saved.
+void write_arrays(const VrwData *data);
 
 void free_data(VrwData *data);

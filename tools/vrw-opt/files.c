@@ -41,23 +41,25 @@ Text read_input(const char *name) {
     cannot("read", name, "standard input", "it is larger than 1 GiB");
 }
 
-// The output that is open, and one that waits for it. They are static so that every way out of the program can remove
-// their temporary files.
-static struct {
+typedef struct Output {
+    struct Output *earlier;
     const char *name;
     int file;
     char temporary[PATH_MAX], target[PATH_MAX]; // the first is empty if the output is written directly
-} output, waiting;
+} Output;
 
-static _Noreturn void cannot_write(void) { cannot("write", output.name, "standard output", strerror(errno)); }
+// The newest one. It is static so that every way out of the program can remove the temporary files.
+static Output *output;
 
-static void remove_temporary(void) {
-    if (output.temporary[0]) unlink(output.temporary);
-    if (waiting.temporary[0]) unlink(waiting.temporary);
+static _Noreturn void cannot_write(void) { cannot("write", output->name, "standard output", strerror(errno)); }
+
+static void remove_temporaries(void) {
+    for (const Output *each = output; each; each = each->earlier)
+        if (each->temporary[0]) unlink(each->temporary);
 }
 
 static void on_fatal_signal(int number) {
-    remove_temporary();
+    remove_temporaries();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -81,34 +83,34 @@ static int descriptor_behind(const char *link) {
     return named.st_dev == opened.st_dev && named.st_ino == opened.st_ino ? file : -1;
 }
 
-// A symbolic link stays one: `output.target` becomes the file that it leads to. Returns -1, or the descriptor that
+// A symbolic link stays one: `output->target` becomes the file that it leads to. Returns -1, or the descriptor that
 // one of the links stands for.
 static int follow_links(void) {
     char path[PATH_MAX];
-    resolve_name(output.target, output.name);
-    for (ssize_t size; (size = readlink(output.target, path, sizeof path - 1)) > 0;) {
-        int file = descriptor_behind(output.target);
+    resolve_name(output->target, output->name);
+    for (ssize_t size; (size = readlink(output->target, path, sizeof path - 1)) > 0;) {
+        int file = descriptor_behind(output->target);
         if (file >= 0) return file;
         path[size] = 0;
-        resolve_name(output.target, path);
+        resolve_name(output->target, path);
     }
     return -1;
 }
 
 // If standard error is closed, the output must not take its number and with it the diagnostics.
 static void set_output_file(int file) {
-    if (file < 0 || (output.file = fcntl(file, F_DUPFD, STDERR_FILENO + 1)) < 0) cannot_write();
+    if (file < 0 || (output->file = fcntl(file, F_DUPFD, STDERR_FILENO + 1)) < 0) cannot_write();
     close(file);
 }
 
 static void open_temporary(mode_t mode) {
     char path[PATH_MAX];
-    memcpy(path, output.target, sizeof path);
+    memcpy(path, output->target, sizeof path);
     resolve_name(path, ".vrw-XXXXXX");
     int file = mkstemp(path);
-    if (file < 0) cannot(errno == EACCES ? "make a file in the folder of" : "write", output.name, "", strerror(errno));
-    memcpy(output.temporary, path, sizeof path);
-    atexit(remove_temporary);
+    if (file < 0) cannot(errno == EACCES ? "make a file in the folder of" : "write", output->name, "", strerror(errno));
+    memcpy(output->temporary, path, sizeof path);
+    atexit(remove_temporaries);
     for (const int *number = (int[]){SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT, 0}; *number; number++)
         if (signal(*number, on_fatal_signal) == SIG_IGN) signal(*number, SIG_IGN);
     fchmod(file, mode); // some file systems have no modes, and that is no reason to fail
@@ -121,16 +123,23 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
+static void close_temporary(void) {
+    if (output && output->temporary[0] && close(output->file)) cannot_write();
+}
+
 void open_output(const char *name) {
-    output.target[0] = 0;
-    output.name = name;
-    output.file = STDOUT_FILENO;
+    close_temporary();
+    Output *new = allocated(calloc(1, sizeof *new));
+    new->earlier = output;
+    new->name = name;
+    new->file = STDOUT_FILENO;
+    output = new;
     if (!strcmp(name, "-")) return;
 
     struct stat status;
     bool exists = !stat(name, &status);
     if (!exists && errno != ENOENT) cannot_write();
-    if ((output.file = follow_links()) >= 0) return;
+    if ((output->file = follow_links()) >= 0) return;
     if (exists && !S_ISREG(status.st_mode))
         set_output_file(open(name, O_WRONLY));
     else if (exists && access(name, W_OK))
@@ -140,29 +149,15 @@ void open_output(const char *name) {
 }
 
 void write_output(const char *bytes, size_t size) {
-    if (!write_all(output.file, bytes, size)) cannot_write();
+    if (!write_all(output->file, bytes, size)) cannot_write();
 }
 
-static void close_temporary(void) {
-    if (output.temporary[0] && close(output.file)) cannot_write();
-}
-
-static void rename_temporary(void) {
-    if (output.temporary[0] && rename(output.temporary, output.target)) cannot_write();
-    output.temporary[0] = 0;
-}
-
-void set_output_aside(void) {
+void keep_outputs(void) {
     close_temporary();
-    waiting = output;
-    output.temporary[0] = 0;
-}
-
-void keep_output(void) {
-    close_temporary();
-    rename_temporary();
-    if (!waiting.temporary[0]) return;
-    output = waiting;
-    waiting.temporary[0] = 0;
-    rename_temporary();
+    while (output) {
+        if (output->temporary[0] && rename(output->temporary, output->target)) cannot_write();
+        Output *kept = output;
+        output = kept->earlier;
+        free(kept);
+    }
 }

@@ -6,10 +6,8 @@
 // A zero byte follows it. The caller frees it.
 Text read_input(const char *name);
 
-// A plain file is written under another name, and takes its place only in keep_output.
+// Opening an output ends the one before. A plain file is written under another name, and takes its place only in
+// keep_outputs. So a failure before that leaves all of them as they were.
 void open_output(const char *name);
 void write_output(const char *bytes, size_t size);
-void keep_output(void);
-
-// Ends an output so that a second can be opened. keep_output then keeps both, and a failure before that neither.
-void set_output_aside(void);
+void keep_outputs(void);

@@ -165,7 +165,6 @@ static bool process_input(Tool *tool, Text text) {
     succeeded = which ? finish_expectations(&expectations) : succeeded;
 
     if (succeeded && tool->command.header) {
-        set_output_aside();
         open_output(tool->command.header);
         write_output(tool->header, tool->header_size);
     }
@@ -183,8 +182,10 @@ static int compile(Tool *tool) {
     Text text = read_input(tool->command.input);
     open_output(tool->command.output);
     bool succeeded = process_input(tool, text);
-    if (succeeded) keep_output();
-    if (succeeded) save_outputs(&data);
+    if (succeeded) {
+        write_arrays(&data);
+        keep_outputs();
+    }
     vrw_destroy(tool->compiler);
     free_data(&data);
     free((void *)text.at);

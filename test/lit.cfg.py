@@ -3,8 +3,10 @@
 A test whose tools are missing is skipped, unless `--param skip=never` makes that an error.
 """
 
+import importlib.util
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -32,6 +34,7 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:halt_on_error=1:print_st
 
 config.substitutions.append(("%{root}", str(tests.parent)))
 config.substitutions.append(("%{build}", str(build)))
+config.substitutions.append(("%{python}", sys.executable))
 
 FEATURES = {
     "qemu": ["qemu-aarch64", "aarch64-linux-gnu-gcc"],
@@ -46,3 +49,9 @@ for feature, programs in FEATURES.items():
         config.available_features.add(feature)
     elif lit_config.params.get("skip") == "never":
         lit_config.fatal(f"the tests that require {feature} need {' and '.join(programs)}")
+
+# Those of docs/examples/smollm, in the Python that runs lit.
+if all(map(importlib.util.find_spec, ["huggingface_hub", "numpy", "safetensors", "tokenizers"])):
+    config.available_features.add("python-packages")
+elif lit_config.params.get("skip") == "never":
+    lit_config.fatal("the example of a model needs the packages of docs/examples/smollm/requirements.txt")

@@ -8,7 +8,7 @@ install(DIRECTORY include/vrw TYPE INCLUDE)
 install(FILES tools/vrw-opt/vrw-opt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES tools/vrw-opt/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME vrw-opt)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC USE_SOURCE_PERMISSIONS)
 install(FILES README.md LICENSE TYPE DOC)
 
 install(EXPORT vrw-targets NAMESPACE vrw:: DESTINATION ${package_dir})

@@ -8,21 +8,22 @@
 
 enum { CALLERS_SHOWN = 8 };
 
-static const Op *only_public_function(Context *ctx, const Op *module) {
+// NULL if there are none, or several.
+static const Op *only_public_function(const Op *module) {
     const Op *found = NULL;
-    int count = 0;
     for_each_op (op, op_body(module, 0)) {
         if (!is_function(op) || !op_body(op, 0) || !function_is_public(op)) continue;
+        if (found) return NULL;
         found = op;
-        count++;
     }
-    if (count == 1) return found;
-    diag_fail(&ctx->diag, module->loc, "there are %d public functions: say with --run=FUNC which takes the inputs",
-              count);
+    return found;
 }
 
 const Op *find_entry(Context *ctx, const Op *module, const char *name) {
-    if (!name) return only_public_function(ctx, module);
+    const Op *only = only_public_function(module);
+    if (!name && !only) diag_fail(&ctx->diag, module->loc, "say with --run=FUNC which function takes the inputs");
+    if (!name) return only;
+
     Suggestion suggestion = {text_of(name)};
     for_each_op (op, op_body(module, 0)) {
         if (!is_function(op)) continue;
@@ -31,6 +32,7 @@ const Op *find_entry(Context *ctx, const Op *module, const char *name) {
         if (!op_body(op, 0)) op_fail(ctx, op, "cannot be run, as it has no body");
         return op;
     }
+    if (!suggestion.best && only) suggestion.best = symbol_name(only).at;
     if (!suggestion.best) diag_fail(&ctx->diag, module->loc, "there is no function @%s to run", name);
     diag_fail(&ctx->diag, module->loc, "there is no function @%s to run (did you mean @%s?)", name, suggestion.best);
 }

@@ -72,6 +72,8 @@ func.func @swap(%m: memref<?x2xi32>, %new: i32) -> i32 {
 // RUN: exits-with 1 vrw-opt %s --run=numbers --input=0 --input=0 --input=3xi8=1,16,1 --input=0 2>> errors
 // RUN: exits-with 1 vrw-opt %s --run=unwritten --input=1 --output=x=@never.npy --output=result0=@never.npy 2>> errors
 // RUN: %{swap} --input=2x2xi32 --input=1 --output=new=@nowhere/new.npy 2>> errors
+// RUN: exits-with 1 vrw-opt %s --cse --verify-rewrites --input=1 2>> errors
+// RUN: exits-with 1 vrw-opt %{root}/docs/examples/gemm.mlir --run --input=1 2>> errors
 // RUN: exits-with 2 vrw-opt %s --output=never.npy 2>> errors
 // RUN: exits-with 2 vrw-opt %s --run --output=m=never.npy 2>> errors
 // RUN: FileCheck %s --check-prefix=ERROR < errors && not test -e never.npy
@@ -96,6 +98,8 @@ func.func @swap(%m: memref<?x2xi32>, %new: i32) -> i32 {
 // ERROR: error: the input '3xi8=1,16,1' has 16 at [1], which is no i4
 // ERROR: error: 'func.return' op leaves bits that were never written at [0] of result0
 // ERROR: error: cannot write 'nowhere/new.npy'
+// ERROR: error: say with --run=FUNC which function takes the inputs
+// ERROR: error: there is no function @main to run (did you mean @gemm?)
 // ERROR: error: '--output' saves an array, and needs --run=FUNC; text is written with -o
 // ERROR: error: '--output' is NAME=@FILE.npy
 func.func @unwritten(%x: f32) -> memref<2xf32> {

@@ -7,7 +7,8 @@ enum { FOR_CONSTANTS = 4 }; // registers that a block may need beyond its peak, 
 
 // No one rule orders every block well. A product with scales, for one, fits only if it finishes a few rows before it
 // starts on the next. So a block that still does not fit is tried with its results in groups of each of these sizes.
-static const int group_sizes[] = {ONE_GROUP, 4, 2, 8, 1};
+// The first is the best alone: a 32x32x32 product lacks half as many registers with it as with one group.
+static const int group_sizes[] = {4, ONE_GROUP, 2, 8, 1};
 
 enum { MAX_RETRIED = 768 }; // instructions of a block that is tried more than once: a bound on compile time
 

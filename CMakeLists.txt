@@ -40,22 +40,16 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(vrw_parts STATIC ${library_sources})
 target_include_directories(vrw_parts PUBLIC include PRIVATE src)
 target_compile_definitions(vrw_parts PRIVATE VRW_VERSION="${PROJECT_VERSION}")
-target_compile_options(vrw_parts PRIVATE -fno-lto) # the step below needs machine code
+target_compile_options(vrw_parts PRIVATE -fno-lto) # library.cmake needs machine code
 target_link_libraries(vrw_parts PUBLIC m)
 set_target_properties(vrw_parts PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-# What users link: the parts as one object in which only the public functions are global, so no other name can clash.
-add_custom_command(
-  OUTPUT vrw.o
-  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:vrw_parts> -o vrw.o
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden vrw.o
-  DEPENDS vrw_parts
-  VERBATIM)
-add_library(vrw vrw.o)
-add_library(vrw::vrw ALIAS vrw)
-target_include_directories(vrw INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(vrw PRIVATE m)
-set_target_properties(vrw PROPERTIES LINKER_LANGUAGE C SOVERSION 0)
+# Much of this code runs once for an op, if at all. Optimised for size it is a third smaller, and costs next to no time.
+set(cold_sources ${library_sources})
+list(FILTER cold_sources INCLUDE REGEX "/src/(api|lower/(gpu|math|memory|ops)|patterns/narrow|ptx/select)/[^/]*$")
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+
+include(tools/package/library.cmake)
 
 # The program runs for about a millisecond. At a fixed address, its tables need no relocating first.
 file(GLOB tool_sources CONFIGURE_DEPENDS tools/vrw-opt/*.c)
@@ -64,11 +58,13 @@ add_executable(vrw::vrw-opt ALIAS vrw-opt)
 target_include_directories(vrw-opt PRIVATE src)
 target_compile_definitions(vrw-opt PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(vrw-opt PRIVATE vrw_parts)
-target_link_options(vrw-opt PRIVATE -no-pie)
+target_link_options(vrw-opt PRIVATE $<$<PLATFORM_ID:Linux>:-no-pie>)
 set_target_properties(vrw-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(tools/package/vrw-kernels.cmake)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND SKBUILD)
+  include(tools/package/wheel.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
   include(tools/package/install.cmake)
   enable_testing()
   add_subdirectory(test)

@@ -11,31 +11,43 @@ endif()
 
 # `cmake --build build --target check` runs every test. A plain build needs none of their packages.
 find_library(CMOCKA_LIBRARY cmocka)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_program(LIT lit)
-if(NOT CMOCKA_LIBRARY OR NOT LIT)
-  add_custom_target(check COMMAND ${CMAKE_COMMAND} -E echo "The tests need cmocka and lit: see test/run" COMMAND false)
+add_custom_target(unit-tests)
+if(NOT LIT)
+  add_custom_target(check COMMAND ${CMAKE_COMMAND} -E echo "The tests need lit: see test/run" COMMAND false)
   return()
 endif()
 
-add_custom_target(unit-tests)
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
+set(run_unit_tests ${CMAKE_COMMAND} -E echo "Skipping the unit tests: they need cmocka")
+if(CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
+  set(run_unit_tests ${CMAKE_CTEST_COMMAND} --output-on-failure)
+  file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
+endif()
+if(APPLE) # whose linker cannot wrap malloc
+  list(FILTER unit_sources EXCLUDE REGEX out_of_memory_test)
+endif()
 foreach(source IN LISTS unit_sources)
   cmake_path(GET source STEM name)
   add_executable(${name} EXCLUDE_FROM_ALL ${source})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMOCKA_INCLUDE_DIR})
   target_link_libraries(${name} PRIVATE vrw_parts ${CMOCKA_LIBRARY})
   add_dependencies(unit-tests ${name})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-target_link_options(threads_test PRIVATE -pthread)
-target_sources(out_of_memory_test PRIVATE ${PROJECT_SOURCE_DIR}/src/support/arena.c)
-target_compile_definitions(out_of_memory_test PRIVATE VRW_SEPARATE_ALLOCATIONS)
-target_link_options(out_of_memory_test PRIVATE LINKER:--wrap=malloc,--wrap=free)
+if(TARGET threads_test)
+  target_link_options(threads_test PRIVATE -pthread)
+endif()
+if(TARGET out_of_memory_test)
+  target_sources(out_of_memory_test PRIVATE ${PROJECT_SOURCE_DIR}/src/support/arena.c)
+  target_compile_definitions(out_of_memory_test PRIVATE VRW_SEPARATE_ALLOCATIONS)
+  target_link_options(out_of_memory_test PRIVATE LINKER:--wrap=malloc,--wrap=free)
+endif()
 
 add_custom_target(check
   COMMAND ${LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR} --param sanitize=${VRW_SANITIZE}
           ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure
+  COMMAND ${run_unit_tests}
   DEPENDS vrw vrw-opt unit-tests
   USES_TERMINAL)

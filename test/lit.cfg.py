@@ -23,7 +23,8 @@ if lit_config.params.get("sanitize"):
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test" / "lit")
 
-path = os.pathsep.join(map(str, [build / "bin", tests / "tools", "/usr/lib/llvm-22/bin", os.environ["PATH"]]))
+llvm = ["/usr/lib/llvm-22/bin", "/opt/homebrew/opt/llvm/bin"]
+path = os.pathsep.join(map(str, [build / "bin", tests / "tools", *llvm, os.environ["PATH"]]))
 config.environment["PATH"] = path
 config.environment["VRW_OPT"] = str(build / "bin" / "vrw-opt")  # for tools/toolchain.py
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
@@ -37,18 +38,22 @@ config.substitutions.append(("%{build}", str(build)))
 config.substitutions.append(("%{python}", sys.executable))
 
 FEATURES = {
+    "filecheck": ["FileCheck", "not", "count"],
     "qemu": ["qemu-aarch64", "aarch64-linux-gnu-gcc"],
     "mlir-opt": ["mlir-opt"],
     "llvm-mca": ["llvm-mca"],
     "ptxas": ["ptxas"],
     "dot": ["dot"],
-    "packaging": ["cmake", "cpack", "dpkg-deb", "git", "groff", "ninja", "pkg-config", "c++"],
+    "packaging": ["cmake", "cpack", "dpkg-shlibdeps", "file", "git", "groff", "ninja", "pkg-config", "c++"],
 }
 for feature, programs in FEATURES.items():
     if all(shutil.which(program, path=path) for program in programs):
         config.available_features.add(feature)
     elif lit_config.params.get("skip") == "never":
         lit_config.fatal(f"the tests that require {feature} need {' and '.join(programs)}")
+    else:
+        lit_config.note(f"skipping the tests that require {feature}: they need {' and '.join(programs)}")
+config.unsupported = "filecheck" not in config.available_features
 
 # Those of docs/examples/smollm, in the Python that runs lit.
 if all(map(importlib.util.find_spec, ["huggingface_hub", "numpy", "safetensors", "tokenizers"])):

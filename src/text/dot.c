@@ -1,5 +1,5 @@
 // The op graph for Graphviz. Ops and block arguments are nodes, and uses are edges. An op with regions stands in a box
-// that also holds their blocks. Branches and yields are dashed.
+// that also holds their blocks. Branches and yields are dashed, and the values that a loop carries are bold.
 #include "text/printer.h"
 #include "text/text.h"
 
@@ -113,6 +113,40 @@ static void draw_op(Graph *g, Op *op) {
     if (has_blocks) put_string(g->out, "}\n");
 }
 
+// The block whose last arguments the op's last operands become, on the way into a loop or round it; or NULL.
+static const Block *carried_into(const Op *op) {
+    const Op *loop = op_has(op, TERMINATOR) ? op_parent(op) : op;
+    Text name = op_name(loop);
+    if (text_is(name, "scf.for") || text_is(name, "affine.for")) return op_body(loop, 0);
+    if (text_is(name, "scf.while")) return op_body(loop, text_is(op_name(op), "scf.condition"));
+    return NULL;
+}
+
+// An edge that leads back must not decide what is drawn above what.
+static void draw_carried(Buffer *out, const Value *from, const Value *to, bool may_lead_back) {
+    put_source(out, from);
+    put_string(out, " -> ");
+    put_source(out, to);
+    put_format(out, " [color=\"#2e7d32\", style=bold%s]\n", may_lead_back ? ", constraint=false" : "");
+}
+
+static void draw_carried_by_loop(Buffer *out, const Op *op) {
+    const Block *block = carried_into(op);
+    if (!block) return;
+    bool has_counter = block->region->op->region_count == 1;
+    int count = block->arguments.count - has_counter;
+    for (int i = 1; i <= count; i++)
+        draw_carried(out, op_operand(op, op->operand_count - i), block->arguments.at[block->arguments.count - i],
+                     op_has(op, TERMINATOR));
+}
+
+static void draw_carried_by_branch(Buffer *out, const Op *op, int successor) {
+    const Block *block = op_successors(op)[successor];
+    Uses passed = op->kind ? op_successor_operands(op, successor) : (Uses){0};
+    for (int i = 0; i < passed.count; i++)
+        draw_carried(out, passed.at[i].value, block->arguments.at[i], block->number <= op->block->number);
+}
+
 // Edges stand outside all boxes, or Graphviz would move their ends into one.
 static void draw_edges(void *out, Op *op) {
     for (int i = 0; i < op->operand_count; i++) {
@@ -123,7 +157,9 @@ static void draw_edges(void *out, Op *op) {
     const Op *parent = op_parent(op);
     if (op_has(op, TERMINATOR) && !op->successor_count && op->operand_count && parent->result_count)
         put_format(out, "op%d -> op%d [style=dashed]\n", op->number, parent->number);
+    draw_carried_by_loop(out, op);
     for (int i = 0; i < op->successor_count; i++) {
+        draw_carried_by_branch(out, op, i);
         put_format(out, "op%d -> ", op->number);
         put_block_id(out, op_successors(op)[i]);
         put_string(out, " [style=dashed]\n");
@@ -132,7 +168,7 @@ static void draw_edges(void *out, Op *op) {
 
 void print_dot(Context *ctx, Op *module, Buffer *out) {
     ArenaMark mark = arena_mark(&ctx->scratch);
-    Printer p = {ctx, &(Buffer){&ctx->scratch}};
+    Printer p = {ctx, &(Buffer){&ctx->scratch}, .uses_source_names = true};
     name_top_level(&p, module);
     for_each_op (op, op_body(module, 0)) name_inside(&p, op);
     put_string(out, "digraph module {\n"

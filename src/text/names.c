@@ -1,6 +1,7 @@
 // The names of values, as MLIR chooses them. A region is numbered whole before those in it, which all go on from
 // where it ended. In the generic form no number is used twice, and the last region comes first.
 #include "text/printer.h"
+#include "text/spelling.h"
 
 // A value's `number` holds one of these, and above it a number, an index of `names`, or the group's first result.
 typedef enum { NAME_NUMBER, NAME_ARGUMENT, NAME_TEXT, NAME_IN_GROUP, NAME_FORM_COUNT } NameForm;
@@ -59,7 +60,19 @@ static int take_name(Namer *n) {
     return name_code(NAME_TEXT, name->index);
 }
 
+// A value that had no name is not numbered, as the source may use that number for another.
+static void ask_for_source_name(Namer *n, const Value *value) {
+    n->wish.count = 0;
+    put_text(&n->wish, name_in_source(n->p->ctx, value));
+    bool is_in_group = value->op && value->index;
+    if (!n->wish.count && !is_in_group) put_string(&n->wish, "unnamed");
+}
+
 static void ask_for_name(Namer *n, const Op *op, const Value *result) {
+    if (n->p->uses_source_names) {
+        ask_for_source_name(n, result);
+        return;
+    }
     n->wish.count = 0;
     if (n->p->options.generic) return;
     if (op->info->def->name_result) op->info->def->name_result(&n->wish, result);
@@ -82,6 +95,15 @@ static void name_results(Namer *n, const Op *op) {
     }
 }
 
+static int name_argument(Namer *n, const Value *argument, bool is_of_entry) {
+    if (n->p->uses_source_names) {
+        ask_for_source_name(n, argument);
+        return take_name(n);
+    }
+    if (is_of_entry) return name_code(NAME_ARGUMENT, n->counters.arguments++);
+    return name_code(NAME_NUMBER, n->counters.values++);
+}
+
 static void add_regions(Namer *n, const Op *op) {
     for (int i = 0; i < op->region_count; i++)
         array_push(n->arena, &n->pending, (Pending){&op_regions(op)[i], n->counters, n->taken.count});
@@ -92,8 +114,7 @@ static void name_region(Namer *n, const Region *region, bool goes_deeper) {
     for_each_block (block, region) {
         block->number = block_count++;
         for (int i = 0; i < block->arguments.count; i++)
-            block->arguments.at[i]->number = block == region->first ? name_code(NAME_ARGUMENT, n->counters.arguments++)
-                                                                    : name_code(NAME_NUMBER, n->counters.values++);
+            block->arguments.at[i]->number = name_argument(n, block->arguments.at[i], block == region->first);
         for_each_op (op, block) {
             op_prefetch_later(op);
             name_results(n, op);

@@ -34,6 +34,7 @@ struct Printer {
     Array(const Resource *) resources; // to be printed at the end
     Table printed_resources;
 
+    bool uses_source_names;
     Namer *namer;      // NULL unless a module is printed
     Array(Text) names; // of the values that are not just numbered
 };

@@ -59,7 +59,7 @@ func.func @through_views_and_calls(%source: memref<2x2xf32>, %target: memref<2x2
 }
 
 // The buffers change places in each trip, so both are written.
-// CHECK:      through_a_loop(
+// CHECK:      void through_a_loop(
 // CHECK-NEXT:   const float *table,
 // CHECK-NEXT:   {{^ *}}float *ping,
 // CHECK-NEXT:   {{^ *}}float *pong,
@@ -75,7 +75,7 @@ func.func @through_a_loop(%table: memref<f32>, %ping: memref<f32>, %pong: memref
   return
 }
 
-// CHECK:      through_branches(
+// CHECK:      void through_branches(
 // CHECK-NEXT:   const void *from,
 // CHECK-NEXT:   {{^ *}}void *to,
 // CHECK-NEXT:   {{^ *}}void *kept);

@@ -4,8 +4,8 @@
 
 // CHECK:     subgraph cluster_op1 {
 // CHECK:     label="func.func @\"say \\22hi\\22 &amp;lt;\"\l"
-// CHECK:     op1_0_0_arg0 [{{.*}}label="%arg0: vector<4xf32>\l"]
-// CHECK:     op3 [{{.*}}label="%0 = arith.subf %arg0, %cst fastmath<nnan>\l  : vector<4xf32>\l"]
+// CHECK:     op1_0_0_arg0 [{{.*}}label="%v: vector<4xf32>\l"]
+// CHECK:     op3 [{{.*}}label="%less = arith.subf %v, %one fastmath<nnan>\l  : vector<4xf32>\l"]
 // CHECK-DAG: op1_0_0_arg0 -> op3
 // CHECK-DAG: op2 -> op3 [color=gray80]
 // CHECK-DAG: op4 -> op1_0_1 [style=dashed]

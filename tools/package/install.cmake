@@ -26,5 +26,5 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The vrw project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # the least libc6 that has the program's symbols
 include(CPack)

@@ -44,9 +44,11 @@ target_compile_options(vrw_parts PRIVATE -fno-lto) # library.cmake needs machine
 target_link_libraries(vrw_parts PUBLIC m)
 set_target_properties(vrw_parts PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-# Much of this code runs once for an op, if at all. Optimised for size it is a third smaller, and costs next to no time.
-set(cold_sources ${library_sources})
-list(FILTER cold_sources INCLUDE REGEX "/src/(api|lower/(gpu|math|memory|ops)|patterns/narrow|ptx/select)/[^/]*$")
+# These folders are large, and take little of a run. Optimised for size they are a quarter smaller, and a compilation
+# takes about 1% more instructions.
+set(cold_folders api lower/flow lower/gpu lower/math lower/memory lower/ops lower/products patterns ptx)
+list(TRANSFORM cold_folders REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE cold_patterns)
+file(GLOB_RECURSE cold_sources ${cold_patterns})
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 
 include(tools/package/library.cmake)

@@ -4,6 +4,7 @@
 #include "aarch64/aarch64.h"
 #include "aarch64/emit/dispatch.h"
 #include "aarch64/emit/names.h"
+#include "aarch64/needs.h"
 #include "aarch64/select/select.h"
 #include "lower/lower.h"
 
@@ -19,7 +20,7 @@ typedef struct {
     const A64Version *version; // the one at hand
     Table globals;             // that an earlier version has declared
     Array(A64Dispatched) dispatched;
-    int public_count;           // of the functions of this version so far
+    A64Needs needs;             // of the version at hand
     unsigned declared_features; // by the last `.arch`
     LirMachine machine;         // of the function at hand
     A64Counts counts;
@@ -90,16 +91,14 @@ static const LirMachine *machine_for(void *user, const LirFunction *fn) {
     return &m->machine;
 }
 
-// Every version has the same public functions, in the same order.
-static void note_version(A64Module *m, const LirFunction *fn) {
+// Every version has the same public functions, so the first lists them.
+static void note_for_dispatch(A64Module *m, const A64Code *code) {
     Arena *arena = &m->ctx->arena;
-    if (m->version == m->versions.at) {
-        unsigned *needs = NEW_ARRAY(arena, unsigned, m->versions.count);
-        array_push(arena, &m->dispatched, (A64Dispatched){*fn->symbol, has_sve_convention(fn->symbol), needs});
-    }
-    A64Dispatched *function = &m->dispatched.at[m->public_count++];
-    assert(text_equal(function->symbol.name, fn->symbol->name));
-    function->needs[m->version - m->versions.at] = fn->target->features;
+    const LirSymbol *symbol = code->fn->symbol;
+    a64_add_needs(&m->needs, code);
+    if (m->version != m->versions.at || !symbol->is_public) return;
+    unsigned *needs = NEW_ARRAY(arena, unsigned, m->versions.count);
+    array_push(arena, &m->dispatched, (A64Dispatched){*symbol, has_sve_convention(symbol), needs});
 }
 
 static void write_function(void *user, const LirFunction *fn, const RegisterAllocation *allocation) {
@@ -110,7 +109,7 @@ static void write_function(void *user, const LirFunction *fn, const RegisterAllo
     if (m->ctx->diag.wants_remarks) a64_remark_on_loops(&code);
     if (m->options->stats) count_steps(&m->counts, allocation);
 
-    if (m->version->tag && fn->symbol->is_public) note_version(m, fn);
+    if (m->version->tag) note_for_dispatch(m, &code);
 
     put_code_section(&m->output, fn->symbol);
     if (fn->target->features != m->declared_features) put_architecture(m, fn->target->features);
@@ -124,7 +123,7 @@ static void write_version(A64Module *m, const A64Version *version) {
     A64Target target = a64_target(options->platform, choice.cpu, choice.of_cpu | choice.enabled);
     m->version = version;
     m->output.version = version->tag;
-    m->public_count = 0;
+    m->needs = (A64Needs){&m->ctx->arena};
     LowerOptions lowering = {
         .target = &target.lir,
         .target_of = target_of,
@@ -137,6 +136,10 @@ static void write_version(A64Module *m, const A64Version *version) {
     };
     lower_module(m->ctx, version->module, &lowering);
     m->output.version = NULL;
+    for (int i = 0; i < m->dispatched.count; i++) {
+        A64Dispatched *function = &m->dispatched.at[i];
+        function->needs[version - m->versions.at] = a64_needs_of(&m->needs, function->symbol.name);
+    }
 }
 
 void a64_write_assembly(Context *ctx, A64Versions versions, const A64Options *options, Buffer *out) {

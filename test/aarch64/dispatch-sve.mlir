@@ -8,6 +8,26 @@
 // RUN: echo 'long lanes(void); int main(void) { return lanes(); }' > %t.c
 // RUN: not run-aarch64 --cpu neoverse-n1 %t.s %t.c 2>&1 | grep '^lanes: this machine has the features of none'
 
+// So does a function that comes to such code through its calls, but not one that stands beside it.
+// RUN: echo 'long outer(void); int main(void) { return outer(); }' > %t.c
+// RUN: not run-aarch64 --cpu neoverse-n1 %t.s %t.c 2>&1 | grep '^outer: this machine has the features of none'
+// RUN: echo 'int plain(int); int main(void) { return plain(0); }' > %t.c
+// RUN: run-aarch64 --cpu cortex-a53 %t.s %t.c
+
+func.func @outer() -> index {
+  %lanes = call @inner() : () -> index
+  return %lanes : index
+}
+
+func.func private @inner() -> index attributes {no_inline} {
+  %lanes = call @lanes() : () -> index
+  return %lanes : index
+}
+
+func.func @plain(%x: i32) -> i32 {
+  return %x : i32
+}
+
 func.func @masked_sum(%mask: vector<[4]xi1>, %a: vector<[4]xi32>, %b: vector<[4]xi32>) -> vector<[4]xi32> {
   %sum = arith.addi %a, %b : vector<[4]xi32>
   %result = arith.select %mask, %sum, %a : vector<[4]xi1>, vector<[4]xi32>

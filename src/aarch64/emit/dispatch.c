@@ -135,9 +135,10 @@ static void enter_chooser(const Dispatch *d, bool keeps_sve) {
 static void leave_chooser(const Dispatch *d, bool keeps_sve) {
     move_arguments(d, "ld");
     if (keeps_sve) move_sve_registers(d, "ld");
-    put_format(d->out, "\tmov sp, x29\n\tldp x29, x30, [sp], #%d\n", FRAME_SIZE);
-    if (d->platform->protects_branches) put_string(d->out, "\tautiasp\n");
-    put_string(d->out, "\tbr x17\n");
+    put_format(d->out, "\t.cfi_remember_state\n\tmov sp, x29\n\tldp x29, x30, [sp], #%d\n", FRAME_SIZE);
+    put_string(d->out, "\t.cfi_def_cfa sp, 0\n\t.cfi_restore x19\n\t.cfi_restore x29\n\t.cfi_restore x30\n");
+    if (d->platform->protects_branches) put_string(d->out, "\tautiasp\n\t.cfi_negate_ra_state\n");
+    put_string(d->out, "\tbr x17\n\t.cfi_restore_state\n");
 }
 
 // Some platforms want the name in a register, and others on the stack.

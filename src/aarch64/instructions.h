@@ -180,7 +180,6 @@ typedef enum {
     /* Widening and narrowing */ \
     X(SXTL,          SHIFT,          "sxtl%2 %d, %aH") \
     X(UXTL,          SHIFT,          "uxtl%2 %d, %aH") \
-    X(SHLL,          SHIFT,          "shll%2 %d, %aH, #16") \
     X(SADDL,         ADD,            "saddl%2 %d, %aH, %bH") \
     X(UADDL,         ADD,            "uaddl%2 %d, %aH, %bH") \
     X(SSUBL,         ADD,            "ssubl%2 %d, %aH, %bH") \

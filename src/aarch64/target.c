@@ -3,8 +3,8 @@
 #include "aarch64/select/select.h"
 
 // A q8_0 dot product takes 12% fewer cycles on the Cortex-A55's model with 160 than with 128, which allows half as many
-// copies. A core that reorders gains only where the counting is about a quarter of a trip.
-enum { UNROLLED_SIZE_IN_ORDER = 160, UNROLLED_SIZE = 32 };
+// copies. A core that reorders gains only where the counting is a good part of a trip.
+enum { UNROLLED_SIZE_IN_ORDER = 160, UNROLLED_SIZE = 64 };
 
 static LirOpInfo op_info(int op) {
     const A64Row *row = a64_row(op);

@@ -221,7 +221,7 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_BFCVT,       {A},                                              SCALAR(BF16) | SVE(BF16), FEATURE_BF16, F32}),
     [LIR_SWIDEN] = ROWS({A64_SXTL, {A}, WIDE}, {A64_SUNPK, {A}, SVE(I16 | I32 | I64)}),
     [LIR_UWIDEN] = ROWS({A64_UXTL, {A}, WIDE}, {A64_UUNPK, {A}, SVE(I16 | I32 | I64)}, {A64_PUNPK, {A}, MASKS}),
-    [LIR_FWIDEN] = ROWS({A64_FCVTL, {A}, NEON(F32 | F64), 0, F16 | F32}, {A64_SHLL, {A}, NEON(F32), 0, BF16}),
+    [LIR_FWIDEN] = ROWS({A64_FCVTL, {A}, NEON(F32 | F64), 0, F16 | F32}, {SEVERAL, {A}, NEON(F32), 0, BF16, .by = zip_with_zeros}),
     [LIR_FNARROW] = ROWS({A64_FCVTN, {A, B}, NEON(F16 | F32)}, {A64_BFCVTN, {A, B}, NEON(BF16), FEATURE_BF16}),
     [LIR_SATURATE_SS] = ROWS(
         {SEVERAL,         {A, B},                                           NEON(I8 | I16 | I32), .by = saturate_and_narrow}),

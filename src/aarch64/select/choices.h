@@ -84,7 +84,7 @@ A64Sequence chain_of_conditions, scalar_select, scalar_extreme, scalar_abs;
 
 // sequences.c
 A64Sequence multiply_64_by_lanes, count_bits, add_four_floats, make_vscale, multiple_of_vscale, repeat_quad;
-A64Sequence look_up_low_nibbles, clamp_at_zero, extreme_of_words, convert_shifted, convert_and_scale;
+A64Sequence zip_with_zeros, look_up_low_nibbles, clamp_at_zero, extreme_of_words, convert_shifted, convert_and_scale;
 
 // fixed_point.c
 A64Sequence multiply_long_by_splat, saturate_by_clamp, saturate_and_narrow, shift_and_round, shift_product;

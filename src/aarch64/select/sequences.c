@@ -114,6 +114,13 @@ static LirValue convert_fixed_point(const A64Selector *s, const A64Match *m, int
     return emit(s, (LirInst){A64_SCVTF_FIXED, old_type(s, m->root), LIR_ARGS(operand(s, m, 0)), .imm = fraction_bits});
 }
 
+// A bf16 is the high half of its f32. All pipes can zip, and only half of them can shift.
+LirValue zip_with_zeros(const A64Selector *s, const A64Match *m) {
+    LirType halves = LIR_TYPE(FORM_VECTOR, LANE_I16);
+    LirValue zeros = new_constant(s, halves, 0);
+    return emit(s, (LirInst){A64_ZIP, halves, LIR_ARGS(zeros, operand(s, m, 0)), .high = old_inst(s, m->root)->imm});
+}
+
 // sitofp(x >> n), where the shift drops only zeros.
 LirValue convert_shifted(const A64Selector *s, const A64Match *m) {
     uint64_t divisor = 1ULL << m->imm;

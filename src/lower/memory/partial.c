@@ -38,7 +38,8 @@ void mask_tile(Lowering *l, Tile *tile, const Value *mask) {
     }
     int along[MAX_RANK];
     for (int d = 0; d < tile->type->rank; d++) along[d] = d < spanned ? d : REPEATED;
-    Val lanes = rearranged(l, val_of(l, mask), with_ints(l, tile->type, 1), along, NULL);
+    Val given = val_of(l, mask);
+    Val lanes = rearranged(l, given, with_ints(l, tile->type, 1), along, NULL);
     tile->mask = tile->mask.type ? APPLY(l, LIR_AND, tile->mask, lanes) : lanes;
 }
 
@@ -173,7 +174,10 @@ static void end_access(Lowering *l, TileAccess access) {
 
 Val read_tile(Lowering *l, const Tile *tile, Val padding) {
     const Accumulator *accumulator = accumulator_at_hand(l);
-    if (accumulator) return padded(l, tile, read_accumulator(l, accumulator), padding, bounded_dims(l, tile));
+    if (accumulator) {
+        Val held = read_accumulator(l, accumulator);
+        return padded(l, tile, held, padding, bounded_dims(l, tile));
+    }
     TileAccess access = begin_access(l, tile, false);
     Val val = read_memory(l, tile, padding);
     end_access(l, access);

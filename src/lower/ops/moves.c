@@ -94,7 +94,10 @@ static Val insert(Lowering *l) {
     Place place = place_of(l, result_type(l));
     if (place.is_poison) return undefined_val(l, result_type(l));
     if (!place.lane) return insert_slice(l, place.offsets);
-    Staged staged = stage(l, NULL, named_operand(l, "dest"));
+    Val dest = named_operand(l, "dest");
+    if (dest.type->scalable && dest.type->rank == 1 && !is_vector(op_value(l->op, "value")->type))
+        return with_lane_set(l, dest, named_operand(l, "value"), place.lane);
+    Staged staged = stage(l, NULL, dest);
     store_dense(l, named_operand(l, "value"), staged_address(l, staged, place.lane));
     return unstage(l, staged);
 }

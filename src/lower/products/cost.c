@@ -19,7 +19,7 @@ typedef struct {
 } CostCount;
 
 static bool repeats_one_lane(const LirFunction *fn, const LirInst *inst, int size) {
-    if (inst->op != LIR_LANES || inst->count != 1) return false;
+    if (inst->op != LIR_LANES || inst->count != 1 || size == 1) return false; // no instruction takes a byte by lane
     for (int byte = 0; byte < lir_pick_count(fn, inst); byte++)
         if (inst->picks[byte].source != PICK_UNDEFINED && inst->picks[byte].at != inst->picks[0].at + byte % size)
             return false;

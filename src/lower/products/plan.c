@@ -78,7 +78,6 @@ static Factor in_cheapest_way(Lowering *l, const SumOfProducts *p) {
         if (applies(l, p, bytes, way)) possible[count++] = way;
     if (product_count(p) > MAX_COMPARED_PRODUCTS) count = 1;
 
-    LirValue first = l->builder.fn->insts.count;
     const ProductWay *best = NULL;
     Factor result = {0};
     LirValue best_first = 0;
@@ -89,7 +88,7 @@ static Factor in_cheapest_way(Lowering *l, const SumOfProducts *p) {
         if (least_cost(l, p, way) >= lowest) continue;
         LirValue start = l->builder.fn->insts.count;
         Outcome outcome = way->uses_matrices ? use_matrices(l, p, bytes) : go_by_steps(l, p, bytes, way->steps);
-        int64_t cost = count > 1 ? cost_of(l, outcome, first, is_carried(l, p)) : 0;
+        int64_t cost = count > 1 ? cost_of(l, outcome, p->first, is_carried(l, p)) : 0;
         if (cost >= lowest) continue;
         best = way;
         result = outcome.result;
@@ -119,9 +118,12 @@ Factor lower_product(Lowering *l, SumOfProducts *p) {
         if (operands[i]->val.type && !is_weavable(operands[i]->val.type))
             *operands[i] = with_scalable_last(l, p, *operands[i]);
 
+    if (!p->first) p->first = l->builder.fn->insts.count;
+    Factor result;
+    if (lower_without_offsets(l, p, &result)) return result;
     SumOfProducts raised = *p;
     int distance = raise_factor(l, &raised);
-    Factor result = in_cheapest_way(l, &raised);
+    result = in_cheapest_way(l, &raised);
     if (distance) result.val = apply_constant(l, LIR_ASHR, result.val, (uint64_t)distance);
     return result;
 }

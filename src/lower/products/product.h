@@ -35,6 +35,7 @@ typedef struct {
     Factor acc;       // NO_VAL if there is none
     Factor mask;      // of the products that count; NO_VAL for all
     LoopList results; // the loops that are not reduced, in the order of the result's dimensions
+    LirValue first;   // that was made for it. Those before cost it nothing
 } SumOfProducts;
 
 // What a way gives.
@@ -107,6 +108,11 @@ Val dot_bytes(Lowering *l, const SumOfProducts *p, ByteFactors bytes, int group,
 
 // `acc` plus the products of bytes, each group of neighbours into one lane.
 Val add_dots(Lowering *l, ByteFactors bytes, int group, Val a, Val b, Val acc);
+
+// offsets.c
+
+// If the factors are bytes but for their zero points, lowers the product as several of bytes, and gives true.
+bool lower_without_offsets(Lowering *l, const SumOfProducts *given, Factor *result);
 
 // raised.c
 

@@ -8,6 +8,7 @@
 
 #include "lower/memory/access.h"
 #include "lower/values/compute.h"
+#include "lower/values/masks.h"
 
 static int fixed_count(const Type *type) { return lane_count(type) / (type->scalable ? row_lanes(type) : 1); }
 
@@ -102,6 +103,21 @@ static Val moved_by_lanes(Lowering *l, Val source, const Type *type, const int *
     return unstage(l, result);
 }
 
+// The first register of a row is the only one whose lanes have numbers that are known. Gives NO_VAL for any other.
+static Val lane_of_first_register(Lowering *l, Val source, const Type *type, const int64_t *offsets) {
+    int last = source.type->rank - 1;
+    int64_t lane = offsets ? offsets[last] : 0;
+    bool is_one_lane = !type->scalable && lane_count(type) == 1 && !has_bools(type);
+    if (!is_one_lane || fixed_rank(source.type) != last || lane >= source.per_register) return NO_VAL;
+
+    int row = *places_in(l, source.type, scalar_of(type), NULL, offsets);
+    LirValue whole = source.registers[row * row_lanes(source.type) / source.per_register];
+    int at = (int)lane * lane_bits(own_layout(source).type.lane);
+    Val result = new_lanes(l, type);
+    result.lanes[0] = (Lane){whole, (uint8_t)at, (uint8_t)width_of(type)};
+    return result;
+}
+
 Val rearranged(Lowering *l, Val source, const Type *type, const int *along, const int64_t *offsets) {
     if (!source.type->scalable && !type->scalable) {
         const int *places = places_in(l, source.type, type, along, offsets);
@@ -113,8 +129,9 @@ Val rearranged(Lowering *l, Val source, const Type *type, const int *along, cons
         return splat_rows(l, source, type, places_in(l, source.type, type, along, offsets));
     if (keeps_rows(source.type, type, along, offsets))
         return moved_rows(l, source, type, places_in(l, source.type, type, along, offsets));
-    Val woven = rewoven(l, source, type, along, offsets);
-    return woven.type ? woven : moved_by_lanes(l, source, type, along, offsets);
+    Val result = rewoven(l, source, type, along, offsets);
+    if (!result.type && source.type->scalable) result = lane_of_first_register(l, source, type, offsets);
+    return result.type ? result : moved_by_lanes(l, source, type, along, offsets);
 }
 
 static void find_broadcast_dims(const Type *source, const Type *type, int *along) {
@@ -181,6 +198,14 @@ static Val with_rows_overwritten(Lowering *l, Val dest, Val part, const int *pla
     return dest;
 }
 
+Val with_lane_set(Lowering *l, Val row, Val scalar, LirValue lane) {
+    const Type *mask = with_ints(l, row.type, 1);
+    LirValue next = word_plus(l, lane, 1);
+    Val is_it = mask_below(l, mask, &next);
+    if (lane != word(l, 0)) is_it = APPLY(l, LIR_XOR, is_it, mask_below(l, mask, &lane));
+    return chosen(l, is_it, broadcast_val(l, scalar, row.type), row);
+}
+
 Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool may_change_dest) {
     int along[MAX_RANK];
     find_last_dims(dest.type, part.type, along);
@@ -194,6 +219,13 @@ Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool ma
         return with_rows_overwritten(l, dest, part, places_in(l, dest.type, part.type, along, offsets),
                                      may_change_dest);
 
+    int last = dest.type->rank - 1;
+    if (!is_vector(part.type) && fixed_rank(dest.type) == last) {
+        int64_t *start = COPY_ARRAY(l->arena, int64_t, offsets, last + 1);
+        start[last] = 0;
+        Val row = sliced(l, dest, vector_drop_front(l->ctx, dest.type, last), start);
+        return overwritten(l, dest, with_lane_set(l, row, part, word(l, offsets[last])), start, may_change_dest);
+    }
     remark_on_stack(l, part.type);
     Walk walk = begin_walk(part.type);
     Staged from = stage(l, &walk, part);

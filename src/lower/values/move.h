@@ -25,6 +25,9 @@ Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets);
 // `dest` with `part` put at `offsets`, along its last dimensions. This may change `dest` itself if that is allowed.
 Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool may_change_dest);
 
+// A scalable vector of one dimension, with a scalar in one lane.
+Val with_lane_set(Lowering *l, Val row, Val scalar, LirValue lane);
+
 // 0, 1, 2, ... in a vector of one dimension.
 Val iota(Lowering *l, const Type *type);
 

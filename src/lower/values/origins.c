@@ -115,8 +115,22 @@ static const LirInst *maker_of(const Lowering *l, Lane lane, LirOp op, const Typ
     return inst->op == op && inst->type.lane == lane_of(type) && is_whole && !must_round ? inst : NULL;
 }
 
+static bool are_registers_made_by(Lowering *l, Val val, LirOp op, Val *operands) {
+    Layout layout = own_layout(val);
+    bool fills_registers = val.per_register * width_of(val.type) == 8 * MAX_VECTOR_BYTES;
+    if (!lir_neutral_ops[op].arithmetic || !fills_registers) return false;
+    int count = register_count(val.type, layout);
+    for (int n = 0; n < 2; n++) operands[n] = val_of_scalable(l, val.type, layout, val.registers);
+    for (int r = 0; r < count; r++) {
+        const LirInst *inst = lir_inst(l->builder.fn, val.registers[r]);
+        if (inst->op != op || !lir_same_type(inst->type, layout.type)) return false;
+        for (int n = 0; n < 2; n++) operands[n].registers[r] = inst->args[n];
+    }
+    return true;
+}
+
 bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands) {
-    if (val.type->scalable) return false;
+    if (val.type->scalable) return are_registers_made_by(l, val, op, operands);
     const LirInst *first = maker_of(l, traced_lane(l, val.lanes[0], width_of(val.type)), op, val.type);
     if (!first) return false;
     LirLane from = lir_op_is(op, LIR_ARITHMETIC) ? first->type.lane : first->from;

@@ -17,7 +17,8 @@ bool is_splat(Lowering *l, Val val, uint64_t *bits);
 // The same value, with each lane where it was made, and with the extensions since then still to come.
 Val traced(Lowering *l, Val val);
 
-// Whether every lane of a scalar or fixed vector came from an instruction `op`; if so, its operands in the same shape.
+// Whether every lane came from an instruction `op`; if so, its operands in the same shape. Of a scalable vector, only
+// arithmetic on two integers is seen.
 // For a conversion, their elements are of the type that it converted from. Float arithmetic counts only if it may fuse.
 bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands);
 

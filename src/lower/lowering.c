@@ -6,6 +6,7 @@
 #include "dialect/llvm.h"
 #include "dialect/nvgpu.h"
 #include "lower/attributes.h"
+#include "lower/products/product.h"
 #include "lower/values/masks.h"
 #include "lower/values/spread.h"
 #include "lower/values/whole_rows.h"
@@ -135,6 +136,7 @@ static void lower_op(Lowering *l, const Op *op) {
     if (op->kind == UNREGISTERED_OP) lower_fail(l, "cannot be compiled: its meaning is not known");
     for (int i = 0; i < op->result_count; i++) require_compilable(l, op->results[i].type);
     if (op->kind == ARITH_SELECT && lower_needless_select(l)) return;
+    if (op->kind == ARITH_ADDI && lower_as_regrouped_sum(l)) return;
     if (!lower_on_cores(l, lower_by_kind) && !lower_on_whole_rows(l, lower_by_kind)) lower_by_kind(l);
 }
 

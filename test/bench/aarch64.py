@@ -10,7 +10,7 @@ describes. NAME.mlir defines @kernel, and has these comments:
   // NEEDS: vector=128*16 load=128*8+16   the 128-bit instructions that no code can avoid, which give the limit;
                                           the kinds are vector, shift, convert, load and store
   // FLAGS: --enable-arm-i8mm             for vrw-opt, if any
-  // CPU: neoverse-n1                     to compile for and to check on, if not neoverse-v2; QEMU must know it
+  // CPU: neoverse-n1                     to compile for and to check on, if not neoverse-v2
   // LLVM: before=@unit_dims              the best tuning found for LLVM, if any: see llvm.py, and --tune
 
 Where the limit cannot be reached, aarch64/intrinsics/NAME.c shows what a careful hand does, and is measured too.

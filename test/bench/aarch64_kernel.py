@@ -14,6 +14,8 @@ from toolchain import LLVM, VRW_OPT, Failed, link_aarch64, qemu, run
 FOLDER = Path(__file__).resolve().parent / "aarch64"
 DEFAULT_CPU = "neoverse-v2"
 ROUNDS_AT_VSCALE = {1: 8, 2: 8, 4: 8, 16: 1}
+# Where code for a CPU is checked, if not on one that has everything. QEMU lacks the A55, whose features are the N1's.
+QEMU_CPUS = {"cortex-a53": "cortex-a53", "cortex-a55": "neoverse-n1", "neoverse-n1": "neoverse-n1"}
 IS_ARM_HOST = platform.machine() == "aarch64"
 LLVM_ARCH = "\t.arch armv8.6-a+sve2+i8mm+bf16+fp16+sha3\n"
 
@@ -62,8 +64,7 @@ class Bench:
         program.with_suffix(".s").write_text(assembly)
         link_aarch64(program, kernel.source.with_suffix(".c"), *self.harness, program.with_suffix(".s"))
         for vscale in ROUNDS_AT_VSCALE if re.search(r"\b[zp]\d+\b", assembly) else [1]:
-            cpu = "max" if kernel.cpu == DEFAULT_CPU else kernel.cpu
-            qemu(program, "check", ROUNDS_AT_VSCALE[vscale], vscale=vscale, cpu=cpu)
+            qemu(program, "check", ROUNDS_AT_VSCALE[vscale], vscale=vscale, cpu=QEMU_CPUS.get(kernel.cpu, "max"))
         return program
 
     def ours(self, kernel: Kernel) -> Path:

@@ -16,6 +16,9 @@
 
 enum { MAX_COPIES = 8 }; // with more, short loops would spend most of their trips in `one`
 
+// The instructions that unrolling may add to one function. Beyond about this many, code outgrows the nearest cache.
+enum { MAX_ADDED = 1 << 13 };
+
 // The new blocks, in order, before the old one.
 enum { TEST, MANY, REST, ONE, ADDED_BLOCKS };
 
@@ -241,8 +244,9 @@ void lir_unroll_loops(LirFunction *fn) {
     int count = fn->blocks.count;
     UnrollPlan *plans = NEW_ARRAY(fn->arena, UnrollPlan, count);
     int *starts = NEW_ARRAY(fn->arena, int, count + 1);
-    for (int b = 0; b < count; b++) {
-        plans[b] = plan_for(fn, b);
+    for (int b = 0, added = 0; b < count; b++) {
+        if (added < MAX_ADDED) plans[b] = plan_for(fn, b);
+        added += plans[b].copies * fn->blocks.at[b].insts.count;
         starts[b + 1] = starts[b] + 1 + added_blocks(plans[b]);
     }
     if (starts[count] == count) return;

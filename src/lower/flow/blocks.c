@@ -21,27 +21,36 @@ static LirValues carried_registers(Lowering *l, Val val, const Type *type) {
                        register_count(val.type, layout)};
 }
 
-static Val new_params(Lowering *l, int block, const Type *type) {
-    bool is_memref = type->kind == TYPE_MEMREF;
-    Layout layout = is_memref ? (Layout){LIR_I64, 1} : resting_layout(l, type);
-    int count = is_memref ? memref_word_count(type) : register_count(type, layout);
-    LirValue *params = NEW_ARRAY(l->arena, LirValue, count);
-    for (int i = 0; i < count; i++) params[i] = lir_new_param(l->builder.fn, block, layout.type);
-    if (is_memref) return memref_of_words(l, type, params, ANY_OBJECT);
-    return val_of_registers(l, type, layout, params, carried_extension(type, layout));
+static LirType carried_type(Lowering *l, const Type *type) {
+    return type->kind == TYPE_MEMREF ? LIR_I64 : resting_layout(l, type).type;
+}
+
+static Val val_of_carried(Lowering *l, const Type *type, LirValue *registers) {
+    if (type->kind == TYPE_MEMREF) return memref_of_words(l, type, registers, ANY_OBJECT);
+    Layout layout = resting_layout(l, type);
+    return val_of_registers(l, type, layout, registers, carried_extension(type, layout));
+}
+
+static LirEdge *edge_of(Lowering *l, Arrival arrival) {
+    return &l->builder.fn->blocks.at[arrival.block].edges[arrival.edge];
 }
 
 // The values are put in registers at the end of the block that they come from.
-static void connect(Lowering *l, Arrival arrival, const Label *to) {
+static LirValues arriving_registers(Lowering *l, Arrival arrival, const Label *to, int position) {
     int current = l->builder.block;
     l->builder.block = arrival.block;
+    LirValues registers = carried_registers(l, arrival.vals.at[position], to->types[position]);
+    l->builder.block = current;
+    return registers;
+}
+
+static void connect_back(Lowering *l, Arrival arrival, const Label *to) {
     LirEdge edge = {to->block};
     for (int i = 0; i < arrival.vals.count; i++) {
-        LirValues registers = carried_registers(l, arrival.vals.at[i], to->types[i]);
+        LirValues registers = arriving_registers(l, arrival, to, i);
         for (int r = 0; r < registers.count; r++) array_push(l->arena, &edge.args, registers.at[r]);
     }
-    l->builder.fn->blocks.at[arrival.block].edges[arrival.edge] = edge;
-    l->builder.block = current;
+    *edge_of(l, arrival) = edge;
 }
 
 static void add_edge(Lowering *l, Label *to, Vals vals) {
@@ -49,7 +58,7 @@ static void add_edge(Lowering *l, Label *to, Vals vals) {
                        l->builder.fn->blocks.at[l->builder.block].edge_count++,
                        {COPY_ARRAY(l->arena, Val, vals.at, vals.count), vals.count}};
     if (to->block)
-        connect(l, arrival, to);
+        connect_back(l, arrival, to);
     else
         array_push(l->arena, &to->arrivals, arrival);
 }
@@ -73,22 +82,44 @@ static void give_own_descriptors(Lowering *l, Val *params, int count) {
             if (is_unranked(params[i].type)) params[i] = with_own_descriptor(l, params[i]);
 }
 
-Vals enter_loop(Lowering *l, Label *label) {
+// A register that is the same on every way in needs no parameter, unless more ways are to come.
+static Val joined(Lowering *l, const Label *label, int position, bool expects_more) {
+    int ways = label->arrivals.count;
+    LirValues *arriving = NEW_ARRAY(l->arena, LirValues, ways);
+    for (int i = 0; i < ways; i++) arriving[i] = arriving_registers(l, label->arrivals.at[i], label, position);
+
+    const Type *type = label->types[position];
+    LirType register_type = carried_type(l, type);
+    LirValue *registers = COPY_ARRAY(l->arena, LirValue, arriving[0].at, arriving[0].count);
+    for (int r = 0; r < arriving[0].count; r++) {
+        bool differs = expects_more;
+        for (int i = 1; i < ways; i++) differs |= arriving[i].at[r] != registers[r];
+        if (!differs) continue;
+        registers[r] = lir_new_param(l->builder.fn, label->block, register_type);
+        for (int i = 0; i < ways; i++)
+            array_push(l->arena, &edge_of(l, label->arrivals.at[i])->args, arriving[i].at[r]);
+    }
+    return val_of_carried(l, type, registers);
+}
+
+static Vals enter_with_params(Lowering *l, Label *label, bool expects_more) {
     label->block = l->builder.block = lir_new_block(l->builder.fn);
+    for (int i = 0; i < label->arrivals.count; i++) *edge_of(l, label->arrivals.at[i]) = (LirEdge){label->block};
     Vals model = label->arrivals.at[0].vals;
     Val *params = NEW_ARRAY(l->arena, Val, model.count);
     label->types = NEW_ARRAY(l->arena, const Type *, model.count);
     for (int i = 0; i < model.count; i++) {
         label->types[i] = kept_type(l, model.at[i]);
-        params[i] = with_rows_cut(l, new_params(l, label->block, label->types[i]), model.at[i].type);
+        params[i] = with_rows_cut(l, joined(l, label, i, expects_more), model.at[i].type);
     }
-    for (int i = 0; i < label->arrivals.count; i++) connect(l, label->arrivals.at[i], label);
     give_own_descriptors(l, params, model.count);
     return (Vals){params, model.count};
 }
 
+Vals enter_loop(Lowering *l, Label *label) { return enter_with_params(l, label, true); }
+
 Vals enter(Lowering *l, Label *label) {
-    if (label->arrivals.count > 1) return enter_loop(l, label);
+    if (label->arrivals.count > 1) return enter_with_params(l, label, false);
     // With one way in, the values need no parameters, and a jump from the last block needs no new one.
     Arrival only = label->arrivals.at[0];
     LirFunction *fn = l->builder.fn;
@@ -97,7 +128,7 @@ Vals enter(Lowering *l, Label *label) {
         l->builder.block = only.block;
     } else {
         l->builder.block = lir_new_block(fn);
-        fn->blocks.at[only.block].edges[only.edge] = (LirEdge){l->builder.block};
+        *edge_of(l, only) = (LirEdge){l->builder.block};
     }
     return only.vals;
 }

@@ -47,12 +47,12 @@ static bool finish(Lowering *l, SumOfProducts *p) {
 }
 
 // One loop for each dimension.
-static SumOfProducts *new_product(Lowering *l, const Type *shape) {
+static SumOfProducts *new_product(Lowering *l, const Type *shape, CombiningKind kind) {
     SumOfProducts *p = NEW(l->arena, SumOfProducts);
     p->loop_count = shape->rank;
     memcpy(p->sizes, shape->shape, (size_t)shape->rank * sizeof *p->sizes);
     p->scalable = shape->scalable;
-    p->kind = combining_kind(l);
+    p->kind = kind;
     p->element = scalar_of(result_type(l));
     return p;
 }
@@ -79,7 +79,7 @@ static bool lower_contract(Lowering *l) {
 }
 
 static bool lower_outer_product(Lowering *l) {
-    SumOfProducts *p = new_product(l, result_type(l));
+    SumOfProducts *p = new_product(l, result_type(l), combining_kind(l));
     for (int d = 0; d < p->loop_count; d++) add_loop(&p->results, d);
     for (int side = 0; side < 2; side++) p->factors[side] = factor_of(l, op_operand(l->op, side), &side);
     if (op_value(l->op, "acc")) p->acc = factor_of(l, op_value(l->op, "acc"), NULL);
@@ -126,14 +126,13 @@ static Factor without_repeats(Lowering *l, const SumOfProducts *p, Val val) {
 
 // The operands of the instructions that made its lanes, wherever these have been moved since. Products may also have
 // been extended since, if they did not wrap before.
-static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, const Value *terms) {
-    if (terms->type->scalable) return false;
+static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, Val terms) {
     Val operands[2];
     Extension extension = EXTEND_NONE;
-    Val products = has_floats(terms->type) ? val_of(l, terms) : unextended(l, val_of(l, terms), &extension);
-    if (!is_made_by(l, products, has_floats(terms->type) ? LIR_FMUL : LIR_MUL, operands)) return false;
+    Val products = has_floats(terms.type) ? terms : unextended(l, terms, &extension);
+    if (!is_made_by(l, products, has_floats(terms.type) ? LIR_FMUL : LIR_MUL, operands)) return false;
     if (extension) {
-        for (int side = 0; side < 2; side++) operands[side] = resized(l, operands[side], terms->type, EXTEND_SIGN);
+        for (int side = 0; side < 2; side++) operands[side] = resized(l, operands[side], terms.type, EXTEND_SIGN);
         IntFacts exact = facts_mul(facts_about(l, operands[0]), facts_about(l, operands[1]));
         if (!facts_fit(exact, width_of(products.type), extension == EXTEND_SIGN)) return false;
     }
@@ -142,9 +141,9 @@ static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, const Value *te
 }
 
 // A sum of bytes is a dot product with ones.
-static bool find_bytes_and_ones(Lowering *l, SumOfProducts *p, const Value *terms) {
+static bool find_bytes_and_ones(Lowering *l, SumOfProducts *p, Factor terms) {
     if (!is_integer(p->element, 32) || !has_dots(l, p, 4)) return false;
-    p->factors[0] = factor_of(l, terms, NULL);
+    p->factors[0] = terms;
     IntFacts facts = facts_about(l, p->factors[0].val);
     p->factors[1] = (Factor){constant_val(l, p->factors[0].val.type, 1), p->factors[0].loops};
     return facts_fit(facts, 8, true) || facts_fit(facts, 8, false);
@@ -154,13 +153,49 @@ bool lower_as_sum_of_products(Lowering *l, uint64_t reduced_dims) {
     const Value *terms = op_value(l->op, "source");
     const Value *acc = op_value(l->op, "acc");
     if (combining_kind(l) != COMBINE_ADD || !terms->type->rank || has_small_floats(terms->type)) return false;
-    SumOfProducts *p = new_product(l, terms->type);
-    if (!find_factors_by_op(l, terms, p->factors) && !find_factors_by_lanes(l, p, terms) &&
-        !find_bytes_and_ones(l, p, terms))
-        return false;
+    SumOfProducts *p = new_product(l, terms->type, COMBINE_ADD);
+    bool has_factors = find_factors_by_op(l, terms, p->factors);
+    if (!has_factors && !terms->type->scalable) has_factors = find_factors_by_lanes(l, p, val_of(l, terms));
+    if (!has_factors && !find_bytes_and_ones(l, p, factor_of(l, terms, NULL))) return false;
 
     for (int d = 0; d < p->loop_count; d++)
         if (!(reduced_dims >> d & 1)) add_loop(&p->results, d);
     p->acc = acc ? factor_of(l, acc, p->results.at) : (Factor){constant_val(l, p->element, 0)};
     return finish(l, p);
+}
+
+// Products that are added lane by lane, and summed later
+
+// The terms, with each row cut into groups of neighbours. Gives NULL unless they are bytes or products of bytes.
+static SumOfProducts *in_groups(Lowering *l, Val terms, Val acc, int group) {
+    int rank = terms.type->rank;
+    int64_t shape[MAX_RANK];
+    memcpy(shape, terms.type->shape, (size_t)rank * sizeof *shape);
+    shape[rank - 1] /= group;
+    shape[rank] = group;
+    Factor grouped = {retyped(l, terms, vector_type(l->ctx, (Ints){shape, rank + 1}, 0, terms.type->element))};
+    for (int d = 0; d <= rank; d++) add_loop(&grouped.loops, d);
+
+    SumOfProducts *p = new_product(l, grouped.val.type, COMBINE_ADD);
+    p->reductions = 1ULL << rank;
+    for (int d = 0; d < rank; d++) add_loop(&p->results, d);
+    p->acc = (Factor){sliced(l, acc, type_along(l, p, &p->results, p->element), NULL), p->results};
+    bool has_factors = find_factors_by_lanes(l, p, grouped.val) || find_bytes_and_ones(l, p, grouped);
+    return has_factors && has_dots(l, p, group) && factors_as_bytes(l, p).fit ? p : NULL;
+}
+
+// The first lanes of each row take all the sums, and the others stay as they were.
+bool lower_as_regrouped_sum(Lowering *l) {
+    enum { GROUP = 4 };
+    const Type *type = result_type(l);
+    if (!rank_of(type) || type->scalable || type->rank >= MAX_RANK - 1 || !is_integer(type->element, 32)) return false;
+    if (last_dim_size(type) % GROUP || !is_only_summed(op_result(l->op, 0))) return false;
+    for (int side = 1; side >= 0; side--) {
+        Val acc = operand(l, !side);
+        SumOfProducts *p = in_groups(l, operand(l, side), acc, GROUP);
+        if (!p) continue;
+        Factor sums = lower_product(l, p);
+        return set_result(l, overwritten(l, acc, factor_along(l, p, &sums, &p->results, NULL), NULL, false));
+    }
+    return false;
 }

@@ -52,6 +52,14 @@ Factor factor_of(Lowering *l, const Value *value, const int *loops);
 // If the reduction at hand adds up products, lowers it and gives true.
 bool lower_as_sum_of_products(Lowering *l, uint64_t reduced_dims);
 
+// If the arith.addi at hand adds products of bytes to lanes that are only ever summed, lowers it and gives true.
+bool lower_as_regrouped_sum(Lowering *l);
+
+// summed.c
+
+// Whether the lanes of a row of integers are only ever added together, so that it does not matter which has what.
+bool is_only_summed(const Value *value);
+
 // masks.c
 
 Factor lower_masked_product(Lowering *l, SumOfProducts *p, const Value *mask);

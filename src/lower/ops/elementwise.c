@@ -150,7 +150,10 @@ bool lower_elementwise(Lowering *l, int kind) {
         return set_result(l, compare_floats(l, (FloatPredicate)op_int(op, "predicate"), operand(l, 0), operand(l, 1)));
     case ARITH_SCALING_EXTF:
     case ARITH_SCALING_TRUNCF: return set_result(l, convert_scaled(l, operand(l, 0), operand(l, 1)));
-    case ARITH_SELECT: return set_result(l, chosen(l, operand(l, 0), operand(l, 1), operand(l, 2)));
+    case ARITH_SELECT: {
+        const Val *operands = all_operands(l).at;
+        return set_result(l, chosen_narrowly(l, operands[0], operands[1], operands[2]));
+    }
     case ARITH_REMSI:
     case ARITH_REMUI:
     case ARITH_CEILDIVSI:

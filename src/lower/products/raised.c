@@ -75,7 +75,8 @@ int raise_factor(Lowering *l, SumOfProducts *p) {
         int64_t sums = lane_count(type_along(l, p, &p->results, p->element));
         if (lane_count(factor.type) < BYTES_WORTH_A_SHIFT * sums && !is_converted_later(l->op)) continue;
 
-        Val bytes = settled(l, resized(l, traced(l, factor), with_ints(l, factor.type, 8), EXTEND_NONE));
+        Val bytes = resized(l, traced(l, factor), with_ints(l, factor.type, 8), EXTEND_NONE);
+        bytes = recut_lanes(l, bytes, bytes.type); // so that nibbles are extended, by shifts
         int distance = distance_shifted(l, bytes, &bytes);
         if (!distance) continue;
         SumOfProducts raised = *p;

@@ -83,6 +83,9 @@ Val looked_up(Lowering *l, Val table, Val indices);
 // An opcode on two integers whose row has its `arithmetic`, in narrower lanes if that gives the same.
 Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b);
 
+// The same for a choice between two values.
+Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b);
+
 // saturate.c
 
 // arith.trunci, and arith.fptosi or fptoui, which may take over a clamp that made their operand.

@@ -86,6 +86,29 @@ static void widen(Lowering *l, Lanes lanes) {
     }
 }
 
+// Neighbours that share a byte each take a copy of it, and shift their own bits to the top. Where a byte has four lanes
+// or eight, that takes fewer instructions than extending them place by place and then weaving them together.
+static void extend_to_own_bytes(Lowering *l, Lanes lanes) {
+    const Type *type = flat_type(l, lanes.count, false, integer_type(l->ctx, 8));
+    Lane model = lanes.at[0];
+    Val bytes = new_lanes(l, type);
+    Val distances = new_lanes(l, type);
+    for (int i = 0; i < lanes.count; i++) {
+        int below = lanes.at[i].at % 8;
+        bytes.lanes[i] = (Lane){lanes.at[i].value, (uint8_t)(lanes.at[i].at - below), 8};
+        distances.lanes[i] = *constant_val(l, type->element, (uint64_t)(8 - below - model.width)).lanes;
+    }
+    Val raised = APPLY(l, LIR_SHL, bytes, distances);
+    Val fields = apply_constant(l, model.extension == EXTEND_SIGN ? LIR_ASHR : LIR_LSHR, raised, 8U - model.width);
+    for (int i = 0; i < lanes.count; i++)
+        lanes.at[i] = (Lane){fields.lanes[i].value, fields.lanes[i].at, 8, model.extension};
+}
+
+static bool shares_bytes_in_order(Lanes lanes) {
+    enum { LEAST_LANES = 8 };
+    return lanes.at[0].width <= 2 && lanes.count >= LEAST_LANES && lanes.at[0].at % 8 != lanes.at[1].at % 8;
+}
+
 // Extends lanes of one width and extension, which lie in vectors.
 static void extend_alike(Lowering *l, Lanes lanes, int container) {
     int offsets = 0;
@@ -95,7 +118,9 @@ static void extend_alike(Lowering *l, Lanes lanes, int container) {
         have_room &= lanes.at[i].at == i * container % (8 * l->target->vector_bytes);
     }
     int width = lanes.at[0].width, first_container = have_room ? container : container_of(width);
-    if (width < first_container) {
+    if (!have_room && shares_bytes_in_order(lanes)) {
+        extend_to_own_bytes(l, lanes);
+    } else if (width < first_container) {
         if (offsets % first_container == 0) line_up(l, lanes, first_container);
         for (int i = 0; i < lanes.count; i++) lanes.at[i] = extend_in_vector(l, lanes.at[i], first_container);
     }

@@ -33,17 +33,35 @@ static LirOp narrow_opcode(LirOp op, IntFacts a, IntFacts b, int width) {
     return lir_op_is(op, LIR_READS_SIGN) && facts_fit(a, width, true) && facts_fit(b, width, true) ? op : LIR_NOTHING;
 }
 
+// The narrowest lanes that both can be given for nothing; 0 if those are no narrower than their own.
+static int least_container(const Lowering *l, Val a, Val b) {
+    bool is_fixed_vector = lane_count(a.type) > 1 && !a.type->scalable;
+    if (!is_fixed_vector || has_floats(a.type) || !l->target->has_integer_vectors) return 0;
+    int width = (int)max64(free_width(l, a), free_width(l, b));
+    return width && 2 * container_of(width) <= width_of(a.type) ? container_of(width) : 0;
+}
+
+Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b) {
+    int width = is_vector(a.type) ? least_container(l, a, b) : 0;
+    if (!width) return chosen(l, condition, a, b);
+    IntFacts first = facts_about(l, a);
+    IntFacts result = facts_either(first, facts_about(l, b));
+    bool is_signed = !facts_fit(result, width, false);
+    if (!facts_fit(result, width, is_signed)) return chosen(l, condition, a, b);
+    const Type *narrow = with_ints(l, a.type, width);
+    Val low = chosen(l, condition, resized(l, a, narrow, EXTEND_NONE), resized(l, b, narrow, EXTEND_NONE));
+    return resized(l, low, a.type, is_signed ? EXTEND_SIGN : EXTEND_ZERO);
+}
+
 Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b) {
     const Type *type = a.type;
-    bool is_fixed_vector = lane_count(type) > 1 && !type->scalable;
-    if (!is_fixed_vector || !l->target->has_integer_vectors) return APPLY(l, op, a, b);
-    int least_width = (int)max64(free_width(l, a), free_width(l, b));
-    if (!least_width || 2 * container_of(least_width) > width_of(type)) return APPLY(l, op, a, b);
+    int least_width = least_container(l, a, b);
+    if (!least_width) return APPLY(l, op, a, b);
 
     IntFacts left = facts_about(l, a);
     IntFacts right = facts_about(l, b);
     IntFacts result = lir_neutral_ops[op].arithmetic(left, right);
-    for (int width = container_of(least_width); width < width_of(type); width *= 2) {
+    for (int width = least_width; width < width_of(type); width *= 2) {
         bool is_signed = !facts_fit(result, width, false);
         LirOp narrow_op = narrow_opcode(op, left, right, width);
         if (!narrow_op || !facts_fit(result, width, is_signed)) continue;

@@ -136,14 +136,14 @@ func.func private @with_dot_products(%acc: vector<4xi32>, %x: vector<16xi8>) -> 
 }
 
 // CHECK-LABEL: @not_if_it_needs_more_features
-// CHECK:       call @with_dot_products
+// CHECK:       call {{.*}} @with_dot_products
 func.func @not_if_it_needs_more_features(%acc: vector<4xi32>, %x: vector<16xi8>) -> vector<4xi32> {
   %r = call @with_dot_products(%acc, %x) : (vector<4xi32>, vector<16xi8>) -> vector<4xi32>
   return %r : vector<4xi32>
 }
 
 // CHECK-LABEL: @nor_if_it_is_public
-// CHECK:       call @helper_is_inlined
+// CHECK:       call {{.*}} @helper_is_inlined
 func.func @nor_if_it_is_public(%x: i32) -> i32 {
   %r = call @helper_is_inlined(%x) : (i32) -> i32
   return %r : i32

@@ -3,13 +3,13 @@
 //   ldr q0, [x0, #4]             add x16, x0, #4
 //   ldr q1, [x0, #20]            ldp q0, q1, [x16, #0]
 //   ldr q2, [x0, #36]            ldp q2, q3, [x16, #32]
-//   ldr q3, [x0, #52]
+//   ...                          ...
 #include "aarch64/code/code.h"
 
 enum { SIZE = MAX_VECTOR_BYTES, MAX_PAIR_OFFSET = 63 * SIZE };
 
-// With fewer loads than this, the addition takes back all that pairs save.
-enum { MIN_REBASED = 4 };
+// With fewer loads than this, the addition and the wait for it take back all that pairs save.
+enum { MIN_REBASED = 6 };
 
 static bool is_plain_vector_load(const A64Inst *inst) {
     if (inst->op != A64_LDR || inst->count != 1 || inst->type.form != FORM_VECTOR) return false;

@@ -191,6 +191,8 @@ bool lower_as_regrouped_sum(Lowering *l) {
     if (!rank_of(type) || type->scalable || type->rank >= MAX_RANK - 1 || !is_integer(type->element, 32)) return false;
     if (last_dim_size(type) % GROUP || !is_only_summed(op_result(l->op, 0))) return false;
     for (int side = 1; side >= 0; side--) {
+        uint64_t bits;
+        if (is_splat(l, operand(l, side), &bits)) continue;
         Val acc = operand(l, !side);
         SumOfProducts *p = in_groups(l, operand(l, side), acc, GROUP);
         if (!p) continue;

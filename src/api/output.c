@@ -7,7 +7,7 @@ typedef struct {
     const char *name;
     void (*emit)(VrwCompiler *c, Op *module, Buffer *out);
     void (*check)(VrwCompiler *c); // that the options suit the format; it leaves through misuse()
-} Format;
+} OutputFormat;
 
 static void emit_mlir(VrwCompiler *c, Op *module, Buffer *out) {
     if (c->options.print.local_scope && c->ctx.file.resources.count)
@@ -38,7 +38,7 @@ static void emit_ptx(VrwCompiler *c, Op *module, Buffer *out) {
     ptx_emit_module(&c->ctx, module, chosen_gpu(c), lowering, c->options.debug_lines, out);
 }
 
-static const Format formats[] = {
+static const OutputFormat formats[] = {
     {"mlir", emit_mlir},
     {"dot", emit_dot},
 
@@ -48,8 +48,8 @@ static const Format formats[] = {
     {"ptx", emit_ptx, check_ptx_options},
 };
 
-static const Format *usable_format(VrwCompiler *c, const char *name) {
-    const Format *format = FIND_ROW(c, "format", name, formats);
+static const OutputFormat *usable_format(VrwCompiler *c, const char *name) {
+    const OutputFormat *format = FIND_ROW(c, "format", name, formats);
     if (c->options.dispatch && format->check != check_aarch64_options)
         misuse(c, "'dispatch' makes versions of AArch64 code, so it goes with --emit=aarch64 or --emit=header");
     if (format->check) format->check(c);
@@ -64,7 +64,7 @@ Buffer *require_output(VrwCompiler *c) {
 static void check_format(VrwCompiler *c, const Request *request) { usable_format(c, request->name); }
 
 static void emit(VrwCompiler *c, const Request *request) {
-    const Format *format = usable_format(c, request->name);
+    const OutputFormat *format = usable_format(c, request->name);
     double start = stats_start(c);
     c->ctx.diag.wants_remarks = c->options.remarks;
     format->emit(c, require_module(c), require_output(c));

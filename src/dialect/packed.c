@@ -11,7 +11,8 @@ int64_t elements_in_row(const Type *memref) {
 bool packs_flat(const Type *narrow) {
     if (narrow->layout || narrow->rank == UNRANKED) return false;
     int64_t row = elements_in_row(narrow);
-    if (!narrow->rank || narrow->shape[0] != DYNAMIC) return narrow->lanes != DYNAMIC && !count_dynamic(type_shape(narrow));
+    if (!narrow->rank || narrow->shape[0] != DYNAMIC)
+        return narrow->lanes != DYNAMIC && !count_dynamic(type_shape(narrow));
     return row > 0 && row % elements_per_byte(narrow) == 0;
 }
 

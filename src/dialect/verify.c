@@ -9,19 +9,19 @@
 typedef Array(const Op *) Ops;
 
 // A region that the walk is in.
-typedef struct Frame {
+typedef struct VerifyFrame {
     const Region *region;
     Op *op; // that is being checked, or holds the one that is
     bool is_ordered;
     Dominance dominance; // if it has several blocks
-    const struct Frame *outer;
-} Frame;
+    const struct VerifyFrame *outer;
+} VerifyFrame;
 
 static void note(Context *ctx, const Op *op, const char *message) {
     diag_report(&ctx->diag, SEVERITY_NOTE, op->loc, "%s", message);
 }
 
-static bool is_available(const Frame *frame, const Value *value, const Block *home) {
+static bool is_available(const VerifyFrame *frame, const Value *value, const Block *home) {
     if (!frame->is_ordered) return true;
     const Block *block = frame->op->block;
     if (frame->region->first->next && block->number == UNREACHED) return true;
@@ -29,7 +29,7 @@ static bool is_available(const Frame *frame, const Value *value, const Block *ho
     return !value->op || op_is_before(value->op, frame->op);
 }
 
-static bool verify_use(Context *ctx, const Frame *frame, const Op *op, int index) {
+static bool verify_use(Context *ctx, const VerifyFrame *frame, const Op *op, int index) {
     const Value *value = op_operand(op, index);
     const Block *home = value_block(value);
     for (; frame && (!home || frame->region != home->region); frame = frame->outer) {
@@ -130,12 +130,13 @@ static bool verify_traits(Context *ctx, const Op *op) {
            (!op_has(op, SYMBOL) || verify_symbol(ctx, op));
 }
 
-static bool verify_in(Context *ctx, Ops *deferred, const Frame *frame, Op *op);
+static bool verify_in(Context *ctx, Ops *deferred, const VerifyFrame *frame, Op *op);
 
-static bool verify_region(Context *ctx, Ops *deferred, const Frame *outer, const Region *region) {
+static bool verify_region(Context *ctx, Ops *deferred, const VerifyFrame *outer, const Region *region) {
     const Op *owner = region->op;
     bool has_branches = region->first != region->last;
-    Frame frame = {region, .is_ordered = has_branches || (owner->kind && !op_has(owner, GRAPH_REGION)), .outer = outer};
+    VerifyFrame frame = {region, .is_ordered = has_branches || (owner->kind && !op_has(owner, GRAPH_REGION)),
+                         .outer = outer};
     if (has_branches) frame.dominance = dominance_of(&ctx->scratch, region);
     for_each_block (block, region) {
         for (frame.op = block->first; frame.op; frame.op = frame.op->next)
@@ -145,7 +146,7 @@ static bool verify_region(Context *ctx, Ops *deferred, const Frame *outer, const
     return true;
 }
 
-static bool verify_parts(Context *ctx, Ops *deferred, const Frame *frame, Op *op) {
+static bool verify_parts(Context *ctx, Ops *deferred, const VerifyFrame *frame, Op *op) {
     const OpDef *def = op_def(op);
     for (int i = 0; i < op->operand_count; i++)
         if (!verify_use(ctx, frame, op, i)) return false;
@@ -157,7 +158,7 @@ static bool verify_parts(Context *ctx, Ops *deferred, const Frame *frame, Op *op
     return !def->verify_regions || def->verify_regions(ctx, op);
 }
 
-static bool verify_in(Context *ctx, Ops *deferred, const Frame *frame, Op *op) {
+static bool verify_in(Context *ctx, Ops *deferred, const VerifyFrame *frame, Op *op) {
     op_prefetch_later(op);
     ArenaMark mark = arena_mark(&ctx->scratch);
     bool is_sound = verify_parts(ctx, deferred, frame, op);

@@ -16,22 +16,22 @@ typedef struct {
     int64_t alignment;    // that the op promises; 0 if it does not
     bool writes;
     bool may_leave_row; // it goes on into the next row, if that follows without a gap
-} Plan;
+} AccessPlan;
 
 typedef struct {
     Machine *m;
-    Plan plan;
+    AccessPlan plan;
     const View *view;
     Elements elements;
     int64_t start[MAX_RANK];
-    const Lane *fallback; // for what a read leaves out: one element, or one for each
+    const LaneValue *fallback; // for what a read leaves out: one element, or one for each
     bool has_one_fallback;
 } Access;
 
-static Plan *make_plan(Machine *m, const Op *op) {
+static AccessPlan *make_plan(Machine *m, const Op *op) {
     bool is_affine = op->kind >= AFFINE_LOAD && op->kind <= AFFINE_VECTOR_STORE;
     bool is_transfer = op->kind == VECTOR_TRANSFER_READ || op->kind == VECTOR_TRANSFER_WRITE;
-    Plan *plan = NEW(&m->ctx->scratch, Plan);
+    AccessPlan *plan = NEW(&m->ctx->scratch, AccessPlan);
     plan->base = op_value(op, "base");
     plan->writes = !op->result_count;
     plan->value = plan->writes ? op_value(op, "value") : op_result(op, 0);
@@ -51,7 +51,7 @@ static Plan *make_plan(Machine *m, const Op *op) {
 }
 
 static void start_access(Access *a, Machine *m, const Op *op) {
-    const Plan *plan = m->prepared.at[op->number];
+    const AccessPlan *plan = m->prepared.at[op->number];
     if (!plan) plan = m->prepared.at[op->number] = make_plan(m, op);
     a->m = m;
     a->plan = *plan;
@@ -59,7 +59,7 @@ static void start_access(Access *a, Machine *m, const Op *op) {
     a->elements = elements_at(m, a->view->address, plan->base->type->element);
     a->has_one_fallback = op->kind == VECTOR_TRANSFER_READ;
     for (int d = 0; d < a->view->rank; d++) {
-        Lane index =
+        LaneValue index =
             plan->map ? evaluate_affine(m, plan->map, d, plan->indices) : *lanes_of(m, plan->indices.at[d].value);
         a->start[d] = (int64_t)decisive_bits(m, index, "an index");
     }
@@ -79,12 +79,12 @@ static bool is_inside(const View *view, const int64_t *indices, bool may_leave_r
     return true;
 }
 
-static Lane *element_lanes(const Access *a, int64_t which) {
+static LaneValue *element_lanes(const Access *a, int64_t which) {
     return lanes_of(a->m, a->plan.value) + which * a->elements.layout.rows * a->elements.layout.columns;
 }
 
 static void require_aligned_start(const Access *a) {
-    Lane start = view_address(a->view, view_index(a->view, a->start), a->elements.layout.size);
+    LaneValue start = view_address(a->view, view_index(a->view, a->start), a->elements.layout.size);
     require_aligned(a->m, start, a->plan.alignment, "its address");
 }
 
@@ -106,7 +106,7 @@ static void touch(const Access *a, int64_t which, const int64_t *indices) {
 
 static void leave_out(const Access *a, int64_t which) {
     if (a->plan.writes) return;
-    Lane *element = element_lanes(a, which);
+    LaneValue *element = element_lanes(a, which);
     memcpy(element, a->fallback + (a->has_one_fallback ? 0 : which),
            (size_t)(element_lanes(a, which + 1) - element) * sizeof *element);
 }
@@ -126,7 +126,7 @@ static void run_atomic(Machine *m, const Op *op) {
     touch(&a, 0, a.start);
 
     AtomicKind kind = (AtomicKind)op_int(op, "kind");
-    Lane updated = *lanes_of(m, op_value(op, "value"));
+    LaneValue updated = *lanes_of(m, op_value(op, "value"));
     if (kind != ATOMIC_ASSIGN) {
         Calculation combine = combiner(m, atomic_combining_kind(kind), result_type(op));
         updated = calculate(&combine, *result_lanes(m, op), updated);
@@ -140,10 +140,10 @@ typedef struct {
     int along[MAX_RANK]; // -1 for a broadcast
     uint64_t clipped;    // a bit for each dimension that stops at the memref's end
     Window mask;
-} Tile;
+} TileTransfer;
 
 // Sets the indices of the element at a position in the tile. False if that is clipped.
-static bool locate(const Access *a, const Tile *tile, const int64_t *position, int64_t *indices) {
+static bool locate(const Access *a, const TileTransfer *tile, const int64_t *position, int64_t *indices) {
     bool is_clipped = false;
     for (int d = 0; d < tile->shape.rank; d++) {
         int along = tile->along[d];
@@ -155,14 +155,14 @@ static bool locate(const Access *a, const Tile *tile, const int64_t *position, i
 }
 
 // Whether no element is left out or out of bounds: then neither the first nor the last is.
-static bool is_whole(const Access *a, const Tile *tile, int64_t *indices) {
+static bool is_whole(const Access *a, const TileTransfer *tile, int64_t *indices) {
     int64_t last[MAX_RANK];
     for (int d = 0; d < tile->shape.rank; d++) last[d] = tile->shape.sizes[d] - 1;
     return !tile->mask.first && is_inside(a->view, a->start, false) && locate(a, tile, last, indices) &&
            is_inside(a->view, indices, false);
 }
 
-static void access_tile(const Access *a, Tile *tile) {
+static void access_tile(const Access *a, TileTransfer *tile) {
     int64_t position[MAX_RANK], indices[MAX_RANK], which = 0;
     int rank = tile->shape.rank;
     memset(position, 0, (size_t)rank * sizeof *position);
@@ -177,7 +177,7 @@ static void access_tile(const Access *a, Tile *tile) {
         return;
     }
     do {
-        Lane active = tile->mask.first ? *window_at(&tile->mask, rank, position) : (Lane){1};
+        LaneValue active = tile->mask.first ? *window_at(&tile->mask, rank, position) : (LaneValue){1};
         if (locate(a, tile, position, indices) && decisive_bits(a->m, active, "a lane of its mask"))
             touch(a, which++, indices);
         else
@@ -186,11 +186,11 @@ static void access_tile(const Access *a, Tile *tile) {
 }
 
 // A transfer may have a mask of its own and stand in a vector.mask too. A lane must then be set in both.
-static Lane *both_masks(Machine *m, const Value *outer, const Value *own) {
-    Lane *both = spare_lanes(m, lane_count(m, own->type));
+static LaneValue *both_masks(Machine *m, const Value *outer, const Value *own) {
+    LaneValue *both = spare_lanes(m, lane_count(m, own->type));
     for (int64_t i = lane_count(m, own->type); i--;) {
-        Lane first = lanes_of(m, outer)[i], second = lanes_of(m, own)[i];
-        both[i] = first.bits ? (Lane){second.bits, first.doubts | second.doubts} : first;
+        LaneValue first = lanes_of(m, outer)[i], second = lanes_of(m, own)[i];
+        both[i] = first.bits ? (LaneValue){second.bits, first.doubts | second.doubts} : first;
     }
     return both;
 }
@@ -206,7 +206,7 @@ static void run_transfer(Machine *m, const Op *op) {
         refuse(m, "cannot run: its vector does not end in the memref's element, %s", type_text(m->ctx, element));
     const Value *own_mask = op_value(op, "mask");
     const Value *mask = enclosing_mask(op) ? op_operand(enclosing_mask(op), 0) : own_mask;
-    Tile tile = {.shape.rank = map->results.count};
+    TileTransfer tile = {.shape.rank = map->results.count};
     if (mask) tile.mask.first = own_mask && own_mask != mask ? both_masks(m, mask, own_mask) : lanes_of(m, mask);
     for (int d = 0; d < tile.shape.rank; d++) {
         tile.shape.sizes[d] = dim_size(m, a.plan.value->type, d);
@@ -221,7 +221,7 @@ static void run_transfer(Machine *m, const Op *op) {
 static void run_vector_access(Machine *m, const Op *op) {
     Access a;
     start_access(&a, m, op);
-    Tile tile = {shape_of(m, a.plan.value->type)};
+    TileTransfer tile = {shape_of(m, a.plan.value->type)};
     if (is_vector(a.plan.base->type->element)) tile.shape.rank = 0;
     for (int d = 0; d < tile.shape.rank; d++) {
         tile.along[d] = (int)a.view->rank - tile.shape.rank + d;
@@ -241,8 +241,8 @@ static void run_scattered_access(Machine *m, const Op *op) {
     if (!a.plan.writes) a.fallback = lanes_of(m, op_value(op, "pass_thru"));
     const Value *offsets =
         op->kind == VECTOR_GATHER || op->kind == VECTOR_SCATTER ? op_value(op, "index_vector") : NULL;
-    const Lane *mask = lanes_of(m, op_value(op, "mask"));
-    const Lane *outer_mask = enclosing_mask(op) ? operand_lanes(m, enclosing_mask(op), 0) : mask;
+    const LaneValue *mask = lanes_of(m, op_value(op, "mask"));
+    const LaneValue *outer_mask = enclosing_mask(op) ? operand_lanes(m, enclosing_mask(op), 0) : mask;
 
     int64_t indices[MAX_RANK], *last = &indices[a.view->rank - 1], touched = 0;
     memcpy(indices, a.start, (size_t)a.view->rank * sizeof *indices);
@@ -262,7 +262,7 @@ static void run_scattered_access(Machine *m, const Op *op) {
     }
 }
 
-static Elements pointed_to(Machine *m, const Op *op, Lane address, const Type *type) {
+static Elements pointed_to(Machine *m, const Op *op, LaneValue address, const Type *type) {
     require_aligned(m, address, op_int(op, "alignment"), "its address");
     return elements_at(m, address, type);
 }
@@ -275,7 +275,7 @@ static void run_pointer_load(Machine *m, const Op *op) {
 // Memory behind a pointer has no type, so the bits of a NaN may be seen there.
 static void run_pointer_store(Machine *m, const Op *op) {
     const Type *type = operand_type(op, 0);
-    Lane *lanes = spare_lanes(m, lane_count(m, type));
+    LaneValue *lanes = spare_lanes(m, lane_count(m, type));
     for (int64_t i = lane_count(m, type); i--;) lanes[i] = exposed(scalar_of(type), operand_lanes(m, op, 0)[i]);
     Elements elements = pointed_to(m, op, *operand_lanes(m, op, 1), type);
     store_element(&elements, 0, lanes);

@@ -6,7 +6,7 @@
 // Each lane of the accumulator gains the dot product of a run of lanes of each side. A matrix multiply works in
 // segments of 128 bits: a 2x2 accumulator, two rows on the left, and two columns on the right.
 typedef struct {
-    const Lane *lhs, *rhs;
+    const LaneValue *lhs, *rhs;
     int64_t length;
 } Runs;
 
@@ -40,7 +40,7 @@ static const IntegerDot *integer_dot(int kind) {
     return NULL;
 }
 
-static uint64_t extended(Lane lane, int width, Signedness signedness) {
+static uint64_t extended(LaneValue lane, int width, Signedness signedness) {
     return signedness == SIGNED ? (uint64_t)sign_extend(lane.bits, width) : lane.bits;
 }
 
@@ -49,21 +49,21 @@ static void run_integer_dot(Machine *m, const Op *op) {
     int width = operand_type(op, 1)->element->width;
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
         Runs runs = runs_for_lane(m, op, i, dot->is_matrix);
-        Lane sum = operand_lanes(m, op, 0)[i];
+        LaneValue sum = operand_lanes(m, op, 0)[i];
         for (int64_t k = 0; k < runs.length; k++) {
             sum.bits += extended(runs.lhs[k], width, dot->lhs) * extended(runs.rhs[k], width, dot->rhs);
             sum.doubts |= runs.lhs[k].doubts | runs.rhs[k].doubts;
         }
-        result_lanes(m, op)[i] = (Lane){zero_extend(sum.bits, result_type(op)->element->width), sum.doubts};
+        result_lanes(m, op)[i] = (LaneValue){zero_extend(sum.bits, result_type(op)->element->width), sum.doubts};
     }
 }
 
 static void run_smull(Machine *m, const Op *op) {
     int width = operand_type(op, 0)->element->width;
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
-        Lane a = operand_lanes(m, op, 0)[i], b = operand_lanes(m, op, 1)[i];
+        LaneValue a = operand_lanes(m, op, 0)[i], b = operand_lanes(m, op, 1)[i];
         uint64_t product = extended(a, width, SIGNED) * extended(b, width, SIGNED);
-        result_lanes(m, op)[i] = (Lane){zero_extend(product, 2 * width), a.doubts | b.doubts};
+        result_lanes(m, op)[i] = (LaneValue){zero_extend(product, 2 * width), a.doubts | b.doubts};
     }
 }
 
@@ -82,12 +82,12 @@ static double bf_round(double value, unsigned *doubts) {
     return kept;
 }
 
-static double bf_operand(FloatFormat format, Lane lane, unsigned *doubts) {
+static double bf_operand(FloatFormat format, LaneValue lane, unsigned *doubts) {
     *doubts |= lane.doubts;
     return bf_round(float_to_double(format, lane.bits), doubts);
 }
 
-static double bf_multiply(Lane a, Lane b, unsigned *doubts) {
+static double bf_multiply(LaneValue a, LaneValue b, unsigned *doubts) {
     return bf_round(bf_operand(FLOAT_BF16, a, doubts) * bf_operand(FLOAT_BF16, b, doubts), doubts);
 }
 
@@ -103,7 +103,7 @@ static void run_bfmmla(Machine *m, const Op *op) {
             double second = bf_multiply(runs.lhs[k + 1], runs.rhs[k + 1], &doubts);
             sum = bf_add(sum, bf_add(first, second, &doubts), &doubts);
         }
-        result_lanes(m, op)[i] = (Lane){isnan(sum) ? 0x7fc00000 : float_from_double(FLOAT_F32, sum), doubts};
+        result_lanes(m, op)[i] = (LaneValue){isnan(sum) ? 0x7fc00000 : float_from_double(FLOAT_F32, sum), doubts};
     }
 }
 
@@ -127,7 +127,7 @@ static void run_masked(Machine *m, const Op *op) {
     const Type *element = result_type(op)->element;
     Calculation calculation = plain_calculation(m, unmasked_kind(op->kind), element, element);
     for (int64_t i = 0, count = lane_count(m, result_type(op)); i < count; i++) {
-        Lane active = operand_lanes(m, op, 0)[i], lane = operand_lanes(m, op, 1)[i];
+        LaneValue active = operand_lanes(m, op, 0)[i], lane = operand_lanes(m, op, 1)[i];
         if (active.bits) lane = calculate(&calculation, lane, operand_lanes(m, op, 2)[i]);
         add_doubts(&lane, active.doubts);
         result_lanes(m, op)[i] = lane;

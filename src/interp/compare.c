@@ -25,7 +25,7 @@ static bool differs(Comparison *c, unsigned doubts) {
     return c->verdict == DIFFER;
 }
 
-static bool refines(const Comparison *c, const Type *type, Lane before, Lane after) {
+static bool refines(const Comparison *c, const Type *type, LaneValue before, LaneValue after) {
     if (before.doubts & POISON) return true;
     if (after.doubts & POISON) return false;
     if ((before.doubts | after.doubts) & UNDEFINED) {
@@ -37,7 +37,7 @@ static bool refines(const Comparison *c, const Type *type, Lane before, Lane aft
 }
 
 // A lane with undefined bits is shown as 0b????0101.
-static void describe_lane(Comparison *c, int side, const Type *type, Lane lane) {
+static void describe_lane(Comparison *c, int side, const Type *type, LaneValue lane) {
     if ((lane.doubts & UNUSABLE) != UNDEFINED) {
         put_scalar(c->difference, type, lane, true);
         return;
@@ -52,7 +52,7 @@ static void describe_lane(Comparison *c, int side, const Type *type, Lane lane) 
     }
 }
 
-static void describe_change(Comparison *c, const Type *type, Lane before, Lane after) {
+static void describe_change(Comparison *c, const Type *type, LaneValue before, LaneValue after) {
     put_string(c->difference, " was ");
     describe_lane(c, BEFORE, type, before);
     put_string(c->difference, " and is now ");
@@ -60,7 +60,8 @@ static void describe_change(Comparison *c, const Type *type, Lane before, Lane a
 }
 
 // `indices` are those of the element, if the lanes come from memory.
-static void compare_lanes(Comparison *c, const Type *type, const Lane *before, const Lane *after, Ints indices) {
+static void compare_lanes(Comparison *c, const Type *type, const LaneValue *before, const LaneValue *after,
+                          Ints indices) {
     Machine *m = c->runs[BEFORE];
     for (int64_t i = 0, count = lane_count(m, type); i < count; i++) {
         if (refines(c, scalar_of(type), before[i], after[i]) || !differs(c, before[i].doubts | after[i].doubts))
@@ -77,7 +78,7 @@ static void compare_lanes(Comparison *c, const Type *type, const Lane *before, c
 
 static void compare_element(void *user, const int64_t *indices) {
     Comparison *c = user;
-    Lane *lanes[2];
+    LaneValue *lanes[2];
     for (int side = BEFORE; side <= AFTER; side++) {
         lanes[side] = spare_lanes(c->runs[side], lane_count(c->runs[side], c->element));
         load_element(&c->elements[side], view_index(c->views[side], indices), lanes[side]);
@@ -114,7 +115,7 @@ static void compare_results(Comparison *c) {
     Machine *before = c->runs[BEFORE], *after = c->runs[AFTER];
     for (int i = 0; i < before->op->operand_count; i++) {
         const Type *type = operand_type(before->op, i);
-        const Lane *old = operand_lanes(before, before->op, i), *new = operand_lanes(after, after->op, i);
+        const LaneValue *old = operand_lanes(before, before->op, i), *new = operand_lanes(after, after->op, i);
         c->subject = arena_printf(&before->ctx->scratch, "result %d", i).at;
         if (type->kind == TYPE_MEMREF)
             compare_memory(c, type, operand_type(after->op, i), (const View *)old, (const View *)new);

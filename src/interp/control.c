@@ -11,10 +11,10 @@
 static Uses drop_front(Uses uses, int count) { return (Uses){uses.at + count, uses.count - count}; }
 
 // Values are passed through the spare lanes, as a block may hand its own arguments back in another order.
-static const Lane *collect(Machine *m, Uses values) {
+static const LaneValue *collect(Machine *m, Uses values) {
     int64_t count = 0;
     for (int i = 0; i < values.count; i++) count += lane_count(m, values.at[i].value->type);
-    Lane *lanes = spare_lanes(m, count), *next = lanes;
+    LaneValue *lanes = spare_lanes(m, count), *next = lanes;
     for (int i = 0; i < values.count; i++) {
         const Value *value = values.at[i].value;
         copy_value(m, next, lanes_of(m, value), value->type);
@@ -23,19 +23,19 @@ static const Lane *collect(Machine *m, Uses values) {
     return lanes;
 }
 
-static const Lane *assign(Machine *m, const Value *value, const Lane *lanes) {
+static const LaneValue *assign(Machine *m, const Value *value, const LaneValue *lanes) {
     copy_value(m, lanes_of(m, value), lanes, value->type);
     return lanes + lane_count(m, value->type);
 }
 
 // Goes to a block, and gives `lanes` to its arguments from `first` on.
-static void enter(Machine *m, const Block *block, int first, const Lane *lanes) {
+static void enter(Machine *m, const Block *block, int first, const LaneValue *lanes) {
     for (int i = first; i < block->arguments.count; i++) lanes = assign(m, block->arguments.at[i], lanes);
     m->next = block->first;
 }
 
 // Goes on after an op, and gives `lanes` to its results.
-static void leave(Machine *m, const Op *op, const Lane *lanes) {
+static void leave(Machine *m, const Op *op, const LaneValue *lanes) {
     for (int i = 0; i < op->result_count; i++) lanes = assign(m, op_result(op, i), lanes);
     m->next = op->next;
 }
@@ -57,13 +57,13 @@ static void run_cond_br(Machine *m, const Op *op) { branch(m, op, condition_hold
 typedef struct {
     uint64_t flag;
     int number;
-} Case;
+} SwitchEntry;
 
 static bool has_flag(const void *item, const void *flag) {
-    return ((const Case *)item)->flag == *(const uint64_t *)flag;
+    return ((const SwitchEntry *)item)->flag == *(const uint64_t *)flag;
 }
 
-static const Case *find_case(const Table *cases, uint64_t flag) {
+static const SwitchEntry *find_case(const Table *cases, uint64_t flag) {
     return table_find(cases, hash_word(0, flag), has_flag, &flag);
 }
 
@@ -73,9 +73,9 @@ static Table *table_of_cases(Machine *m, const Op *op) {
     bool has_regions = op->kind == SCF_INDEX_SWITCH;
     const Attr *flags = op_attr(op, has_regions ? "cases" : "case_values");
     for (int i = 1; i < (has_regions ? op->region_count : op->successor_count); i++) {
-        Case each = {has_regions ? (uint64_t)flags->ints.at[i - 1] : attr_lane(flags, i - 1), i};
+        SwitchEntry each = {has_regions ? (uint64_t)flags->ints.at[i - 1] : attr_lane(flags, i - 1), i};
         if (!find_case(cases, each.flag))
-            table_add(arena, cases, hash_word(0, each.flag), COPY_ARRAY(arena, Case, &each, 1));
+            table_add(arena, cases, hash_word(0, each.flag), COPY_ARRAY(arena, SwitchEntry, &each, 1));
     }
     return cases;
 }
@@ -84,7 +84,7 @@ static int chosen_case(Machine *m, const Op *op) {
     uint64_t flag = decisive_bits(m, *operand_lanes(m, op, 0), "the flag of a branch");
     void **cases = &m->prepared.at[op->number];
     if (!*cases) *cases = table_of_cases(m, op);
-    const Case *chosen = find_case(*cases, flag);
+    const SwitchEntry *chosen = find_case(*cases, flag);
     return chosen ? chosen->number : 0;
 }
 
@@ -116,7 +116,7 @@ static void run_affine_if(Machine *m, const Op *op) {
     const Attr *set = op_attr(op, "condition");
     bool holds = true;
     for (int i = 0; i < set->map->results.count; i++) {
-        Lane lane = evaluate_affine(m, set->map, i, op_all_operands(op));
+        LaneValue lane = evaluate_affine(m, set->map, i, op_all_operands(op));
         int64_t value = (int64_t)decisive_bits(m, lane, "the condition of a branch");
         holds &= set->ints.at[i] ? value == 0 : value >= 0;
     }
@@ -136,11 +136,11 @@ static void run_mask_yield(Machine *m, const Op *op) {
         int along = mask_dim_of_result(masking, d);
         mask.strides[d] = along < 0 ? 0 : given.strides[along];
     }
-    Lane *result = result_lanes(m, masking);
-    const Lane *passed = operand_lanes(m, masking, 1);
+    LaneValue *result = result_lanes(m, masking);
+    const LaneValue *passed = operand_lanes(m, masking, 1);
     int64_t position[MAX_RANK] = {0};
     do {
-        Lane active = *window_at(&mask, shape.rank, position);
+        LaneValue active = *window_at(&mask, shape.rank, position);
         if (!active.bits) *result = *passed;
         add_doubts(result, active.doubts);
         result++;
@@ -152,53 +152,53 @@ static void run_mask_yield(Machine *m, const Op *op) {
 
 typedef struct {
     __int128 lower, upper, step;
-} Bounds;
+} LoopBounds;
 
-static __int128 bound(Machine *m, Lane lane, int width, bool is_unsigned) {
+static __int128 bound(Machine *m, LaneValue lane, int width, bool is_unsigned) {
     uint64_t bits = decisive_bits(m, lane, "a bound or step of its loop");
     return is_unsigned ? (__int128)bits : sign_extend(bits, width);
 }
 
 static bool counts_unsigned(const Op *loop) { return loop->kind == SCF_FOR && op_attr(loop, "unsignedCmp"); }
 
-static Lane bound_lane(Machine *m, const Op *loop, LoopPart part, int dim) {
+static LaneValue bound_lane(Machine *m, const Op *loop, LoopPart part, int dim) {
     switch (loop->kind) {
     case SCF_FOR: return *operand_lanes(m, loop, (int)part);
     case SCF_PARALLEL: return *operand_lanes(m, loop, (int)part * op_body(loop, 0)->arguments.count + dim);
     case SCF_FORALL: {
         MixedList list = forall_list(loop, part);
         const Value *given = mixed_operand(list, dim);
-        return given ? *lanes_of(m, given) : (Lane){(uint64_t)list.constants.at[dim]};
+        return given ? *lanes_of(m, given) : (LaneValue){(uint64_t)list.constants.at[dim]};
     }
     case AFFINE_PARALLEL: {
-        if (part == STEP) return (Lane){(uint64_t)op_ints(loop, "steps").at[dim]};
+        if (part == STEP) return (LaneValue){(uint64_t)op_ints(loop, "steps").at[dim]};
         AffineBound bound = parallel_bound(loop, part, dim);
         return evaluate_affine_extreme(m, &bound.map, bound.operands, part == LOWER_BOUND);
     }
     default:
-        if (part == STEP) return (Lane){(uint64_t)op_int(loop, "step")};
+        if (part == STEP) return (LaneValue){(uint64_t)op_int(loop, "step")};
         if (part == UPPER_BOUND)
             return evaluate_affine_extreme(m, op_attr(loop, "upperBoundMap")->map, op_group(loop, "upper"), false);
         return evaluate_affine_extreme(m, op_attr(loop, "lowerBoundMap")->map, op_group(loop, "lower"), true);
     }
 }
 
-static Bounds bounds_of(Machine *m, const Op *loop, int dim) {
-    Lane lower = bound_lane(m, loop, LOWER_BOUND, dim), upper = bound_lane(m, loop, UPPER_BOUND, dim);
-    Lane step = bound_lane(m, loop, STEP, dim);
+static LoopBounds bounds_of(Machine *m, const Op *loop, int dim) {
+    LaneValue lower = bound_lane(m, loop, LOWER_BOUND, dim), upper = bound_lane(m, loop, UPPER_BOUND, dim);
+    LaneValue step = bound_lane(m, loop, STEP, dim);
     int width = op_body(loop, 0)->arguments.at[dim]->type->width;
     bool is_unsigned = counts_unsigned(loop);
-    return (Bounds){bound(m, lower, width, is_unsigned), bound(m, upper, width, is_unsigned),
-                    bound(m, step, width, is_unsigned)};
+    return (LoopBounds){bound(m, lower, width, is_unsigned), bound(m, upper, width, is_unsigned),
+                        bound(m, step, width, is_unsigned)};
 }
 
 static void set_counter(Machine *m, const Value *counter, __int128 value) {
-    *lanes_of(m, counter) = (Lane){zero_extend((uint64_t)value, counter->type->width)};
+    *lanes_of(m, counter) = (LaneValue){zero_extend((uint64_t)value, counter->type->width)};
 }
 
 // These two give whether the counter is now within its range.
 static bool start_counter(Machine *m, const Op *loop, int dim) {
-    Bounds bounds = bounds_of(m, loop, dim);
+    LoopBounds bounds = bounds_of(m, loop, dim);
     if (bounds.lower < bounds.upper && bounds.step <= 0)
         fault(m, "has step %lld, which is not positive", (long long)bounds.step);
     set_counter(m, op_body(loop, 0)->arguments.at[dim], bounds.lower);
@@ -207,13 +207,13 @@ static bool start_counter(Machine *m, const Op *loop, int dim) {
 
 static bool advance_counter(Machine *m, const Op *loop, int dim) {
     const Value *counter = op_body(loop, 0)->arguments.at[dim];
-    Bounds bounds = bounds_of(m, loop, dim);
+    LoopBounds bounds = bounds_of(m, loop, dim);
     __int128 next = bound(m, *lanes_of(m, counter), counter->type->width, counts_unsigned(loop)) + bounds.step;
     set_counter(m, counter, next);
     return next < bounds.upper;
 }
 
-static void iterate(Machine *m, const Op *loop, bool again, const Lane *carried) {
+static void iterate(Machine *m, const Op *loop, bool again, const LaneValue *carried) {
     if (again)
         enter(m, op_body(loop, 0), 1, carried);
     else
@@ -248,14 +248,14 @@ static void run_in_parallel(Machine *m, const Op *op) {
 static void run_affine_parallel(Machine *m, const Op *op) {
     for (int i = 0; i < op->result_count; i++) {
         Reduction reduction = parallel_reduction(op, i);
-        Lane *total = lanes_of(m, op_result(op, i));
+        LaneValue *total = lanes_of(m, op_result(op, i));
         for (int64_t lane = lane_count(m, op_result(op, i)->type); lane--;)
-            total[lane] = reduction.combiner ? (Lane){reduction.start} : POISON_LANE;
+            total[lane] = reduction.combiner ? (LaneValue){reduction.start} : POISON_LANE;
     }
     start_nest(m, op);
 }
 
-static void reduce_yielded(Machine *m, const Op *loop, const Lane *yielded) {
+static void reduce_yielded(Machine *m, const Op *loop, const LaneValue *yielded) {
     for (int i = 0; i < loop->result_count; i++) {
         const Value *total = op_result(loop, i);
         int combiner = parallel_reduction(loop, i).combiner;
@@ -296,7 +296,7 @@ static void run_reduce_return(Machine *m, const Op *op) {
 static void run_while(Machine *m, const Op *op) { enter(m, op_body(op, 0), 0, collect(m, op_all_operands(op))); }
 
 static void run_condition(Machine *m, const Op *op) {
-    const Lane *lanes = collect(m, drop_front(op_all_operands(op), 1));
+    const LaneValue *lanes = collect(m, drop_front(op_all_operands(op), 1));
     if (condition_holds(m, op))
         enter(m, op_body(op_parent(op), 1), 0, lanes);
     else
@@ -305,7 +305,7 @@ static void run_condition(Machine *m, const Op *op) {
 
 static void run_yield(Machine *m, const Op *op) {
     const Op *parent = op_parent(op);
-    const Lane *lanes = collect(m, op_all_operands(op)); // first, as the counter may be among them
+    const LaneValue *lanes = collect(m, op_all_operands(op)); // first, as the counter may be among them
     if (parent->kind == SCF_FOR || parent->kind == AFFINE_FOR) {
         leave_scope(m, parent);
         iterate(m, parent, advance_counter(m, parent, 0), lanes);
@@ -351,7 +351,7 @@ static void require_aligned_results(Machine *m, const Op *promiser, Uses results
 static void call(Machine *m, const Op *op, const Op *function, Uses arguments) {
     check_arguments(m, function, arguments);
     check_arguments(m, op, arguments);
-    const Lane *lanes = collect(m, arguments);
+    const LaneValue *lanes = collect(m, arguments);
     if (!op_body(function, 0)) {
         call_external(m, function, lanes, op->result_count ? result_lanes(m, op) : NULL);
         return;
@@ -373,11 +373,11 @@ static void run_call(Machine *m, const Op *op) {
 
 static void run_function_constant(Machine *m, const Op *op) {
     const Op *function = referenced_function(m, op, "value");
-    *result_lanes(m, op) = (Lane){(uintptr_t)function};
+    *result_lanes(m, op) = (LaneValue){(uintptr_t)function};
 }
 
 static void run_call_indirect(Machine *m, const Op *op) {
-    Lane callee = *operand_lanes(m, op, 0);
+    LaneValue callee = *operand_lanes(m, op, 0);
     decisive_bits(m, callee, "its callee");
     call(m, op, function_in(callee), drop_front(op_all_operands(op), 1));
 }
@@ -387,7 +387,7 @@ static void run_return(Machine *m, const Op *op) {
     require_aligned_results(m, op_parent(op), op_all_operands(op));
     if (!caller) return;
     require_aligned_results(m, caller, op_all_operands(op));
-    const Lane *lanes = collect(m, op_all_operands(op));
+    const LaneValue *lanes = collect(m, op_all_operands(op));
     leave_scope(m, op_parent(op));
     pop_frame(m);
     leave(m, caller, lanes);

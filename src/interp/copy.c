@@ -6,7 +6,7 @@
 typedef struct {
     const View *from_view, *to_view;
     Elements from, to;
-    Lane *element;
+    LaneValue *element;
     bool marks; // what mark_source gives its bytes
 } Copy;
 

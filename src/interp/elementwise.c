@@ -11,14 +11,14 @@ bool is_readable_constant(const Machine *m, const Op *op) {
 }
 
 // The integers of an llvm.mlir.constant may be written at another width than its result's.
-void read_constant(const Machine *m, const Op *op, Lane *lanes) {
+void read_constant(const Machine *m, const Op *op, LaneValue *lanes) {
     const Attr *value = with_resource_read(m->ctx, op_attr(op, "value"));
     const Type *written = scalar_of(value->type);
     bool is_signed = written->signedness != UNSIGNED && written->width > 1;
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
         uint64_t bits = attr_lane(value, i);
         if (is_signed) bits = (uint64_t)sign_extend(bits, written->width);
-        lanes[i] = (Lane){zero_extend(bits, scalar_of(result_type(op))->width)};
+        lanes[i] = (LaneValue){zero_extend(bits, scalar_of(result_type(op))->width)};
     }
 }
 
@@ -29,29 +29,29 @@ static void run_constant(Machine *m, const Op *op) {
 }
 
 static void run_poison(Machine *m, const Op *op) { fill_result(m, op, POISON_LANE); }
-static void run_undef(Machine *m, const Op *op) { fill_result(m, op, (Lane){.doubts = UNDEFINED}); }
-static void run_zero(Machine *m, const Op *op) { fill_result(m, op, (Lane){0}); }
-static void run_vscale(Machine *m, const Op *op) { fill_result(m, op, (Lane){(uint64_t)m->vscale}); }
+static void run_undef(Machine *m, const Op *op) { fill_result(m, op, (LaneValue){.doubts = UNDEFINED}); }
+static void run_zero(Machine *m, const Op *op) { fill_result(m, op, (LaneValue){0}); }
+static void run_vscale(Machine *m, const Op *op) { fill_result(m, op, (LaneValue){(uint64_t)m->vscale}); }
 
 static void run_step(Machine *m, const Op *op) {
-    Lane *result = result_lanes(m, op);
+    LaneValue *result = result_lanes(m, op);
     const Type *type = result_type(op);
-    for (int64_t i = lane_count(m, type); i--;) result[i] = (Lane){zero_extend((uint64_t)i, type->element->width)};
+    for (int64_t i = lane_count(m, type); i--;) result[i] = (LaneValue){zero_extend((uint64_t)i, type->element->width)};
 }
 
 static void run_formula(Machine *m, const Op *op) {
     if (result_type(op)->kind == TYPE_MEMREF) refuse(m, "cannot run on memrefs");
-    const Lane *operands[3] = {0};
+    const LaneValue *operands[3] = {0};
     for (int i = 0; i < op->operand_count; i++) operands[i] = operand_lanes(m, op, i);
     Calculation *calculations = op_calculations(m, op);
     for (int i = 0; i < op->result_count; i++)
         calculate_lanes(&calculations[i], lane_count(m, result_type(op)), operands, lanes_of(m, op_result(op, i)));
 }
 
-static Lane converted(Machine *m, Lane lane, const Type *from, const Type *to, int64_t rounding) {
+static LaneValue converted(Machine *m, LaneValue lane, const Type *from, const Type *to, int64_t rounding) {
     Calculation conversion = plain_calculation(m, ARITH_TRUNCF, from, to); // which widens too
     conversion.mode = rounding;
-    return calculate(&conversion, lane, (Lane){0});
+    return calculate(&conversion, lane, (LaneValue){0});
 }
 
 // A scale of 16 bits or more gives only its exponent. The product or quotient is made in the wider of the two types.
@@ -66,39 +66,40 @@ static void run_scaling(Machine *m, const Op *op) {
     int64_t rounding = widens ? ROUND_NEAREST_EVEN : op_int(op, "roundingmode");
 
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
-        Lane exponent = converted(m, operand_lanes(m, op, 1)[i], given, power, ROUND_TO_ZERO);
-        Lane scale = converted(m, exponent, power, wide, ROUND_NEAREST_EVEN);
-        Lane source = converted(m, operand_lanes(m, op, 0)[i], from, wide, ROUND_NEAREST_EVEN);
+        LaneValue exponent = converted(m, operand_lanes(m, op, 1)[i], given, power, ROUND_TO_ZERO);
+        LaneValue scale = converted(m, exponent, power, wide, ROUND_NEAREST_EVEN);
+        LaneValue source = converted(m, operand_lanes(m, op, 0)[i], from, wide, ROUND_NEAREST_EVEN);
         result_lanes(m, op)[i] = converted(m, calculate(&scaling, source, scale), wide, to, rounding);
     }
 }
 
 // Poison in the operand that is not chosen does no harm.
 static void run_select(Machine *m, const Op *op) {
-    const Lane *condition = operand_lanes(m, op, 0), *choices[] = {operand_lanes(m, op, 2), operand_lanes(m, op, 1)};
+    const LaneValue *condition = operand_lanes(m, op, 0),
+                    *choices[] = {operand_lanes(m, op, 2), operand_lanes(m, op, 1)};
     const Type *type = result_type(op);
-    Lane *result = result_lanes(m, op);
+    LaneValue *result = result_lanes(m, op);
     if (type->kind == TYPE_MEMREF) {
         copy_value(m, result, choices[condition->bits], type);
         add_doubts(result, condition->doubts);
         return;
     }
     for (int64_t i = lane_count(m, type); i--;) {
-        Lane chooser = condition[is_vector(operand_type(op, 0)) ? i : 0];
+        LaneValue chooser = condition[is_vector(operand_type(op, 0)) ? i : 0];
         result[i] = choices[chooser.bits][i];
         add_doubts(&result[i], chooser.doubts);
     }
 }
 
-static Lane evaluate(Machine *m, const AffineMap *map, const AffineExpr *expr, Uses operands) {
-    if (expr->kind == AFFINE_EXPR_CONSTANT) return (Lane){(uint64_t)expr->value};
+static LaneValue evaluate(Machine *m, const AffineMap *map, const AffineExpr *expr, Uses operands) {
+    if (expr->kind == AFFINE_EXPR_CONSTANT) return (LaneValue){(uint64_t)expr->value};
     if (expr->kind == AFFINE_EXPR_DIM) return *lanes_of(m, operands.at[expr->value].value);
     if (expr->kind == AFFINE_EXPR_SYMBOL) return *lanes_of(m, operands.at[map->dim_count + expr->value].value);
 
-    Lane left = evaluate(m, map, expr->left, operands), right = evaluate(m, map, expr->right, operands);
+    LaneValue left = evaluate(m, map, expr->left, operands), right = evaluate(m, map, expr->right, operands);
     unsigned doubts = left.doubts | right.doubts;
-    if (expr->kind == AFFINE_EXPR_ADD) return (Lane){left.bits + right.bits, doubts};
-    if (expr->kind == AFFINE_EXPR_MUL) return (Lane){left.bits * right.bits, doubts};
+    if (expr->kind == AFFINE_EXPR_ADD) return (LaneValue){left.bits + right.bits, doubts};
+    if (expr->kind == AFFINE_EXPR_MUL) return (LaneValue){left.bits * right.bits, doubts};
 
     int64_t dividend = (int64_t)left.bits, divisor = (int64_t)decisive_bits(m, right, "a divisor");
     if (divisor <= 0)
@@ -106,25 +107,25 @@ static Lane evaluate(Machine *m, const AffineMap *map, const AffineExpr *expr, U
               (long long)divisor);
     int64_t quotient = dividend / divisor, remainder = dividend % divisor;
     switch (expr->kind) {
-    case AFFINE_EXPR_MOD: return (Lane){(uint64_t)(remainder < 0 ? remainder + divisor : remainder), doubts};
-    case AFFINE_EXPR_FLOORDIV: return (Lane){(uint64_t)(quotient - (remainder < 0)), doubts};
-    default: return (Lane){(uint64_t)(quotient + (remainder > 0)), doubts};
+    case AFFINE_EXPR_MOD: return (LaneValue){(uint64_t)(remainder < 0 ? remainder + divisor : remainder), doubts};
+    case AFFINE_EXPR_FLOORDIV: return (LaneValue){(uint64_t)(quotient - (remainder < 0)), doubts};
+    default: return (LaneValue){(uint64_t)(quotient + (remainder > 0)), doubts};
     }
 }
 
-Lane evaluate_affine(Machine *m, const AffineMap *map, int result, Uses operands) {
+LaneValue evaluate_affine(Machine *m, const AffineMap *map, int result, Uses operands) {
     return evaluate(m, map, map->results.at[result], operands);
 }
 
-Lane evaluate_affine_extreme(Machine *m, const AffineMap *map, Uses operands, bool greatest) {
+LaneValue evaluate_affine_extreme(Machine *m, const AffineMap *map, Uses operands, bool greatest) {
     int64_t extreme = greatest ? INT64_MIN : INT64_MAX;
     unsigned doubts = 0;
     for (int i = 0; i < map->results.count; i++) {
-        Lane lane = evaluate_affine(m, map, i, operands);
+        LaneValue lane = evaluate_affine(m, map, i, operands);
         extreme = (greatest ? max64 : min64)(extreme, (int64_t)lane.bits);
         doubts |= lane.doubts;
     }
-    return (Lane){(uint64_t)extreme, doubts};
+    return (LaneValue){(uint64_t)extreme, doubts};
 }
 
 static void run_affine_map(Machine *m, const Op *op) {

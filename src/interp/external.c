@@ -8,30 +8,31 @@
 typedef struct {
     Machine *m;
     const Type *argument_type;
-    const Lane *argument;
-    Lane *result;
+    const LaneValue *argument;
+    LaneValue *result;
     const char *text;
-} Call;
+} ExternalCall;
 
 // Where a buffer lies is up to the C library, so the address is loose.
-static void call_malloc(const Call *c) {
+static void call_malloc(const ExternalCall *c) {
     uint64_t size = decisive_bits(c->m, *c->argument, "its size");
-    *c->result = (Lane){allocate(c->m, size > INT64_MAX ? INT64_MAX : (int64_t)size, USUAL_ALIGNMENT, ON_HEAP), LOOSE};
+    *c->result =
+        (LaneValue){allocate(c->m, size > INT64_MAX ? INT64_MAX : (int64_t)size, USUAL_ALIGNMENT, ON_HEAP), LOOSE};
 }
 
-static void call_free(const Call *c) {
+static void call_free(const ExternalCall *c) {
     if (c->argument->bits || c->argument->doubts & UNUSABLE) deallocate(c->m, *c->argument);
 }
 
-static void call_rtclock(const Call *c) {
+static void call_rtclock(const ExternalCall *c) {
     struct timespec now = {0};
     if (c->m->out) timespec_get(&now, TIME_UTC); // time stands still while rewrites are checked
-    *c->result = (Lane){float_from_double(FLOAT_F64, (double)now.tv_sec + (double)now.tv_nsec * 1e-9), LOOSE};
+    *c->result = (LaneValue){float_from_double(FLOAT_F64, (double)now.tv_sec + (double)now.tv_nsec * 1e-9), LOOSE};
 }
 
-static void call_print_text(const Call *c) { output_text(c->m, c->text); }
-static void call_print_number(const Call *c) { output_value(c->m, c->argument_type, c->argument); }
-static void call_print_unsigned(const Call *c) { output_value(c->m, index_type(c->m->ctx), c->argument); }
+static void call_print_text(const ExternalCall *c) { output_text(c->m, c->text); }
+static void call_print_number(const ExternalCall *c) { output_value(c->m, c->argument_type, c->argument); }
+static void call_print_unsigned(const ExternalCall *c) { output_value(c->m, index_type(c->m->ctx), c->argument); }
 
 typedef struct {
     const View *view;
@@ -46,7 +47,7 @@ static void print_spaces(Machine *m, int64_t count) {
 
 static void print_element(Listing *listing) {
     Machine *m = listing->elements.m;
-    Lane lane;
+    LaneValue lane;
     load_element(&listing->elements, view_index(listing->view, listing->indices), &lane);
     if (is_integer(listing->element, 8) && m->out && !(lane.doubts & UNUSABLE))
         put_char(m->out, (char)lane.bits); // as a C++ stream prints it
@@ -73,7 +74,7 @@ static void print_elements(Listing *listing, int dim) {
     output_text(m, "]");
 }
 
-static void call_print_memref(const Call *c) {
+static void call_print_memref(const ExternalCall *c) {
     Machine *m = c->m;
     const View *view = (const View *)c->argument;
     Listing listing = {view, c->argument_type->element, elements_at(m, view->address, c->argument_type->element)};
@@ -91,7 +92,7 @@ static void call_print_memref(const Call *c) {
 
 typedef struct {
     const char *name, *signature;
-    void (*run)(const Call *c);
+    void (*run)(const ExternalCall *c);
     const char *text;
 } External;
 
@@ -127,7 +128,7 @@ static const External externals[] = {
     {"printMemref1dF64", "(memref<?xf64>) -> ()", call_print_memref},
 };
 
-void call_external(Machine *m, const Op *function, const Lane *arguments, Lane *result) {
+void call_external(Machine *m, const Op *function, const LaneValue *arguments, LaneValue *result) {
     Text name = symbol_name(function);
     const Type *declared = function_signature(function);
     const char *signature = type_text(m->ctx, function_type(m->ctx, declared->inputs, declared->results));
@@ -137,7 +138,7 @@ void call_external(Machine *m, const Op *function, const Lane *arguments, Lane *
         namesake = external;
         if (strcmp(signature, external->signature) != 0) continue;
         const Type *argument_type = declared->inputs.count ? declared->inputs.at[0] : NULL;
-        external->run(&(Call){m, argument_type, arguments, result, external->text});
+        external->run(&(ExternalCall){m, argument_type, arguments, result, external->text});
         return;
     }
     if (namesake)

@@ -133,7 +133,7 @@ static int64_t frame_lane_count(Machine *m, const Op *function) {
     return planner.lane_count;
 }
 
-static size_t frame_size(int64_t lanes) { return sizeof(Frame) + (size_t)lanes * sizeof(Lane); }
+static size_t frame_size(int64_t lanes) { return sizeof(Frame) + (size_t)lanes * sizeof(LaneValue); }
 
 void push_frame(Machine *m, const Op *function, const Op *call) {
     int64_t lanes = frame_lane_count(m, function);

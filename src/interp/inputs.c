@@ -88,13 +88,13 @@ static uint64_t random_number(Generator *g, const Type *type) {
     }
 }
 
-static void generate_lanes(Generator *g, const Type *type, Lane *lanes) {
+static void generate_lanes(Generator *g, const Type *type, LaneValue *lanes) {
     const Type *element = scalar_of(type);
     if (element->kind == TYPE_FUNCTION || element->kind == TYPE_POINTER)
         refuse(g->m, "takes a %s, which cannot be made up", type_text(g->m->ctx, type));
     spend(g->m, lane_count(g->m, type) / 8);
     for (int64_t i = lane_count(g->m, type); i--;)
-        lanes[i] = (Lane){zero_extend(random_number(g, element), element->width)};
+        lanes[i] = (LaneValue){zero_extend(random_number(g, element), element->width)};
 }
 
 typedef struct {
@@ -102,11 +102,11 @@ typedef struct {
     const View *view;
     const Type *type;
     Elements elements;
-} Filling;
+} TrialFilling;
 
 static void generate_element(void *user, const int64_t *indices) {
-    const Filling *filling = user;
-    Lane *lanes = spare_lanes(filling->g->m, lane_count(filling->g->m, filling->type));
+    const TrialFilling *filling = user;
+    LaneValue *lanes = spare_lanes(filling->g->m, lane_count(filling->g->m, filling->type));
     generate_lanes(filling->g, filling->type, lanes);
     store_element(&filling->elements, view_index(filling->view, indices), lanes);
 }
@@ -128,14 +128,14 @@ static void generate_memref(Generator *g, const Type *type, View *view) {
     for (int d = 0; d < type->rank; d++) view->dims[d].size = type->shape[d] == DYNAMIC ? extent : type->shape[d];
     allocate_view(g->m, view, type, (Ints){0}, type->layout ? (int64_t)random_below(g, 3) : 0, GREATEST_ALIGNMENT,
                   ON_HEAP);
-    Filling filling = {g, view, type->element, elements_at(g->m, view->address, type->element)};
+    TrialFilling filling = {g, view, type->element, elements_at(g->m, view->address, type->element)};
     view_walk(g->m, view, generate_element, &filling);
 }
 
 // What a pointer points to has no type. Small floats are small numbers when they are read as bf16 or as integers too.
-static void generate_pointer(Generator *g, Lane *pointer) {
+static void generate_pointer(Generator *g, LaneValue *pointer) {
     Context *ctx = g->m->ctx;
-    View *view = (View *)NEW_ARRAY(&ctx->scratch, Lane, VIEW_LANES + 1);
+    View *view = (View *)NEW_ARRAY(&ctx->scratch, LaneValue, VIEW_LANES + 1);
     generate_memref(g, memref_type(ctx, INTS(POINTED_WORDS), float_type(ctx, FLOAT_F32), NULL, NULL), view);
     *pointer = view->address;
 }
@@ -143,7 +143,7 @@ static void generate_pointer(Generator *g, Lane *pointer) {
 Contents contents_of(Machine *m, const Value *argument) {
     if (argument->type->kind == TYPE_MEMREF) return (Contents){view_of(m, argument), argument->type};
     if (argument->type->kind != TYPE_POINTER) return (Contents){0};
-    View *view = (View *)NEW_ARRAY(&m->ctx->scratch, Lane, VIEW_LANES + 1);
+    View *view = (View *)NEW_ARRAY(&m->ctx->scratch, LaneValue, VIEW_LANES + 1);
     const Type *byte = integer_type(m->ctx, 8);
     *view = (View){*lanes_of(m, argument), .rank = 1};
     int64_t size = is_live(m, view->address) ? elements_at(m, view->address, byte).allocation->size : 0;
@@ -156,7 +156,7 @@ static bool may_overlap(const Op *function, const Value *argument) {
 }
 
 static void generate_packed(Generator *g, const Type *narrow, View *packed) {
-    View *view = (View *)NEW_ARRAY(&g->m->ctx->scratch, Lane, lane_count(g->m, narrow));
+    View *view = (View *)NEW_ARRAY(&g->m->ctx->scratch, LaneValue, lane_count(g->m, narrow));
     generate_memref(g, narrow, view);
     pack_view(g->m, view, narrow, packed);
 }
@@ -168,7 +168,7 @@ void generate_inputs(Machine *m, const Op *function, const Op *before, int trial
     for (int i = 0; i < entry->arguments.count; i++) {
         const Value *argument = entry->arguments.at[i];
         const Type *type = op_body(before, 0)->arguments.at[i]->type;
-        Lane *lanes = lanes_of(m, argument);
+        LaneValue *lanes = lanes_of(m, argument);
         bool overlaps = g.style.overlaps && may_overlap(function, argument);
         if (overlaps && map_get(&shared, type))
             copy_value(m, lanes, map_get(&shared, type), argument->type);
@@ -179,7 +179,7 @@ void generate_inputs(Machine *m, const Op *function, const Op *before, int trial
         else if (type->kind == TYPE_POINTER)
             generate_pointer(&g, lanes);
         else if (g.style.count_limit && (type->kind == TYPE_INDEX || is_integer(type, 32) || is_integer(type, 64)))
-            *lanes = (Lane){random_below(&g, g.style.count_limit)};
+            *lanes = (LaneValue){random_below(&g, g.style.count_limit)};
         else
             generate_lanes(&g, type, lanes);
         if (overlaps) map_put(&m->ctx->scratch, &shared, type, lanes);

@@ -4,7 +4,7 @@
 #include "interp/undefined.h"
 #include "interp/window.h"
 
-static void move_dims(const Shape *shape, int dim, Lane *to, const int64_t *to_strides, const Lane *from,
+static void move_dims(const Shape *shape, int dim, LaneValue *to, const int64_t *to_strides, const LaneValue *from,
                       const int64_t *from_strides) {
     for (int64_t i = 0; i < shape->sizes[dim]; i++) {
         if (dim + 1 == shape->rank)
@@ -22,7 +22,7 @@ static inline void move(Shape shape, Window to, Window from) {
 }
 
 static Shape line(int64_t count) { return (Shape){1, {count}}; }
-static Window every(Lane *first, int64_t stride) { return (Window){first, {stride}}; }
+static Window every(LaneValue *first, int64_t stride) { return (Window){first, {stride}}; }
 static Window result_window(Machine *m, const Op *op) { return window_of(m, op_result(op, 0)); }
 
 static void move_to_result(Machine *m, const Op *op, Window from) {
@@ -67,7 +67,7 @@ static int64_t stride_of(const Machine *m, const Type *vector, int dim) {
     return stride;
 }
 
-static bool is_within(Machine *m, const Type *whole, int dim, Lane position) {
+static bool is_within(Machine *m, const Type *whole, int dim, LaneValue position) {
     m->strayed |= position.doubts & LOOSE;
     return !(position.doubts & UNUSABLE) && position.bits < (uint64_t)dim_size(m, whole, dim);
 }
@@ -76,7 +76,7 @@ static int64_t start_at(Machine *m, const Type *whole, MixedList position) {
     int64_t start = 0;
     for (int d = 0; d < position.constants.count; d++) {
         const Value *dynamic = mixed_operand(position, d);
-        Lane entry = dynamic ? *lanes_of(m, dynamic) : (Lane){(uint64_t)position.constants.at[d]};
+        LaneValue entry = dynamic ? *lanes_of(m, dynamic) : (LaneValue){(uint64_t)position.constants.at[d]};
         if (!is_within(m, whole, d, entry)) return OUTSIDE;
         start += (int64_t)entry.bits * stride_of(m, whole, d);
     }
@@ -90,7 +90,7 @@ static int64_t start_of_piece(Machine *m, const Op *op, const Type *whole, const
     case VECTOR_INSERT: return start_at(m, whole, op_mixed_list(op, "static_position", "dynamic_position"));
     case LLVM_EXTRACTELEMENT:
     case LLVM_INSERTELEMENT: {
-        Lane position = *operand_lanes(m, op, op->operand_count - 1);
+        LaneValue position = *operand_lanes(m, op, op->operand_count - 1);
         return is_within(m, whole, 0, position) ? (int64_t)position.bits : OUTSIDE;
     }
     case VECTOR_SCALABLE_EXTRACT:
@@ -105,12 +105,12 @@ static int64_t start_of_piece(Machine *m, const Op *op, const Type *whole, const
 
 typedef struct {
     const Type *whole, *piece;
-    Lane *next; // of the piece
+    LaneValue *next; // of the piece
     bool inserts;
 } Exchange;
 
 // Copies the piece's dimensions from `dim` on, a row at a time, to or from the lanes of the whole at `place`.
-static void exchange(const Machine *m, Exchange *e, int dim, Lane *place) {
+static void exchange(const Machine *m, Exchange *e, int dim, LaneValue *place) {
     int64_t size = dim < e->piece->rank ? dim_size(m, e->piece, dim) : 1;
     if (dim + 1 >= e->piece->rank) {
         memmove(e->inserts ? place : e->next, e->inserts ? e->next : place, (size_t)size * sizeof *place);
@@ -175,7 +175,7 @@ static void run_to_elements(Machine *m, const Op *op) {
 // One 128-bit segment goes to all. A segment that the vector does not have is zero.
 static void run_dupq_lane(Machine *m, const Op *op) {
     int64_t segment = op_int(op, "lane"), size = result_type(op)->lanes;
-    fill_result(m, op, (Lane){0});
+    fill_result(m, op, (LaneValue){0});
     if (segment >= 0 && segment < m->vscale)
         move((Shape){2, {m->vscale, size}}, (Window){result_lanes(m, op), {size, 1}},
              (Window){operand_lanes(m, op, 0) + segment * size, {0, 1}});
@@ -185,7 +185,7 @@ static void run_dupq_lane(Machine *m, const Op *op) {
 // others are clear.
 static void run_convert_svbool(Machine *m, const Op *op) {
     int64_t from = lane_count(m, operand_type(op, 0)), to = lane_count(m, result_type(op)), count = min64(from, to);
-    fill_result(m, op, (Lane){0});
+    fill_result(m, op, (LaneValue){0});
     move(line(count), every(result_lanes(m, op), to / count), every(operand_lanes(m, op, 0), from / count));
 }
 
@@ -193,11 +193,11 @@ static void run_convert_svbool(Machine *m, const Op *op) {
 static void run_make_mask(Machine *m, const Op *op) {
     const Type *type = result_type(op);
     Shape corner = type->rank ? shape_of(m, type) : line(1);
-    Lane set = {1}, clear = {0};
+    LaneValue set = {1}, clear = {0};
 
     for (int d = 0; d < corner.rank; d++) {
-        Lane bound = op->kind == VECTOR_CREATE_MASK ? *operand_lanes(m, op, d)
-                                                    : (Lane){(uint64_t)op_ints(op, "mask_dim_sizes").at[d]};
+        LaneValue bound = op->kind == VECTOR_CREATE_MASK ? *operand_lanes(m, op, d)
+                                                         : (LaneValue){(uint64_t)op_ints(op, "mask_dim_sizes").at[d]};
         if (op->kind == VECTOR_CONSTANT_MASK && is_scalable_dim(type, d)) bound.bits *= (uint64_t)m->vscale;
         corner.sizes[d] = min64(corner.sizes[d], (int64_t)bound.bits);
 
@@ -211,16 +211,16 @@ static void run_make_mask(Machine *m, const Op *op) {
 // but each undefined bit stays one bit.
 static void run_bitcast(Machine *m, const Op *op) {
     const Type *from = scalar_of(operand_type(op, 0)), *to = scalar_of(result_type(op));
-    const Lane *source = operand_lanes(m, op, 0);
+    const LaneValue *source = operand_lanes(m, op, 0);
     if (to->kind == TYPE_MEMREF) refuse(m, "cannot run on memrefs");
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
-        Lane lane = {0};
+        LaneValue lane = {0};
         uint64_t undefined = 0;
         for (int done = 0; done < to->width;) {
             int64_t bit = i * to->width + done;
             int shift = (int)(bit % from->width);
-            Lane piece = exposed(from, source[bit / from->width]);
-            lane = (Lane){lane.bits | piece.bits >> shift << done, lane.doubts | piece.doubts};
+            LaneValue piece = exposed(from, source[bit / from->width]);
+            lane = (LaneValue){lane.bits | piece.bits >> shift << done, lane.doubts | piece.doubts};
             if (piece.doubts & UNDEFINED)
                 undefined |= zero_extend(~defined_bits(m, piece), from->width) >> shift << done;
             done += from->width - shift;

@@ -84,7 +84,7 @@ void pool_give_back(Machine *m, void *block, size_t size) {
     *list = block;
 }
 
-Lane *spare_lanes(Machine *m, int64_t count) {
+LaneValue *spare_lanes(Machine *m, int64_t count) {
     array_reserve(&m->ctx->scratch, &m->spare, max64(count, 1));
     return m->spare.at;
 }

@@ -26,12 +26,12 @@ typedef struct {
     uint64_t bits; // zero above the type's width
     unsigned doubts;
     uint32_t mask_number; // if it is UNDEFINED: which bits are defined all the same
-} Lane;
+} LaneValue;
 
-#define POISON_LANE ((Lane){.doubts = POISON})
+#define POISON_LANE ((LaneValue){.doubts = POISON})
 
 // Gives a lane the doubts of the condition or index that it was chosen by.
-static inline void add_doubts(Lane *lane, unsigned doubts) {
+static inline void add_doubts(LaneValue *lane, unsigned doubts) {
     lane->doubts |= doubts;
     if (doubts & UNDEFINED) lane->mask_number = 0;
 }
@@ -40,13 +40,13 @@ typedef struct Frame {
     struct Frame *caller;
     const Op *call; // NULL for the outermost
     int64_t lane_count;
-    Lane lanes[];
+    LaneValue lanes[];
 } Frame;
 
 // A scalar of this type, or else a piece of text.
 typedef struct {
     const Type *type;
-    Lane lane;
+    LaneValue lane;
     Text text;
 } Printed;
 
@@ -74,10 +74,10 @@ struct Machine {
     Frame *frame;
     int depth;
     int64_t frame_lanes;
-    Table frame_sizes;      // of each function that has been called
-    Array(void *) prepared; // by an op's `number`: what its meaning has worked out when it first ran
-    Array(Lane) constants;  // the large ones, which all frames share
-    Array(Lane) spare;
+    Table frame_sizes;          // of each function that has been called
+    Array(void *) prepared;     // by an op's `number`: what its meaning has worked out when it first ran
+    Array(LaneValue) constants; // the large ones, which all frames share
+    Array(LaneValue) spare;
     Meaning *meanings[OP_KIND_COUNT];
     Array(uint64_t) masks; // of defined bits, by their number less one
     Table mask_numbers;
@@ -114,7 +114,7 @@ void *pool_take(Machine *m, size_t size);
 void pool_give_back(Machine *m, void *block, size_t size);
 
 // Room for one op's temporaries. The next call may move it.
-Lane *spare_lanes(Machine *m, int64_t count);
+LaneValue *spare_lanes(Machine *m, int64_t count);
 
 // NULL for an op that does not run. Each of the others knows the ops of one file.
 Meaning *meaning_of(const Op *op);
@@ -155,23 +155,23 @@ static inline int64_t lane_count(const Machine *m, const Type *type) {
 enum { UNPLACED = -1, FIRST_SHARED = -2 };
 static inline bool is_shared(const Value *value) { return value->number <= FIRST_SHARED; }
 
-static inline Lane *lanes_of(const Machine *m, const Value *value) {
+static inline LaneValue *lanes_of(const Machine *m, const Value *value) {
     if (__builtin_expect(is_shared(value), false)) return &m->constants.at[FIRST_SHARED - value->number];
     return &m->frame->lanes[value->number];
 }
-static inline Lane *operand_lanes(const Machine *m, const Op *op, int index) {
+static inline LaneValue *operand_lanes(const Machine *m, const Op *op, int index) {
     return lanes_of(m, op_operand(op, index));
 }
-static inline Lane *result_lanes(const Machine *m, const Op *op) { return lanes_of(m, op_result(op, 0)); }
+static inline LaneValue *result_lanes(const Machine *m, const Op *op) { return lanes_of(m, op_result(op, 0)); }
 static inline const Type *operand_type(const Op *op, int index) { return op_operand(op, index)->type; }
 static inline const Type *result_type(const Op *op) { return op_result(op, 0)->type; }
 
-static inline void copy_value(const Machine *m, Lane *to, const Lane *from, const Type *type) {
+static inline void copy_value(const Machine *m, LaneValue *to, const LaneValue *from, const Type *type) {
     if (to != from) memcpy(to, from, (size_t)lane_count(m, type) * sizeof *to);
 }
 
-static inline void fill_result(const Machine *m, const Op *op, Lane lane) {
-    Lane *result = result_lanes(m, op);
+static inline void fill_result(const Machine *m, const Op *op, LaneValue lane) {
+    LaneValue *result = result_lanes(m, op);
     for (int64_t i = lane_count(m, result_type(op)); i--;) result[i] = lane;
 }
 
@@ -187,16 +187,16 @@ static inline Value *insert_destination(const Op *op) {
 }
 
 // A function value is the address of its op.
-static inline const Op *function_in(Lane lane) { return (const Op *)(uintptr_t)lane.bits; }
+static inline const Op *function_in(LaneValue lane) { return (const Op *)(uintptr_t)lane.bits; }
 
 // `role` names the lane in the error.
-static inline void require_usable(Machine *m, Lane lane, const char *role) {
+static inline void require_usable(Machine *m, LaneValue lane, const char *role) {
     if (lane.doubts & UNUSABLE)
         fault(m, "has poison as %s%s", role, lane.doubts & POISON ? "" : ": some of its bits were never written");
 }
 
 // The bits of a lane that chooses a path or a place.
-static inline uint64_t decisive_bits(Machine *m, Lane lane, const char *role) {
+static inline uint64_t decisive_bits(Machine *m, LaneValue lane, const char *role) {
     require_usable(m, lane, role);
     m->strayed |= lane.doubts & LOOSE;
     return lane.bits;
@@ -208,10 +208,10 @@ static inline int64_t decisive_int(Machine *m, const Value *value, const char *r
 
 // Whether the op is a constant that the interpreter can read, and its lanes if so.
 bool is_readable_constant(const Machine *m, const Op *op);
-void read_constant(const Machine *m, const Op *op, Lane *lanes);
+void read_constant(const Machine *m, const Op *op, LaneValue *lanes);
 
 // One result of an affine map.
-Lane evaluate_affine(Machine *m, const AffineMap *map, int result, Uses operands);
+LaneValue evaluate_affine(Machine *m, const AffineMap *map, int result, Uses operands);
 
 // The least or the greatest of its results.
-Lane evaluate_affine_extreme(Machine *m, const AffineMap *map, Uses operands, bool greatest);
+LaneValue evaluate_affine_extreme(Machine *m, const AffineMap *map, Uses operands, bool greatest);

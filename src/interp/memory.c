@@ -14,7 +14,7 @@
 // It is as aligned as is guaranteed and no more, so that a program which looks sees no luck.
 static uint32_t first_byte(const Allocation *allocation) { return (1U << 31) + (uint32_t)allocation->alignment; }
 
-static int64_t offset_in(const Allocation *allocation, Lane address) {
+static int64_t offset_in(const Allocation *allocation, LaneValue address) {
     return (int64_t)(uint32_t)address.bits - first_byte(allocation);
 }
 
@@ -66,7 +66,7 @@ static void release(Machine *m, Allocation *allocation) {
     pool_give_back(m, allocation, allocation_size(allocation->size));
 }
 
-static Allocation *live_allocation(Machine *m, Lane address) {
+static Allocation *live_allocation(Machine *m, LaneValue address) {
     require_usable(m, address, "its address");
     uint32_t id = allocation_id(address.bits);
     Allocation *allocation = find_allocation(m, id);
@@ -77,11 +77,11 @@ static Allocation *live_allocation(Machine *m, Lane address) {
           (unsigned long long)address.bits);
 }
 
-bool is_live(const Machine *m, Lane address) {
+bool is_live(const Machine *m, LaneValue address) {
     return !(address.doubts & UNUSABLE) && find_allocation(m, allocation_id(address.bits));
 }
 
-void deallocate(Machine *m, Lane address) {
+void deallocate(Machine *m, LaneValue address) {
     Allocation *allocation = live_allocation(m, address);
     if (allocation->storage != ON_HEAP)
         fault(m, "frees %s", allocation->storage == ON_STACK ? "a buffer on the stack" : "a global");
@@ -102,8 +102,8 @@ void leave_scope(Machine *m, const Op *scope) {
     }
 }
 
-Lane address_plus(Lane address, uint64_t bytes) {
-    Lane moved = {address.bits + bytes, address.doubts};
+LaneValue address_plus(LaneValue address, uint64_t bytes) {
+    LaneValue moved = {address.bits + bytes, address.doubts};
     if (allocation_id(moved.bits) != allocation_id(address.bits) && allocation_id(address.bits)) moved.doubts |= POISON;
     return moved;
 }
@@ -115,12 +115,12 @@ int64_t guaranteed_alignment(const Op *op, const Type *element) {
     return max64(op_int(op, "alignment"), max64(natural, USUAL_ALIGNMENT));
 }
 
-Lane address_as_number(Machine *m, Lane address) {
+LaneValue address_as_number(Machine *m, LaneValue address) {
     if (is_live(m, address)) live_allocation(m, address)->address_is_seen = true;
-    return (Lane){address.bits, LOOSE};
+    return (LaneValue){address.bits, LOOSE};
 }
 
-void require_aligned(Machine *m, Lane address, int64_t promised, const char *subject) {
+void require_aligned(Machine *m, LaneValue address, int64_t promised, const char *subject) {
     if (promised <= 1 || !is_live(m, address)) return;
     const Allocation *allocation = live_allocation(m, address);
     bool is_multiple = (uint32_t)address.bits % promised == 0;
@@ -135,9 +135,9 @@ void require_aligned(Machine *m, Lane address, int64_t promised, const char *sub
 
 // Elements
 
-Layout layout_of(const Machine *m, const Type *type) {
+MemoryLayout layout_of(const Machine *m, const Type *type) {
     int64_t lanes = lane_count(m, type);
-    Layout layout = {scalar_of(type)->width, .size = size_in_memory(type) * (lanes / type->lanes)};
+    MemoryLayout layout = {scalar_of(type)->width, .size = size_in_memory(type) * (lanes / type->lanes)};
     layout.columns = is_vector(type) && type->rank ? dim_size(m, type, type->rank - 1) : 1;
     layout.rows = lanes / layout.columns;
     layout.row_size = layout.size / layout.rows;
@@ -145,7 +145,7 @@ Layout layout_of(const Machine *m, const Type *type) {
     return layout;
 }
 
-Elements elements_at(Machine *m, Lane address, const Type *type) {
+Elements elements_at(Machine *m, LaneValue address, const Type *type) {
     Allocation *allocation = live_allocation(m, address);
     return (Elements){m, allocation, (uint64_t)offset_in(allocation, address), layout_of(m, type)};
 }
@@ -160,7 +160,7 @@ static inline Cell *cells_of(const Elements *elements, uint64_t index) {
 
 Cell *element_cells(const Elements *elements, uint64_t index) { return cells_of(elements, index); }
 
-static Lane read_bits(Machine *m, const Cell *cells, uint64_t first_bit, int width) {
+static LaneValue read_bits(Machine *m, const Cell *cells, uint64_t first_bit, int width) {
     const Cell *cell = &cells[first_bit / 8];
     uint64_t bits = 0, defined = 0;
     unsigned doubts = 0;
@@ -170,10 +170,10 @@ static Lane read_bits(Machine *m, const Cell *cells, uint64_t first_bit, int wid
         doubts |= cell->notes & CELL_LOOSE;
     }
     if (zero_extend(bits & ~defined, width)) doubts |= POISON;
-    return with_defined_bits(m, (Lane){bits, doubts}, defined, width);
+    return with_defined_bits(m, (LaneValue){bits, doubts}, defined, width);
 }
 
-static void write_bits(const Machine *m, Cell *cells, uint64_t first_bit, int width, Lane lane) {
+static void write_bits(const Machine *m, Cell *cells, uint64_t first_bit, int width, LaneValue lane) {
     uint64_t defined = lane.doubts & UNUSABLE ? defined_bits(m, lane) : UINT64_MAX;
     uint64_t bits = lane.doubts & POISON ? UINT64_MAX : lane.bits & defined;
     Cell *cell = &cells[first_bit / 8];
@@ -186,7 +186,7 @@ static void write_bits(const Machine *m, Cell *cells, uint64_t first_bit, int wi
 }
 
 // Most lanes are whole bytes of which nothing is in doubt, and take these short cuts.
-static inline Lane read_lane(Machine *m, const Cell *row, int64_t column, int width) {
+static inline LaneValue read_lane(Machine *m, const Cell *row, int64_t column, int width) {
     if (width % 8) return read_bits(m, row, (uint64_t)(column * width), width);
     const Cell *first = row + column * (width / 8);
     uint64_t bits = 0;
@@ -194,10 +194,10 @@ static inline Lane read_lane(Machine *m, const Cell *row, int64_t column, int wi
         if (first[i].defined_bits != UINT8_MAX || first[i].notes) return read_bits(m, first, 0, width);
         bits = bits << 8 | first[i].bits;
     }
-    return (Lane){bits};
+    return (LaneValue){bits};
 }
 
-static inline void write_lane(const Machine *m, Cell *row, int64_t column, int width, Lane lane) {
+static inline void write_lane(const Machine *m, Cell *row, int64_t column, int width, LaneValue lane) {
     if (width % 8 || lane.doubts) {
         write_bits(m, row, (uint64_t)(column * width), width, lane);
         return;
@@ -206,8 +206,8 @@ static inline void write_lane(const Machine *m, Cell *row, int64_t column, int w
     for (int i = 0; i < width / 8; i++) cells[i] = (Cell){UINT8_MAX, (uint8_t)(lane.bits >> 8 * i)};
 }
 
-void load_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, Lane *lanes) {
-    const Layout layout = elements->layout;
+void load_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, LaneValue *lanes) {
+    const MemoryLayout layout = elements->layout;
     for (; count--; index += stride) {
         const Cell *cells = cells_of(elements, index);
         if (layout.rows == 1 && layout.columns == 1) { // a scalar, without the cost of the loops
@@ -220,16 +220,17 @@ void load_elements(const Elements *elements, uint64_t index, uint64_t stride, in
     }
 }
 
-void store_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, const Lane *lanes) {
+void store_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, const LaneValue *lanes) {
     if (elements->allocation->storage == CONSTANT_GLOBAL) fault(elements->m, "writes to a constant global");
-    const Layout layout = elements->layout;
+    const MemoryLayout layout = elements->layout;
     int padding = (int)(-layout.columns * layout.width & 7); // zeros, which fill the last byte of a row
     for (; count--; index += stride) {
         Cell *cells = cells_of(elements, index);
         for (int64_t row = 0; row < layout.rows; row++, cells += layout.row_size) {
             for (int64_t column = 0; column < layout.columns; column++)
                 write_lane(elements->m, cells, column, layout.width, *lanes++);
-            if (padding) write_bits(elements->m, cells, (uint64_t)(layout.columns * layout.width), padding, (Lane){0});
+            if (padding)
+                write_bits(elements->m, cells, (uint64_t)(layout.columns * layout.width), padding, (LaneValue){0});
         }
     }
 }
@@ -289,7 +290,7 @@ void allocate_view(Machine *m, View *view, const Type *type, Ints symbols, int64
     }
     view->offset = offset;
     int64_t size = is_empty ? 0 : saturating_multiply_add(count, layout_of(m, type->element).size, 0);
-    view->address = (Lane){allocate(m, size, alignment, storage)};
+    view->address = (LaneValue){allocate(m, size, alignment, storage)};
 }
 
 typedef struct {
@@ -301,7 +302,7 @@ typedef struct {
 
 static void initialise_element(void *user, const int64_t *indices) {
     Initialisation *init = user;
-    Lane lane = {attr_lane(init->value, init->done++)};
+    LaneValue lane = {attr_lane(init->value, init->done++)};
     store_element(&init->elements, view_index(init->view, indices), &lane);
 }
 
@@ -316,7 +317,7 @@ const View *global_view(Machine *m, const Op *global) {
     const Attr *value = global_value(m->ctx, global);
     if (!value) refuse(m, "cannot run: the value of @%.*s is " UNREADABLE_VALUE, TEXT_ARG(name));
 
-    view = (View *)NEW_ARRAY(&m->ctx->scratch, Lane, lane_count(m, type));
+    view = (View *)NEW_ARRAY(&m->ctx->scratch, LaneValue, lane_count(m, type));
     view->rank = type->rank;
     for (int d = 0; d < type->rank; d++) view->dims[d].size = type->shape[d];
     allocate_view(m, view, type, (Ints){0}, 0, global_alignment(global), GLOBAL);

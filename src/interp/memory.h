@@ -32,20 +32,20 @@ struct Allocation {
 
 // These give and take the address of the first byte.
 uint64_t allocate(Machine *m, int64_t size, int64_t alignment, Storage storage);
-void deallocate(Machine *m, Lane address);
-bool is_live(const Machine *m, Lane address);
+void deallocate(Machine *m, LaneValue address);
+bool is_live(const Machine *m, LaneValue address);
 
 // Frees what lies on the stack for a function that returns, or a loop or alloca_scope whose body ends.
 void leave_scope(Machine *m, const Op *scope);
 
 // An address moved by some bytes; poison if that takes it gigabytes away from its buffer.
-Lane address_plus(Lane address, uint64_t bytes);
+LaneValue address_plus(LaneValue address, uint64_t bytes);
 
 // The address as a number that the program may compute with.
-Lane address_as_number(Machine *m, Lane address);
+LaneValue address_as_number(Machine *m, LaneValue address);
 
 // Faults unless the address is sure to be a multiple of `promised`. `subject` says in the error what it is.
-void require_aligned(Machine *m, Lane address, int64_t promised, const char *subject);
+void require_aligned(Machine *m, LaneValue address, int64_t promised, const char *subject);
 
 // That of a new buffer: the most of what the op asks for, what its elements need, and what malloc and the stack give.
 int64_t guaranteed_alignment(const Op *op, const Type *element);
@@ -55,27 +55,27 @@ typedef struct {
     int width;
     int64_t rows, columns, row_size;
     int64_t size, touched; // with and without the padding at its end
-} Layout;
+} MemoryLayout;
 
-Layout layout_of(const Machine *m, const Type *type);
+MemoryLayout layout_of(const Machine *m, const Type *type);
 
 // An array of elements from an address on, ready to be read or written.
 typedef struct {
     Machine *m;
     Allocation *allocation;
     uint64_t start; // in bytes
-    Layout layout;
+    MemoryLayout layout;
 } Elements;
 
-Elements elements_at(Machine *m, Lane address, const Type *type);
+Elements elements_at(Machine *m, LaneValue address, const Type *type);
 Cell *element_cells(const Elements *elements, uint64_t index); // faults if they are outside the buffer
-void load_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, Lane *lanes);
-void store_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, const Lane *lanes);
+void load_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, LaneValue *lanes);
+void store_elements(const Elements *elements, uint64_t index, uint64_t stride, int64_t count, const LaneValue *lanes);
 
-static inline void load_element(const Elements *elements, uint64_t index, Lane *lanes) {
+static inline void load_element(const Elements *elements, uint64_t index, LaneValue *lanes) {
     load_elements(elements, index, 0, 1, lanes);
 }
-static inline void store_element(const Elements *elements, uint64_t index, const Lane *lanes) {
+static inline void store_element(const Elements *elements, uint64_t index, const LaneValue *lanes) {
     store_elements(elements, index, 0, 1, lanes);
 }
 
@@ -85,12 +85,13 @@ typedef struct {
 } Dimension;
 
 typedef struct {
-    Lane address;
+    LaneValue address;
     int64_t offset, rank;
     Dimension dims[];
 } View;
 
-static_assert(sizeof(View) == VIEW_LANES * sizeof(Lane) && sizeof(Dimension) == sizeof(Lane), "a view fills its lanes");
+static_assert(sizeof(View) == VIEW_LANES * sizeof(LaneValue) && sizeof(Dimension) == sizeof(LaneValue),
+              "a view fills its lanes");
 
 // Faults if the memref is poison.
 const View *view_of(Machine *m, const Value *memref);
@@ -103,7 +104,7 @@ static inline uint64_t view_index(const View *view, const int64_t *indices) {
 }
 
 // The address of the element with that index, if each takes `size` bytes.
-static inline Lane view_address(const View *view, uint64_t index, int64_t size) {
+static inline LaneValue view_address(const View *view, uint64_t index, int64_t size) {
     return address_plus(view->address, index * (uint64_t)size);
 }
 

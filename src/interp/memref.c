@@ -76,7 +76,7 @@ static void run_dealloc(Machine *m, const Op *op) { deallocate(m, view_of(m, op_
 
 static void run_get_global(Machine *m, const Op *op) {
     const View *view = global_view(m, symbol_lookup(m->symbols, op, op_attr(op, "name")));
-    copy_value(m, result_lanes(m, op), (const Lane *)view, result_type(op));
+    copy_value(m, result_lanes(m, op), (const LaneValue *)view, result_type(op));
 }
 
 static void run_cast(Machine *m, const Op *op) {
@@ -92,7 +92,7 @@ static void run_cast(Machine *m, const Op *op) {
 static void run_assume_alignment(Machine *m, const Op *op) {
     run_cast(m, op);
     const View *view = (const View *)result_lanes(m, op);
-    Lane first = view_address(view, (uint64_t)view->offset, layout_of(m, result_type(op)->element).size);
+    LaneValue first = view_address(view, (uint64_t)view->offset, layout_of(m, result_type(op)->element).size);
     require_aligned(m, first, op_int(op, "alignment"), "the first element");
 }
 
@@ -186,7 +186,7 @@ static void run_expand_shape(Machine *m, const Op *op) {
 }
 
 static void set_result(Machine *m, const Op *op, int result, int64_t number) {
-    *lanes_of(m, op_result(op, result)) = (Lane){(uint64_t)number};
+    *lanes_of(m, op_result(op, result)) = (LaneValue){(uint64_t)number};
 }
 
 static void run_extract_strided_metadata(Machine *m, const Op *op) {

@@ -5,7 +5,7 @@
 static size_t view_size(const View *view) { return sizeof *view + (size_t)view->rank * sizeof *view->dims; }
 
 // The bytes from an address to the end of its buffer.
-static Elements rest_of_buffer(Machine *m, Lane address, int64_t *count) {
+static Elements rest_of_buffer(Machine *m, LaneValue address, int64_t *count) {
     Elements bytes = elements_at(m, address, integer_type(m->ctx, 8));
     *count = bytes.allocation->size - (int64_t)bytes.start;
     spend(m, *count / 8);
@@ -16,7 +16,7 @@ void pack_view(Machine *m, const View *view, const Type *narrow, View *to) {
     int width = narrow->element->width, per_byte = elements_per_byte(narrow);
     int64_t count;
     Elements old = rest_of_buffer(m, view->address, &count);
-    Lane address = {allocate(m, divide_up(count, per_byte), GREATEST_ALIGNMENT, ON_HEAP)};
+    LaneValue address = {allocate(m, divide_up(count, per_byte), GREATEST_ALIGNMENT, ON_HEAP)};
     Elements packed = elements_at(m, address, integer_type(m->ctx, 8));
     for (int64_t i = 0; i < count; i++) {
         Cell element = *element_cells(&old, (uint64_t)i), *byte = element_cells(&packed, (uint64_t)(i / per_byte));
@@ -38,7 +38,7 @@ const View *unpacked_view(Machine *m, const View *packed, const Type *narrow, co
     Elements bytes = rest_of_buffer(m, packed->address, &count);
     const View *shape = packs_flat(narrow) ? model : packed;
     View *view = arena_copy(&m->ctx->scratch, shape, view_size(shape));
-    view->address = (Lane){allocate(m, max64(count, 0) * per_byte, USUAL_ALIGNMENT, ON_HEAP)};
+    view->address = (LaneValue){allocate(m, max64(count, 0) * per_byte, USUAL_ALIGNMENT, ON_HEAP)};
     Elements elements = elements_at(m, view->address, integer_type(m->ctx, 8));
     for (int64_t i = 0; i < count * per_byte; i++) {
         Cell byte = *element_cells(&bytes, (uint64_t)(i / per_byte));

@@ -15,7 +15,7 @@ static void run_getelementptr(Machine *m, const Op *op) {
     if (is_vector(result_type(op))) refuse(m, "cannot run on vectors of pointers");
     MixedList indices = getelementptr_indices(op);
     const Type *type = op_attr(op, "elem_type")->type;
-    Lane address = *operand_lanes(m, op, 0);
+    LaneValue address = *operand_lanes(m, op, 0);
     for (int i = 0; i < indices.constants.count; i++, type = type->element) {
         const Value *operand = mixed_operand(indices, i);
         int64_t index =
@@ -31,7 +31,7 @@ static void run_alloca(Machine *m, const Op *op) {
     int64_t count = (int64_t)decisive_bits(m, *operand_lanes(m, op, 0), "its count");
     int64_t size = dynamic_multiply(count, stride_of(m, element));
     int64_t alignment = guaranteed_alignment(op, element);
-    *result_lanes(m, op) = (Lane){allocate(m, size < 0 ? INT64_MAX : size, alignment, ON_STACK)};
+    *result_lanes(m, op) = (LaneValue){allocate(m, size < 0 ? INT64_MAX : size, alignment, ON_STACK)};
 }
 
 static void run_addressof(Machine *m, const Op *op) {
@@ -42,9 +42,9 @@ static void run_addressof(Machine *m, const Op *op) {
 
 static void run_ptrtoint(Machine *m, const Op *op) {
     for (int64_t i = lane_count(m, result_type(op)); i--;) {
-        Lane pointer = operand_lanes(m, op, 0)[i], number = address_as_number(m, pointer);
+        LaneValue pointer = operand_lanes(m, op, 0)[i], number = address_as_number(m, pointer);
         result_lanes(m, op)[i] =
-            (Lane){zero_extend(number.bits, scalar_of(result_type(op))->width), number.doubts | pointer.doubts};
+            (LaneValue){zero_extend(number.bits, scalar_of(result_type(op))->width), number.doubts | pointer.doubts};
     }
 }
 

@@ -4,7 +4,7 @@
 #include "dialect/enums.h"
 #include "interp/window.h"
 
-void put_scalar(Buffer *out, const Type *type, Lane lane, bool all_digits) {
+void put_scalar(Buffer *out, const Type *type, LaneValue lane, bool all_digits) {
     if (lane.doubts & UNUSABLE) {
         put_string(out, "poison");
     } else if (type->kind == TYPE_FLOAT) {
@@ -29,7 +29,8 @@ static void print(Machine *m, Printed printed) {
 
 void output_text(Machine *m, const char *text) { print(m, (Printed){.text = text_of(text)}); }
 
-static const Lane *print_lanes(Machine *m, const Type *element, const Shape *shape, int dim, const Lane *lanes) {
+static const LaneValue *print_lanes(Machine *m, const Type *element, const Shape *shape, int dim,
+                                    const LaneValue *lanes) {
     if (dim == shape->rank) {
         print(m, (Printed){element, *lanes});
         return lanes + 1;
@@ -42,7 +43,7 @@ static const Lane *print_lanes(Machine *m, const Type *element, const Shape *sha
     return lanes;
 }
 
-void output_value(Machine *m, const Type *type, const Lane *lanes) {
+void output_value(Machine *m, const Type *type, const LaneValue *lanes) {
     if (!scalar_of(type)->width) refuse(m, "cannot print a value that is no number or vector");
     Shape shape = is_vector(type) && !type->rank ? (Shape){1, {1}} : shape_of(m, type);
     print_lanes(m, scalar_of(type), &shape, 0, lanes);

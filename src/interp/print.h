@@ -6,13 +6,13 @@
 Meaning *print_meaning(OpKind kind);
 
 void output_text(Machine *m, const char *text);
-void output_value(Machine *m, const Type *type, const Lane *lanes); // a scalar or a vector
+void output_value(Machine *m, const Type *type, const LaneValue *lanes); // a scalar or a vector
 
 // Runs one of the functions that MLIR's runner and libc would supply, and refuses any other.
-void call_external(Machine *m, const Op *function, const Lane *arguments, Lane *result);
+void call_external(Machine *m, const Op *function, const LaneValue *arguments, LaneValue *result);
 
 // With `all_digits`, floats that differ look different.
-void put_scalar(Buffer *out, const Type *type, Lane lane, bool all_digits);
+void put_scalar(Buffer *out, const Type *type, LaneValue lane, bool all_digits);
 
 const char *ints_text(Machine *m, Ints ints);        // [1, 2]
 const char *view_text(Machine *m, const View *view); // offset = 0 sizes = [2, 3] strides = [3, 1]

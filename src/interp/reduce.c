@@ -65,7 +65,7 @@ typedef struct {
 
 // Whether a float step could have come out otherwise in another order, or unfused. A sum of zeros takes its sign from
 // where it starts.
-static bool depends_on_order(const Stepper *s, Lane before, Lane lhs, Lane rhs, Lane after) {
+static bool depends_on_order(const Stepper *s, LaneValue before, LaneValue lhs, LaneValue rhs, LaneValue after) {
     FloatFormat format = s->type->format;
     double total = float_to_double(format, before.bits), next = float_to_double(format, after.bits);
     double a = float_to_double(format, lhs.bits), b = s->nest->rhs.first ? float_to_double(format, rhs.bits) : 1;
@@ -76,14 +76,14 @@ static bool depends_on_order(const Stepper *s, Lane before, Lane lhs, Lane rhs, 
     return s->nest->kind == COMBINE_ADD && (!is_exact_sum(total, term, next) || (next == 0 && signbit(next)));
 }
 
-static Lane step(Stepper *s, Lane total, Lane lhs, Lane rhs) {
+static LaneValue step(Stepper *s, LaneValue total, LaneValue lhs, LaneValue rhs) {
     const Nest *nest = s->nest;
     bool is_float = s->type->kind == TYPE_FLOAT;
-    Lane next;
+    LaneValue next;
     if (!nest->rhs.first)
         next = calculate(&s->combine, total, lhs);
     else if (is_float && nest->kind == COMBINE_ADD)
-        calculate_lanes(&s->fuse, 1, (const Lane *[]){&lhs, &rhs, &total}, &next);
+        calculate_lanes(&s->fuse, 1, (const LaneValue *[]){&lhs, &rhs, &total}, &next);
     else
         next = calculate(&s->combine, total, calculate(&s->multiply, lhs, rhs));
     if (is_float && s->tracks_order && depends_on_order(s, total, lhs, rhs, next)) next.doubts |= LOOSE;
@@ -92,8 +92,8 @@ static Lane step(Stepper *s, Lane total, Lane lhs, Lane rhs) {
 
 // The lanes at one point of a nest.
 typedef struct {
-    const Lane *lhs, *rhs, *mask;
-    Lane *result;
+    const LaneValue *lhs, *rhs, *mask;
+    LaneValue *result;
 } Point;
 
 static void advance(Point *point, const Nest *nest, int loop) {
@@ -106,12 +106,13 @@ static void advance(Point *point, const Nest *nest, int loop) {
 // What `step` would do in the last loop for an unmasked sum of integer products, where kernels spend their time.
 static void sum_integer_products(const Stepper *s, int loop, const Point *at) {
     const Nest *nest = s->nest;
-    Lane sum = {0};
+    LaneValue sum = {0};
     for (int64_t i = 0, count = nest->loops.sizes[loop]; i < count; i++) {
-        const Lane *a = &at->lhs[i * nest->lhs.strides[loop]], *b = &at->rhs[i * nest->rhs.strides[loop]];
-        sum = (Lane){sum.bits + a->bits * b->bits, sum.doubts | a->doubts | b->doubts};
+        const LaneValue *a = &at->lhs[i * nest->lhs.strides[loop]], *b = &at->rhs[i * nest->rhs.strides[loop]];
+        sum = (LaneValue){sum.bits + a->bits * b->bits, sum.doubts | a->doubts | b->doubts};
     }
-    *at->result = (Lane){zero_extend(at->result->bits + sum.bits, s->type->width), at->result->doubts | sum.doubts};
+    *at->result =
+        (LaneValue){zero_extend(at->result->bits + sum.bits, s->type->width), at->result->doubts | sum.doubts};
 }
 
 static void run_loop(Stepper *s, int loop, const Point *start) {
@@ -169,8 +170,8 @@ static void run_nest(Machine *m, const Op *op, Nest *nest) {
         .fuse = plain_calculation(m, MATH_FMA, type, type),
     };
     run_loop(&stepper, 0,
-             &(Point){nest->lhs.first, nest->rhs.first ? nest->rhs.first : &(Lane){0},
-                      nest->mask.first ? nest->mask.first : &(Lane){1}, nest->result.first});
+             &(Point){nest->lhs.first, nest->rhs.first ? nest->rhs.first : &(LaneValue){0},
+                      nest->mask.first ? nest->mask.first : &(LaneValue){1}, nest->result.first});
 }
 
 // Sets the strides of a window that starts as zeros, for a value that is indexed by a map of the loops.
@@ -183,14 +184,14 @@ static void index_by_map(Machine *m, Window *window, const Type *type, const Aff
 }
 
 // An operand of a contraction in the accumulator's element type, for which it may use `room`.
-static Lane *promoted(Machine *m, const Value *operand, const Type *to, Lane *room) {
-    Lane *lanes = lanes_of(m, operand);
+static LaneValue *promoted(Machine *m, const Value *operand, const Type *to, LaneValue *room) {
+    LaneValue *lanes = lanes_of(m, operand);
     const Type *from = operand->type->element;
     if (from == to) return lanes;
     OpKind conversion = to->kind == TYPE_FLOAT ? ARITH_SITOFP : ARITH_EXTSI;
     if (from->kind == TYPE_FLOAT) conversion = to->kind == TYPE_FLOAT ? ARITH_EXTF : ARITH_FPTOSI;
     Calculation convert = plain_calculation(m, conversion, from, to);
-    calculate_lanes(&convert, lane_count(m, operand->type), (const Lane *[3]){lanes}, room);
+    calculate_lanes(&convert, lane_count(m, operand->type), (const LaneValue *[3]){lanes}, room);
     return room;
 }
 
@@ -198,7 +199,7 @@ static void run_contract(Machine *m, const Op *op) {
     Contraction contraction = contraction_of(op);
     const Type *element = scalar_of(result_type(op));
     int64_t lhs_count = lane_count(m, operand_type(op, CONTRACT_LHS));
-    Lane *room = spare_lanes(m, lhs_count + lane_count(m, operand_type(op, CONTRACT_RHS)));
+    LaneValue *room = spare_lanes(m, lhs_count + lane_count(m, operand_type(op, CONTRACT_RHS)));
     Nest nest = {
         .loops = {contraction.loop_count},
         .lhs = {promoted(m, op_operand(op, CONTRACT_LHS), element, room)},
@@ -229,7 +230,7 @@ static void run_outerproduct(Machine *m, const Op *op) {
         nest.mask = mask_around(m, op);
         copy_value(m, result_lanes(m, op), operand_lanes(m, op, 2), result_type(op));
     } else {
-        fill_result(m, op, (Lane){neutral(COMBINE_MUL, result_type(op)->element)});
+        fill_result(m, op, (LaneValue){neutral(COMBINE_MUL, result_type(op)->element)});
     }
     run_nest(m, op, &nest);
 }
@@ -253,11 +254,11 @@ static void run_reduction(Machine *m, const Op *op) {
     for (int i = 0; i < dims.count; i++) reduced |= 1ULL << dims.at[i];
     nest.result = without_loops(window_of(m, op_result(op, 0)), nest.loops.rank, reduced);
 
-    Lane *result = result_lanes(m, op);
+    LaneValue *result = result_lanes(m, op);
     if (op->operand_count > 1)
         copy_value(m, result, operand_lanes(m, op, 1), result_type(op));
     else
-        *result = (Lane){neutral(nest.kind, result_type(op))};
+        *result = (LaneValue){neutral(nest.kind, result_type(op))};
     run_nest(m, op, &nest);
     // Starting from +0, or from the first lane, makes a difference only if all lanes are -0.
     if (op->operand_count == 1 && result_type(op)->kind == TYPE_FLOAT && !result->bits) result->doubts |= LOOSE;
@@ -273,11 +274,11 @@ static void run_scan(Machine *m, const Op *op) {
     Window initial = without_loops(window_of(m, op_operand(op, 1)), shape.rank, 1ULL << dim);
     Window running = without_loops(window_of(m, op_result(op, 1)), shape.rank, 1ULL << dim);
     Calculation combine = combiner(m, op_int(op, "kind"), result_type(op)->element);
-    Lane *result = result_lanes(m, op);
+    LaneValue *result = result_lanes(m, op);
     int64_t position[MAX_RANK] = {0};
     do {
-        const Lane *here = window_at(&source, shape.rank, position);
-        Lane *total = window_at(&running, shape.rank, position);
+        const LaneValue *here = window_at(&source, shape.rank, position);
+        LaneValue *total = window_at(&running, shape.rank, position);
         if (position[dim])
             *total = calculate(&combine, *total, inclusive ? *here : here[-source.strides[dim]]);
         else

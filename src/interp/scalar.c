@@ -89,7 +89,7 @@ typedef struct {
 } Division;
 
 static Division divide(Calculation *c, Wide a, Wide b) {
-    require_usable(c->m, (Lane){c->b, c->b_doubts}, "its divisor");
+    require_usable(c->m, (LaneValue){c->b, c->b_doubts}, "its divisor");
     if (!b) fault(c->m, "divides %s%llu by zero", a < 0 ? "-" : "", (unsigned long long)(a < 0 ? -a : a));
     if (b == -1 && c->a == sign_bit(c->from) && !(c->doubts & UNUSABLE))
         fault(c->m, "divides %lld by -1, which overflows", (long long)a);
@@ -167,7 +167,7 @@ bool is_nan(const Type *type, uint64_t bits) {
     return type->kind == TYPE_FLOAT && isnan(float_to_double(type->format, bits));
 }
 
-Lane exposed(const Type *type, Lane lane) {
+LaneValue exposed(const Type *type, LaneValue lane) {
     if (is_nan(type, lane.bits)) lane.doubts |= LOOSE;
     return lane;
 }
@@ -202,7 +202,7 @@ static uint64_t tests_normal(Calculation *c) {
 }
 
 static uint64_t copy_sign(Calculation *c) {
-    c->doubts |= exposed(c->from, (Lane){c->b}).doubts;
+    c->doubts |= exposed(c->from, (LaneValue){c->b}).doubts;
     return float_with_sign(c->from->format, c->a, is_negative(c, c->b));
 }
 
@@ -433,7 +433,7 @@ static uint64_t with_filling(Calculation *c, uint64_t unknown_a, uint64_t unknow
 
 // Which bits of a result are defined, when some of an operand's are not. If the formula keeps order, those that are
 // the same with all unknown bits clear and with all of them set are the same whatever they are.
-static Lane follow_undefined_bits(Calculation *c, Lane a, Lane b, Lane result) {
+static LaneValue follow_undefined_bits(Calculation *c, LaneValue a, LaneValue b, LaneValue result) {
     c->a = a.bits;
     c->b = b.bits;
     c->doubts = result.doubts;
@@ -450,13 +450,13 @@ static Lane follow_undefined_bits(Calculation *c, Lane a, Lane b, Lane result) {
         uint64_t highest = with_filling(c, unknown_a, unknown_b, UINT64_MAX);
         defined = ~(lowest ^ highest);
     }
-    return with_defined_bits(c->m, (Lane){result.bits, c->doubts}, defined, c->to->width);
+    return with_defined_bits(c->m, (LaneValue){result.bits, c->doubts}, defined, c->to->width);
 }
 
-void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3], Lane *results) {
+void calculate_lanes(Calculation *c, int64_t count, const LaneValue *const operands[3], LaneValue *results) {
     uint64_t (*formula)(Calculation *) = c->from->kind == TYPE_FLOAT ? of_floats : c->formula->of_bits;
     uint64_t kept_bits = low_mask(c->to->width);
-    const Lane *first = operands[0], *second = operands[1], *third = operands[2];
+    const LaneValue *first = operands[0], *second = operands[1], *third = operands[2];
     unsigned all_doubts = 0;
     for (int64_t i = 0; i < count; i++) {
         c->a = first[i].bits;
@@ -470,11 +470,11 @@ void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3
             c->doubts |= third[i].doubts;
         }
         uint64_t bits = formula(c) & kept_bits;
-        results[i] = (Lane){bits, c->doubts};
+        results[i] = (LaneValue){bits, c->doubts};
         all_doubts |= c->doubts;
     }
     if (!(all_doubts & UNDEFINED)) return;
     for (int64_t i = 0; i < count; i++)
         if (results[i].doubts & UNDEFINED)
-            results[i] = follow_undefined_bits(c, first[i], second ? second[i] : (Lane){0}, results[i]);
+            results[i] = follow_undefined_bits(c, first[i], second ? second[i] : (LaneValue){0}, results[i]);
 }

@@ -38,18 +38,18 @@ Calculation combiner(Machine *m, CombiningKind kind, const Type *type);
 Calculation *op_calculations(Machine *m, const Op *op);
 
 // Operands that the formula does not have are NULL. The results lie apart from them all.
-void calculate_lanes(Calculation *c, int64_t count, const Lane *const operands[3], Lane *results);
+void calculate_lanes(Calculation *c, int64_t count, const LaneValue *const operands[3], LaneValue *results);
 
-static inline Lane calculate(Calculation *c, Lane a, Lane b) {
-    Lane result;
-    calculate_lanes(c, 1, (const Lane *[3]){&a, &b}, &result);
+static inline LaneValue calculate(Calculation *c, LaneValue a, LaneValue b) {
+    LaneValue result;
+    calculate_lanes(c, 1, (const LaneValue *[3]){&a, &b}, &result);
     return result;
 }
 
 bool is_nan(const Type *type, uint64_t bits);
 
 // A lane whose bits are about to be seen. Those of a NaN are the compiler's choice.
-Lane exposed(const Type *type, Lane lane);
+LaneValue exposed(const Type *type, LaneValue lane);
 
 // Whether a + b gave `sum` without rounding, or had no finite result to round.
 bool is_exact_sum(double a, double b, double sum);

@@ -3,7 +3,7 @@
 
 enum { MAX_MASKS = 1 << 22 }; // only a bound on memory: fields at fixed places need a handful
 
-uint64_t defined_bits(const Machine *m, Lane lane) {
+uint64_t defined_bits(const Machine *m, LaneValue lane) {
     if (!(lane.doubts & UNUSABLE)) return UINT64_MAX;
     if (lane.doubts & POISON || !lane.mask_number) return 0;
     return m->masks.at[lane.mask_number - 1];
@@ -33,9 +33,9 @@ static uint32_t number_of_mask(Machine *m, uint64_t mask) {
     return numbered.number;
 }
 
-Lane with_defined_bits(Machine *m, Lane lane, uint64_t defined, int width) {
+LaneValue with_defined_bits(Machine *m, LaneValue lane, uint64_t defined, int width) {
     defined = zero_extend(defined, width);
     uint64_t bits = lane.bits & defined;
-    if (lane.doubts & POISON || defined == low_mask(width)) return (Lane){bits, lane.doubts & ~UNDEFINED};
-    return (Lane){bits, lane.doubts | UNDEFINED, number_of_mask(m, defined)};
+    if (lane.doubts & POISON || defined == low_mask(width)) return (LaneValue){bits, lane.doubts & ~UNDEFINED};
+    return (LaneValue){bits, lane.doubts | UNDEFINED, number_of_mask(m, defined)};
 }

@@ -12,7 +12,7 @@
 #include "interp/machine.h"
 
 // All ones for an ordinary lane, and none for poison.
-uint64_t defined_bits(const Machine *m, Lane lane);
+uint64_t defined_bits(const Machine *m, LaneValue lane);
 
 // `lane` with just these of its `width` bits defined. Poison stays poison.
-Lane with_defined_bits(Machine *m, Lane lane, uint64_t defined, int width);
+LaneValue with_defined_bits(Machine *m, LaneValue lane, uint64_t defined, int width);

@@ -27,19 +27,19 @@ static Shape shape_of_datum(Machine *m, Datum datum) {
     return array_shape(m, (Ints){sizes, (int)view->rank}, datum.type->element);
 }
 
-typedef struct Walk {
+typedef struct ArrayWalk {
     Machine *m;
-    void (*visit)(struct Walk *walk, Lane *lane);
+    void (*visit)(struct ArrayWalk *walk, LaneValue *lane);
     bool changes_lanes;
     void *user;
 
     const Type *element;
     Shape shape;
     int64_t position[MAX_RANK];
-} Walk;
+} ArrayWalk;
 
 // Visits the lanes of one scalar or vector. False if they were the last of the array.
-static bool visit_item(Walk *walk, const Type *item, Lane *lanes) {
+static bool visit_item(ArrayWalk *walk, const Type *item, LaneValue *lanes) {
     bool has_more = false;
     for (int64_t i = 0; i < lane_count(walk->m, item); i++) {
         walk->visit(walk, &lanes[i]);
@@ -48,7 +48,7 @@ static bool visit_item(Walk *walk, const Type *item, Lane *lanes) {
     return has_more;
 }
 
-static void walk_lanes(Walk *walk, Datum datum) {
+static void walk_lanes(ArrayWalk *walk, Datum datum) {
     Machine *m = walk->m;
     const Type *item = item_of(datum.type);
     walk->element = scalar_of(item);
@@ -63,7 +63,7 @@ static void walk_lanes(Walk *walk, Datum datum) {
 
     const View *view = (const View *)datum.lanes;
     Elements elements = elements_at(m, view->address, item);
-    Lane *lanes = spare_lanes(m, lane_count(m, item));
+    LaneValue *lanes = spare_lanes(m, lane_count(m, item));
     for (bool has_more = true; has_more;) {
         uint64_t index = view_index(view, walk->position);
         if (!walk->changes_lanes) load_element(&elements, index, lanes);
@@ -72,7 +72,7 @@ static void walk_lanes(Walk *walk, Datum datum) {
     }
 }
 
-static const char *position_text(const Walk *walk) {
+static const char *position_text(const ArrayWalk *walk) {
     return ints_text(walk->m, (Ints){walk->position, walk->shape.rank});
 }
 
@@ -113,7 +113,7 @@ typedef struct {
     const UserArray *array;
 } Filling;
 
-static void fill_lane(Walk *walk, Lane *lane) {
+static void fill_lane(ArrayWalk *walk, LaneValue *lane) {
     const Filling *filling = walk->user;
     const UserArray *array = filling->array;
     const uint8_t *bytes = array->bytes;
@@ -128,7 +128,7 @@ static void fill_lane(Walk *walk, Lane *lane) {
     if (!array->is_raw && !fits_width((uint64_t)number, width))
         reject_input(filling->source, "has %lld at %s, which is no %s", (long long)number, position_text(walk),
                      type_text(walk->m->ctx, walk->element));
-    *lane = (Lane){zero_extend(bits, width)};
+    *lane = (LaneValue){zero_extend(bits, width)};
 }
 
 static UserArray read_input(const InputSource *source, const Input *input, Shape wanted) {
@@ -164,14 +164,14 @@ static Datum pass_input(Machine *m, const Value *argument, const Input *input) {
     bool is_pointer = datum.type->kind == TYPE_POINTER;
     if (is_pointer) {
         datum.type = memref_type(ctx, (Ints){array.shape.sizes, array.shape.rank}, array.element, NULL, NULL);
-        datum.lanes = NEW_ARRAY(&ctx->scratch, Lane, lane_count(m, datum.type));
+        datum.lanes = NEW_ARRAY(&ctx->scratch, LaneValue, lane_count(m, datum.type));
     } else if (!element_fits(&array, scalar_of(item_of(datum.type))) ||
                !shape_fits(&array.shape, &wanted, datum.type->rank == UNRANKED)) {
         reject_misfit(&source, &array);
     }
     if (datum.type->kind == TYPE_MEMREF) give_buffer(m, datum, &array.shape);
     if (is_pointer) *lanes_of(m, argument) = ((const View *)datum.lanes)->address;
-    walk_lanes(&(Walk){m, fill_lane, .changes_lanes = true, .user = &(Filling){&source, &array}}, datum);
+    walk_lanes(&(ArrayWalk){m, fill_lane, .changes_lanes = true, .user = &(Filling){&source, &array}}, datum);
     return datum;
 }
 
@@ -195,7 +195,7 @@ Datum *pass_inputs(Machine *m, const Op *function, Inputs inputs) {
 
 // Outputs
 
-static void print_lane(Walk *walk, Lane *lane) {
+static void print_lane(ArrayWalk *walk, LaneValue *lane) {
     int last = walk->shape.rank - 1;
     Buffer *out = walk->m->out;
     if (last >= 0) put_string(out, walk->position[last] ? ", " : "( ");
@@ -206,14 +206,14 @@ static void print_lane(Walk *walk, Lane *lane) {
         put_string(out, " )\n");
 }
 
-void print_datum(Machine *m, Datum datum) { walk_lanes(&(Walk){m, print_lane}, datum); }
+void print_datum(Machine *m, Datum datum) { walk_lanes(&(ArrayWalk){m, print_lane}, datum); }
 
 typedef struct {
     const char *name;
     Buffer file;
 } Saving;
 
-static void save_lane(Walk *walk, Lane *lane) {
+static void save_lane(ArrayWalk *walk, LaneValue *lane) {
     Saving *saving = walk->user;
     const Type *element = walk->element;
     if (lane->doubts & UNUSABLE)
@@ -231,6 +231,6 @@ Text datum_as_npy(Machine *m, Datum datum, const char *name) {
     Saving saving = {name, {&m->ctx->scratch}};
     Shape shape = shape_of_datum(m, datum);
     put_npy_header(&saving.file, scalar_of(item_of(datum.type)), &shape);
-    walk_lanes(&(Walk){m, save_lane, .user = &saving}, datum);
+    walk_lanes(&(ArrayWalk){m, save_lane, .user = &saving}, datum);
     return buffer_text(&saving.file);
 }

@@ -7,7 +7,7 @@
 // A scalar, vector or memref of a running program. What a pointer was given is a memref too.
 typedef struct {
     const Type *type;
-    Lane *lanes;
+    LaneValue *lanes;
 } Datum;
 
 // Sets the arguments of a function whose frame has just been pushed, and gives them. An input that does not fit is a

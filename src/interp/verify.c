@@ -27,7 +27,7 @@ typedef struct {
     Table by_location[2];
     int side; // that is being indexed
     Array(Op *) functions;
-} Verifier;
+} RewriteChecker;
 
 // Finding what has changed
 
@@ -38,7 +38,7 @@ Op *find_counterpart(const Table *by_location, const Op *op) {
 }
 
 static void index_op(void *user, Op *op) {
-    Verifier *v = user;
+    RewriteChecker *v = user;
     if (!is_function(op) && op->kind != MEMREF_GLOBAL && op->kind != LLVM_GLOBAL) return;
     table_add(&v->ctx->scratch, &v->by_location[v->side], hash_word(0, op->loc), op);
     if (v->side == BEFORE && is_function(op) && op_body(op, 0)) array_push(&v->ctx->scratch, &v->functions, op);
@@ -94,7 +94,7 @@ static bool has_changed(Context *ctx, Op *before, Op *after) {
 // Trials
 
 typedef struct {
-    Verifier *verifier;
+    RewriteChecker *verifier;
     const Op *functions[2];
     int number;
     const Call *given; // the user's inputs, in place of generated ones
@@ -147,7 +147,7 @@ typedef struct {
     Elements elements;
 } Shown;
 
-static void show_lanes(Machine *m, Shown *shown, const Type *type, const Lane *lanes) {
+static void show_lanes(Machine *m, Shown *shown, const Type *type, const LaneValue *lanes) {
     for (int64_t i = 0; i < lane_count(m, type) && shown->count <= LANES_SHOWN; i++) {
         if (shown->count) put_string(&shown->text, ", ");
         if (shown->count++ == LANES_SHOWN)
@@ -160,7 +160,7 @@ static void show_lanes(Machine *m, Shown *shown, const Type *type, const Lane *l
 static void show_element(void *user, const int64_t *indices) {
     Shown *shown = user;
     Machine *m = shown->elements.m;
-    Lane *lanes = spare_lanes(m, lane_count(m, shown->contents.type->element));
+    LaneValue *lanes = spare_lanes(m, lane_count(m, shown->contents.type->element));
     load_element(&shown->elements, view_index(shown->contents.view, indices), lanes);
     show_lanes(m, shown, shown->contents.type->element, lanes);
 }
@@ -217,7 +217,7 @@ static void judge(Trial *t, const Machine *stopped) {
 
 // A trial counts if both runs finish and agree. One in which the old function goes wrong says nothing.
 // Gives false, and the reason, if none counted, or if the new function could not be run where the old one could.
-static bool verify_function(Verifier *v, const Op *before, const Op *after, Reason *reason) {
+static bool verify_function(RewriteChecker *v, const Op *before, const Op *after, Reason *reason) {
     int trial_count = op_body(before, 0)->arguments.count ? TRIAL_COUNT : VSCALE_COUNT;
     int64_t total_work = 0, longest = 0;
     int agreed = 0;
@@ -254,7 +254,7 @@ static bool takes_narrow_memref(const Op *function) {
 }
 
 // Whether the function agrees with itself on the user's inputs. If that cannot be told, a warning says why.
-static bool verify_call(Verifier *v, const Op *before, const Call *given) {
+static bool verify_call(RewriteChecker *v, const Op *before, const Call *given) {
     const int64_t no_limit = INT64_MAX / 8;
     const Op *after = find_counterpart(&v->by_location[AFTER], before);
     if (!after) return false;
@@ -270,15 +270,16 @@ static bool verify_call(Verifier *v, const Op *before, const Call *given) {
         arena_release(&v->ctx->scratch, mark);
         if (!stopped && trial.verdict == AGREE) return true;
     }
-    diag_report(&v->ctx->diag, SEVERITY_WARNING, before->loc, "cannot check what %s did to @%.*s on the given inputs: %s",
-                v->rewrite, TEXT_ARG(symbol_name(before)), reason.text);
+    diag_report(&v->ctx->diag, SEVERITY_WARNING, before->loc,
+                "cannot check what %s did to @%.*s on the given inputs: %s", v->rewrite, TEXT_ARG(symbol_name(before)),
+                reason.text);
     return false;
 }
 
 void verify_rewrite(Context *ctx, Op *before, Op *after, const char *rewrite, int64_t work, const Call *given) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     // The symbols outlive each trial's part of the scratch arena.
-    Verifier v = {ctx, rewrite, {work, work / 16, work / 256, work / 128}, {&ctx->arena}};
+    RewriteChecker v = {ctx, rewrite, {work, work / 16, work / 256, work / 128}, {&ctx->arena}};
     op_walk(before, index_op, &v);
     v.side = AFTER;
     op_walk(after, index_op, &v);

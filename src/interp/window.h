@@ -11,7 +11,7 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    Lane *first;
+    LaneValue *first;
     int64_t strides[MAX_RANK];
 } Window;
 
@@ -46,7 +46,7 @@ static inline Window window_of(const Machine *m, const Value *value) {
     return window;
 }
 
-static inline Lane *window_at(const Window *window, int rank, const int64_t *position) {
+static inline LaneValue *window_at(const Window *window, int rank, const int64_t *position) {
     int64_t lane = 0;
     for (int d = 0; d < rank; d++) lane += window->strides[d] * position[d];
     return window->first + lane;

@@ -7,10 +7,10 @@ typedef struct {
     Text name;
     uint64_t value;
     const char *rest;
-} Case;
+} EnumCase;
 
 // `c` starts as {0}.
-static bool next_case(const EnumDef *enumeration, Case *c) {
+static bool next_case(const EnumDef *enumeration, EnumCase *c) {
     const char *at = c->rest ? c->rest : enumeration->cases;
     if (!*at) return false;
     if (c->rest) c->value = enumeration->flag_separator && c->value ? c->value * 2 : c->value + 1;
@@ -35,7 +35,7 @@ const Attr *enum_case_attr(Context *ctx, const EnumDef *enumeration, uint64_t va
 }
 
 bool enum_value(const EnumDef *enumeration, Text name, uint64_t *value) {
-    for (Case c = {0}; next_case(enumeration, &c);) {
+    for (EnumCase c = {0}; next_case(enumeration, &c);) {
         if (!text_equal(c.name, name)) continue;
         *value = c.value;
         return true;
@@ -44,7 +44,7 @@ bool enum_value(const EnumDef *enumeration, Text name, uint64_t *value) {
 }
 
 bool enum_holds(const EnumDef *enumeration, uint64_t value) {
-    for (Case c = {0}; next_case(enumeration, &c);) {
+    for (EnumCase c = {0}; next_case(enumeration, &c);) {
         if (c.value == value) return true;
         if (enumeration->flag_separator) value &= ~c.value;
     }
@@ -52,7 +52,7 @@ bool enum_holds(const EnumDef *enumeration, uint64_t value) {
 }
 
 void put_enum(Buffer *out, const EnumDef *enumeration, uint64_t value) {
-    for (Case c = {0}; next_case(enumeration, &c);) {
+    for (EnumCase c = {0}; next_case(enumeration, &c);) {
         bool is_member = enumeration->flag_separator && c.value && (value & c.value) == c.value;
         if (c.value != value && !is_member) continue;
         put_text(out, c.name);
@@ -62,7 +62,7 @@ void put_enum(Buffer *out, const EnumDef *enumeration, uint64_t value) {
 }
 
 void put_enum_cases(Buffer *out, const EnumDef *enumeration) {
-    for (Case c = {0}; next_case(enumeration, &c);) {
+    for (EnumCase c = {0}; next_case(enumeration, &c);) {
         if (c.name.at != enumeration->cases) put_string(out, *c.rest ? ", " : " or ");
         put_text(out, c.name);
     }

@@ -16,23 +16,23 @@ typedef struct {
     Value value;
     Block *block;
     Loc loc;
-} Argument;
+} GraphArgument;
 
 Value *block_add_argument(Context *ctx, Block *block, const Type *type) {
-    Argument *argument = NEW(&ctx->arena, Argument);
-    *argument = (Argument){{.type = type, .index = block->arguments.count}, block, NO_LOC};
+    GraphArgument *argument = NEW(&ctx->arena, GraphArgument);
+    *argument = (GraphArgument){{.type = type, .index = block->arguments.count}, block, NO_LOC};
     array_push(&ctx->arena, &block->arguments, &argument->value);
     return &argument->value;
 }
 
-Block *value_block(const Value *value) { return value->op ? value->op->block : ((const Argument *)value)->block; }
+Block *value_block(const Value *value) { return value->op ? value->op->block : ((const GraphArgument *)value)->block; }
 
 Loc argument_loc(const Value *argument) {
-    Loc loc = ((const Argument *)argument)->loc;
+    Loc loc = ((const GraphArgument *)argument)->loc;
     return loc == NO_LOC ? value_block(argument)->region->op->loc : loc;
 }
 
-void set_argument_loc(Value *argument, Loc loc) { ((Argument *)argument)->loc = loc; }
+void set_argument_loc(Value *argument, Loc loc) { ((GraphArgument *)argument)->loc = loc; }
 
 enum { UNORDERED = 0 };
 

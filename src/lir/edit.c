@@ -51,6 +51,7 @@ void lir_substitute(LirFunction *fn, const LirValue *replacement, int count) {
             LirInst *inst = lir_inst(fn, i < block->insts.count ? block->insts.at[i] : block->exit);
             substitute_in(inst->args, inst->count, all);
         }
-        for (int e = 0; e < block->edge_count; e++) substitute_in(block->edges[e].args.at, block->edges[e].args.count, all);
+        for (int e = 0; e < block->edge_count; e++)
+            substitute_in(block->edges[e].args.at, block->edges[e].args.count, all);
     }
 }

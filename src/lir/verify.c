@@ -5,9 +5,9 @@ typedef struct {
     const LirFunction *fn;
     bool *is_defined; // by what has been walked so far
     int block;
-} Verifier;
+} LirVerifier;
 
-static void verify_use(const Verifier *v, LirValue value) {
+static void verify_use(const LirVerifier *v, LirValue value) {
     assert(value > 0 && value < v->fn->insts.count);
     const LirInst *inst = lir_inst(v->fn, value);
     assert(inst->type.form != FORM_NONE && inst->op != LIR_STORE && inst->op != LIR_SCATTER);
@@ -15,13 +15,13 @@ static void verify_use(const Verifier *v, LirValue value) {
 }
 
 // Arithmetic reads registers of the file that it writes.
-static void verify_files(const Verifier *v, const LirInst *inst) {
+static void verify_files(const LirVerifier *v, const LirInst *inst) {
     if (!lir_op_is(inst->op, LIR_ARITHMETIC)) return;
     for (int i = 0; i < inst->count; i++)
         assert(lir_same_file(v->fn->target, lir_type(v->fn, inst->args[i]), inst->type));
 }
 
-static void verify_definition(Verifier *v, LirValue value) {
+static void verify_definition(LirVerifier *v, LirValue value) {
     const LirInst *inst = lir_inst(v->fn, value);
     assert(inst->block == v->block && !v->is_defined[value]);
     for (int i = 0; i < inst->count; i++) verify_use(v, inst->args[i]);
@@ -29,7 +29,7 @@ static void verify_definition(Verifier *v, LirValue value) {
     v->is_defined[value] = true;
 }
 
-static void verify_edge(const Verifier *v, const LirEdge *edge) {
+static void verify_edge(const LirVerifier *v, const LirEdge *edge) {
     assert(edge->target > 0 && edge->target < v->fn->blocks.count);
     const LirList *params = &v->fn->blocks.at[edge->target].params;
     assert(edge->args.count == params->count);
@@ -41,7 +41,7 @@ static void verify_edge(const Verifier *v, const LirEdge *edge) {
 
 void lir_verify(const LirFunction *fn) {
     ArenaMark mark = arena_mark(fn->arena);
-    Verifier v = {fn, NEW_ARRAY(fn->arena, bool, fn->insts.count)};
+    LirVerifier v = {fn, NEW_ARRAY(fn->arena, bool, fn->insts.count)};
     for (int b = 0; b < fn->blocks.count; b++) {
         const LirBlock *block = &fn->blocks.at[b];
         assert(!b || (block->dominator != NO_BLOCK && block->dominator < b));

@@ -28,7 +28,8 @@ static Vals with_attributions(Lowering *l, const Op *function, Vals inputs) {
 // A function with a C interface has two symbols, and the one that has no body of its own calls the other.
 static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     ArenaMark mark = arena_mark(l->arena);
-    Signature signature = {function_signature(op), op, is_c_interface}, other = {signature.type, op, !is_c_interface};
+    CallSignature signature = {function_signature(op), op, is_c_interface},
+                  other = {signature.type, op, !is_c_interface};
     l->function = l->op = op;
     if (l->options->target_of) l->target = l->options->target_of(l->options->pipeline.user, op);
     l->builder = (LirBuilder){lir_new_function(l->arena, l->target, symbol_of_function(l, signature))};
@@ -76,7 +77,7 @@ static void lower_symbols(Lowering *l, const Op *module) {
         } else if (is_on_host(l, op)) {
             op_walk(op, warn_of_launch, l->ctx);
             bool is_kernel = is_function(op) && function_is_kernel(op) && op_body(op, 0);
-            if (is_kernel) symbol_of_function(l, (Signature){function_signature(op), op});
+            if (is_kernel) symbol_of_function(l, (CallSignature){function_signature(op), op});
         } else if (op->kind == MEMREF_GLOBAL) {
             if (op_attr(op, "initial_value")) symbol_of_global(l, op);
         } else if (op->kind == LLVM_GLOBAL) {

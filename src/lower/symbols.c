@@ -108,12 +108,12 @@ static void describe_linking(Lowering *l, LirSymbol *symbol) {
 // Functions
 
 // A declaration with a C interface is defined here after all, as a local function that calls that interface.
-static bool is_wrapper(Signature signature) {
+static bool is_wrapper(CallSignature signature) {
     return !signature.is_c_interface && !op_body(signature.op, 0) && function_has_c_interface(signature.op);
 }
 
 // The function is the op at hand.
-static LirSymbol function_symbol(Lowering *l, Signature signature) {
+static LirSymbol function_symbol(Lowering *l, CallSignature signature) {
     const Op *op = signature.op;
     LirSymbol symbol = {.loc = op->loc, .op = op};
     symbol.is_defined = function_is_defined(op) || is_wrapper(signature);
@@ -126,7 +126,7 @@ static LirSymbol function_symbol(Lowering *l, Signature signature) {
     return symbol;
 }
 
-const LirSymbol *symbol_of_function(Lowering *l, Signature signature) {
+const LirSymbol *symbol_of_function(Lowering *l, CallSignature signature) {
     const Op *op = signature.op;
     const void *owner = signature.is_c_interface ? (const void *)op_regions(op) : op; // one op may have two symbols
     const LirSymbol *known = find_by_owner(l, owner);

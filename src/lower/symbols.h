@@ -3,7 +3,7 @@
 
 #include "lower/flow/call.h"
 
-const LirSymbol *symbol_of_function(Lowering *l, Signature signature);
+const LirSymbol *symbol_of_function(Lowering *l, CallSignature signature);
 const LirSymbol *symbol_of_global(Lowering *l, const Op *global);
 const LirSymbol *symbol_of_libc(Lowering *l, const char *name);
 

@@ -208,9 +208,9 @@ static bool match_contraction(Rewriter *rw, Match *match) {
 // The roles of a matrix's two dimensions. The batch comes before them.
 typedef struct {
     Role outer, inner;
-} Layout;
+} OperandLayout;
 
-static Loops loops_in(const Match *match, Layout layout) {
+static Loops loops_in(const Match *match, OperandLayout layout) {
     const Role roles[] = {BATCH, layout.outer, layout.inner};
     Loops all = {0};
     for (int i = 0; i < COUNT_OF(roles); i++)
@@ -236,7 +236,8 @@ static const Type *type_along(Context *ctx, const Match *match, const Loops *loo
 }
 
 // A matrix of these sizes, or a batch of them. Neon's vector times matrix has no dimension for M.
-static const Type *type_in(Context *ctx, const Match *match, Layout layout, const int64_t *sizes, const Type *element) {
+static const Type *type_in(Context *ctx, const Match *match, OperandLayout layout, const int64_t *sizes,
+                           const Type *element) {
     bool scalable = match->nest.scalable != 0;
     int64_t shape[3];
     int rank = 0;
@@ -308,7 +309,7 @@ static Value *narrowed(Rewriter *rw, const Side *side) {
 }
 
 // A batch of matrices, not yet padded. `zero` stands in for the terms that the mask takes out of a sum.
-static Value *arrange(Rewriter *rw, const Match *match, Value *value, const AffineMap *map, Layout layout,
+static Value *arrange(Rewriter *rw, const Match *match, Value *value, const AffineMap *map, OperandLayout layout,
                       uint64_t zero) {
     Loops loops = loops_in(match, layout);
     value = reorder(rw, match, value, loops_of(map), &loops);
@@ -317,7 +318,7 @@ static Value *arrange(Rewriter *rw, const Match *match, Value *value, const Affi
     return build_shape_cast(rw, value, type_in(rw->ctx, match, layout, match->sizes, value->type->element));
 }
 
-static Value *padded_matrix(Rewriter *rw, const Match *match, Value *batches, int64_t batch, Layout layout,
+static Value *padded_matrix(Rewriter *rw, const Match *match, Value *batches, int64_t batch, OperandLayout layout,
                             uint64_t zero) {
     Value *matrix = match->sizes[BATCH] > 1 ? build_extract(rw, batches, INTS(batch)) : batches;
     const Type *type = type_in(rw->ctx, match, layout, match->padded, matrix->type->element);
@@ -326,7 +327,7 @@ static Value *padded_matrix(Rewriter *rw, const Match *match, Value *batches, in
 }
 
 // The inverse of arrange, for the result.
-static Value *restore(Rewriter *rw, const Match *match, Value *sums, Layout layout) {
+static Value *restore(Rewriter *rw, const Match *match, Value *sums, OperandLayout layout) {
     Loops loops = loops_in(match, layout), own = loops_of(match->nest.maps[CONTRACT_ACC]);
     Value *acc = op_operand(match->op, CONTRACT_ACC);
     sums = build_shape_cast(rw, sums, type_along(rw->ctx, match, &loops, sums->type->element));
@@ -339,8 +340,8 @@ static Value *multiply(Rewriter *rw, const Match *match) {
     // A scalable dimension is dear to move, and SVE's tiles can be made from a KxN side as well.
     const AffineMap *rhs_map = match->rhs.map;
     bool depth_first = match->nest.scalable >> affine_result_dim(rhs_map, rhs_map->results.count - 1) & 1;
-    Layout left = {ROWS, DEPTH}, right = {COLUMNS, DEPTH}, total = {ROWS, COLUMNS};
-    if (depth_first) right = (Layout){DEPTH, COLUMNS};
+    OperandLayout left = {ROWS, DEPTH}, right = {COLUMNS, DEPTH}, total = {ROWS, COLUMNS};
+    if (depth_first) right = (OperandLayout){DEPTH, COLUMNS};
 
     // -0.0 times +0.0 is the one float product that changes no sum.
     uint64_t left_zero = match->mmla == &bfmmla ? 0x8000 : 0;

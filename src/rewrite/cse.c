@@ -23,7 +23,7 @@ typedef struct {
     uint64_t hash;
     unsigned effects;
     bool has_branches; // regions of several blocks are not compared
-} Contents;
+} RegionContents;
 
 // What the walk does with the ops of a region.
 typedef enum {
@@ -37,13 +37,13 @@ typedef struct {
     Arena *arena;
     const Op *op;
     Table twins;
-} Comparison;
+} OpComparison;
 
-static bool are_twins(const Comparison *comparison, const Value *a, const Value *b) {
+static bool are_twins(const OpComparison *comparison, const Value *a, const Value *b) {
     return a == b || map_get(&comparison->twins, a) == b;
 }
 
-static bool same_operands(const Comparison *comparison, const Op *a, const Op *b) {
+static bool same_operands(const OpComparison *comparison, const Op *a, const Op *b) {
     if (a->operand_count != b->operand_count) return false;
     if (op_has(a, COMMUTATIVE) && a->operand_count == 2 && are_twins(comparison, op_operand(a, 0), op_operand(b, 1)) &&
         are_twins(comparison, op_operand(a, 1), op_operand(b, 0)))
@@ -63,9 +63,9 @@ static bool same_attrs(const Op *a, const Op *b) {
     return a->discardable == b->discardable;
 }
 
-static bool same_op(Comparison *comparison, const Op *a, const Op *b);
+static bool same_op(OpComparison *comparison, const Op *a, const Op *b);
 
-static bool same_region(Comparison *comparison, const Region *left, const Region *right) {
+static bool same_region(OpComparison *comparison, const Region *left, const Region *right) {
     const Block *a = left->first, *b = right->first;
     if (!a || !b) return a == b;
     if (a->next || b->next || a->arguments.count != b->arguments.count) return false;
@@ -80,7 +80,7 @@ static bool same_region(Comparison *comparison, const Region *left, const Region
     return !x && !y;
 }
 
-static bool same_op(Comparison *comparison, const Op *a, const Op *b) {
+static bool same_op(OpComparison *comparison, const Op *a, const Op *b) {
     if (a->info != b->info || a->result_count != b->result_count || a->region_count != b->region_count) return false;
     if (!same_attrs(a, b) || !same_operands(comparison, a, b)) return false;
     for (int i = 0; i < a->result_count; i++)
@@ -91,7 +91,7 @@ static bool same_op(Comparison *comparison, const Op *a, const Op *b) {
 }
 
 static bool repeats(const void *item, const void *key) {
-    Comparison comparison = *(const Comparison *)key;
+    OpComparison comparison = *(const OpComparison *)key;
     const Op *earlier = item;
     return earlier->number == comparison.op->number && same_op(&comparison, earlier, comparison.op);
 }
@@ -122,7 +122,7 @@ static void number_value(Value *value, bool may_have_twin, uint64_t origin) {
 static bool share(Cse *cse, Op *op, uint64_t contents_hash) {
     Arena *arena = &cse->ctx->scratch;
     uint64_t hash = hash_word(hash_header(op, hash_identity), contents_hash + (uint64_t)op->number);
-    Op *earlier = table_find(&cse->known, hash, repeats, &(Comparison){arena, op});
+    Op *earlier = table_find(&cse->known, hash, repeats, &(OpComparison){arena, op});
     if (!earlier) {
         table_add(arena, &cse->known, hash, op);
         array_push(arena, &cse->added, (TableEntry){hash, op});
@@ -141,10 +141,10 @@ static void forget_since(Cse *cse, int count) {
     }
 }
 
-static Contents visit_regions(Cse *cse, Op *op, Mode mode);
+static RegionContents visit_regions(Cse *cse, Op *op, Mode mode);
 
 // Gives whether the op is gone. `stretch` is that of its block at this point.
-static bool simplify_op(Cse *cse, Op *op, Contents inside, unsigned effects, int *stretch) {
+static bool simplify_op(Cse *cse, Op *op, RegionContents inside, unsigned effects, int *stretch) {
     if (op_has(op, TERMINATOR)) return false;
     if (op_is_unused(op) && !(effects & WRITES)) {
         op_erase(op);
@@ -158,13 +158,13 @@ static bool simplify_op(Cse *cse, Op *op, Contents inside, unsigned effects, int
 }
 
 // Adds the ops that stay to `contents`.
-static void visit_block(Cse *cse, Block *block, Mode mode, Contents *contents) {
+static void visit_block(Cse *cse, Block *block, Mode mode, RegionContents *contents) {
     bool is_hashed = may_have_twins(block->region->op);
     for (int i = 0; i < block->arguments.count; i++) number_value(block->arguments.at[i], is_hashed, contents->hash);
     int stretch = ++cse->stretch_count;
     for (Op *op = block->first, *next; op; op = next) {
         next = op->next;
-        Contents inside = {0};
+        RegionContents inside = {0};
         if (op->region_count && (mode != ONLY_SCOPES || op_has(op, ISOLATED))) inside = visit_regions(cse, op, mode);
         unsigned effects = op_own_effects(op) | (op_has(op, RECURSIVE_EFFECTS) ? inside.effects : 0);
         if (mode == SIMPLIFY && simplify_op(cse, op, inside, effects, &stretch)) continue;
@@ -178,7 +178,7 @@ static void visit_block(Cse *cse, Block *block, Mode mode, Contents *contents) {
 }
 
 // A block knows the ops of those that dominate it. One that is never reached is left as it is.
-static void visit_branching_region(Cse *cse, Region *region, Mode mode, Contents *contents) {
+static void visit_branching_region(Cse *cse, Region *region, Mode mode, RegionContents *contents) {
     Dominance dominance = dominance_of(&cse->ctx->scratch, region);
     int *known_after = NEW_ARRAY(&cse->ctx->scratch, int, dominance.count);
     for (int i = 0; i < dominance.count; i++) {
@@ -193,7 +193,7 @@ static void visit_branching_region(Cse *cse, Region *region, Mode mode, Contents
         if (block->number == UNREACHED) visit_block(cse, block, ONLY_HASH, contents); // for its effects
 }
 
-static void visit_region(Cse *cse, Region *region, Mode mode, Contents *contents) {
+static void visit_region(Cse *cse, Region *region, Mode mode, RegionContents *contents) {
     if (mode == SIMPLIFY && region_has_forward_use(region)) mode = ONLY_SCOPES;
     int known_outside = cse->added.count;
     if (region->first != region->last)
@@ -203,12 +203,12 @@ static void visit_region(Cse *cse, Region *region, Mode mode, Contents *contents
     forget_since(cse, known_outside);
 }
 
-static Contents visit_regions(Cse *cse, Op *op, Mode mode) {
+static RegionContents visit_regions(Cse *cse, Op *op, Mode mode) {
     if (op->kind == UNREGISTERED_OP || op_has(op, ISOLATED)) {
         if (mode != ONLY_HASH) eliminate_common_subexpressions(cse->ctx, op, cse->log);
-        return (Contents){0};
+        return (RegionContents){0};
     }
-    Contents contents = {hash_header(op, hash_computation)};
+    RegionContents contents = {hash_header(op, hash_computation)};
     for (int i = 0; i < op->region_count; i++)
         visit_region(cse, &op_regions(op)[i], op->kind == VECTOR_MASK ? ONLY_HASH : mode, &contents);
     return contents;
@@ -217,6 +217,7 @@ static Contents visit_regions(Cse *cse, Op *op, Mode mode) {
 void eliminate_common_subexpressions(Context *ctx, Op *root, RewriteLog *log) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     Cse cse = {ctx, log};
-    for (int i = 0; i < root->region_count; i++) visit_region(&cse, &op_regions(root)[i], SIMPLIFY, &(Contents){0});
+    for (int i = 0; i < root->region_count; i++)
+        visit_region(&cse, &op_regions(root)[i], SIMPLIFY, &(RegionContents){0});
     arena_release(&ctx->scratch, mark);
 }

@@ -43,11 +43,11 @@ typedef struct Choice {
 typedef struct {
     bool merges_blocks, backwards;
     Choice *choices[OP_KIND_COUNT]; // the patterns for each kind, in order
-} Plan;
+} PatternPlan;
 
 struct Driver {
     Context *ctx;
-    const Plan *plan;
+    const PatternPlan *plan;
     RewriteLog *log;
     Queue to_fold, to_match;
     int round;
@@ -333,7 +333,7 @@ static void rewrite_scope(const Driver *outer, Op *scope) {
 
 void apply_patterns(Context *ctx, Op *root, PatternSets sets, RewriteLog *log) {
     ArenaMark mark = arena_mark(&ctx->scratch);
-    Plan plan = {0};
+    PatternPlan plan = {0};
     for (int i = 0; i < sets.count; i++) {
         plan.merges_blocks |= sets.at[i].merges_blocks;
         plan.backwards |= sets.at[i].backwards;

@@ -39,9 +39,9 @@ static Elisions compile_elisions(const OpInfo *info, RowText *names) {
     }
 }
 
-static Step *compile_steps(Compiler *c, int spaces);
+static FormatStep *compile_steps(Compiler *c, int spaces);
 
-static void compile_braces(Compiler *c, Step *step) {
+static void compile_braces(Compiler *c, FormatStep *step) {
     RowText after = c->at;
     Text word = row_word(&after);
     if ((text_is(word, "attrs") || text_is(word, "attributes")) && *after != '{') {
@@ -52,7 +52,7 @@ static void compile_braces(Compiler *c, Step *step) {
     } else {
         step->kind = STEP_GROUP;
         step->then = compile_steps(c, step->spaces);
-        const Step *anchor = step->then;
+        const FormatStep *anchor = step->then;
         while (anchor->kind == STEP_TOKEN || anchor->kind == STEP_ATTRS || anchor->kind == STEP_GROUP)
             anchor = anchor->next;
         step->slot = anchor->slot;
@@ -62,7 +62,7 @@ static void compile_braces(Compiler *c, Step *step) {
     row_accept(&c->at, "}");
 }
 
-static bool compile_directive(Compiler *c, Step *step) {
+static bool compile_directive(Compiler *c, FormatStep *step) {
     static const char *const directives[] = {[STEP_QUOTED] = "quoted(",
                                              [STEP_TYPES] = "type(",
                                              [STEP_SIGNATURE] = "signature(",
@@ -79,7 +79,7 @@ static bool compile_directive(Compiler *c, Step *step) {
     return true;
 }
 
-static bool compile_angled_enum(Compiler *c, Step *step) {
+static bool compile_angled_enum(Compiler *c, FormatStep *step) {
     Compiler ahead = *c;
     if (!row_accept(&ahead.at, "<#")) return false;
     const Slot *slot = named_slot(&ahead, SLOT_ATTR);
@@ -104,7 +104,7 @@ static Text compile_token(Compiler *c) {
     return token;
 }
 
-static void compile_step(Compiler *c, Step *step) {
+static void compile_step(Compiler *c, FormatStep *step) {
     static const char sigils[] = {[SLOT_OPERAND] = '%', [SLOT_ATTR] = '#', [SLOT_REGION] = '$', [SLOT_SUCCESSOR] = '^'};
     const char *sigil = memchr(sigils, *c->at, sizeof sigils);
     if (sigil) {
@@ -120,13 +120,13 @@ static void compile_step(Compiler *c, Step *step) {
     }
 }
 
-static Step *compile_steps(Compiler *c, int spaces) {
-    Step head = {0}, *last = &head;
+static FormatStep *compile_steps(Compiler *c, int spaces) {
+    FormatStep head = {0}, *last = &head;
     for (;; spaces = 0) {
         for (; *c->at == ' '; c->at++) spaces++;
         bool has_ended = !*c->at || *c->at == '}';
-        if (has_ended && !spaces) return (Step *)head.next;
-        Step *step = NEW(&c->ctx->arena, Step);
+        if (has_ended && !spaces) return (FormatStep *)head.next;
+        FormatStep *step = NEW(&c->ctx->arena, FormatStep);
         step->spaces = spaces;
         if (!has_ended) compile_step(c, step); // else it is an empty token, for the spaces
         // A unit attribute has no text, and so no space before it.
@@ -144,8 +144,8 @@ static void compile_format(Context *ctx, Format *format) {
 }
 
 static void compile_attrs_format(Context *ctx, Format *format) {
-    Step step = {STEP_ATTRS, .elisions = compile_elisions(format->info, &(RowText){format->source})};
-    format->first = COPY_ARRAY(&ctx->arena, Step, &step, 1);
+    FormatStep step = {STEP_ATTRS, .elisions = compile_elisions(format->info, &(RowText){format->source})};
+    format->first = COPY_ARRAY(&ctx->arena, FormatStep, &step, 1);
 }
 
 static bool is_same_format(const void *item, const void *key) {

@@ -21,7 +21,7 @@ typedef struct {
     const char *names;     // all that were listed, some of which may be discardable
 } Elisions;
 
-typedef struct Step {
+typedef struct FormatStep {
     StepKind kind;
     int spaces; // before it
     Text text;  // a token, or the keyword of STEP_ATTRS; a zero byte follows it
@@ -34,14 +34,14 @@ typedef struct Step {
     SlotKind slot_kind;
 
     Elisions elisions;
-    const struct Step *then, *next;
-} Step;
+    const struct FormatStep *then, *next;
+} FormatStep;
 
 typedef struct {
     const OpInfo *info;
     const char *source;
     bool is_elisions;
-    const Step *first;
+    const FormatStep *first;
     uint64_t named_attrs;
 } Format;
 

@@ -4,7 +4,7 @@
 typedef struct {
     Text name;
     const AffineExpr *expr;
-} Input;
+} AffineInput;
 
 typedef struct {
     Parser *p;
@@ -17,15 +17,15 @@ typedef struct {
 } AffineParser;
 
 static const AffineExpr *find_input(const AffineParser *a, Text name) {
-    const Input *input = table_find_named(&a->inputs, hash_text(name), name);
+    const AffineInput *input = table_find_named(&a->inputs, hash_text(name), name);
     return input ? input->expr : NULL;
 }
 
 static const AffineExpr *add_input(AffineParser *a, Text name, bool is_symbol) {
     Arena *arena = scratch(a->p);
-    Input input = {name,
-                   affine_leaf(a->p->ctx, is_symbol ? AFFINE_EXPR_SYMBOL : AFFINE_EXPR_DIM, a->counts[is_symbol]++)};
-    table_add(arena, &a->inputs, hash_text(name), COPY_ARRAY(arena, Input, &input, 1));
+    AffineInput input = {
+        name, affine_leaf(a->p->ctx, is_symbol ? AFFINE_EXPR_SYMBOL : AFFINE_EXPR_DIM, a->counts[is_symbol]++)};
+    table_add(arena, &a->inputs, hash_text(name), COPY_ARRAY(arena, AffineInput, &input, 1));
     return input.expr;
 }
 
@@ -36,7 +36,7 @@ static const AffineExpr *parse_value_input(AffineParser *a, bool is_symbol) {
     const AffineExpr *known = find_input(a, name);
     if (known) return known;
     uint64_t hash = hash_text(name);
-    Input *earlier = table_find_named(&a->of_role[is_symbol], hash, name);
+    AffineInput *earlier = table_find_named(&a->of_role[is_symbol], hash, name);
     if (earlier) {
         table_add(scratch(a->p), &a->inputs, hash, earlier);
         return earlier->expr;

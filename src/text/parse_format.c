@@ -123,7 +123,7 @@ static const Type *parse_type_for(Parser *p, const Slot *slot) {
     return type;
 }
 
-static void parse_slot_types(Parser *p, const Step *step) {
+static void parse_slot_types(Parser *p, const FormatStep *step) {
     const Slot *slot = step->slot;
     if (slot && slot->kind == SLOT_OPERAND && !draft_items(p, slot)->count) return;
     if ((!slot || slot->arity != ONE) && step->slot_kind == SLOT_RESULT && !next_is_type(p)) return;
@@ -148,7 +148,7 @@ static bool attr_is_next(Parser *p, const AttrRule *rule) {
     }
 }
 
-static bool is_next(Parser *p, const Step *step) {
+static bool is_next(Parser *p, const FormatStep *step) {
     switch (step->kind) {
     case STEP_TOKEN: return step->text.count ? next_is(p, step->text.at) : is_next(p, step->next);
     case STEP_SLOT:
@@ -169,9 +169,9 @@ static bool is_next(Parser *p, const Step *step) {
     UNREACHABLE();
 }
 
-static void parse_steps(Parser *p, const Step *step);
+static void parse_steps(Parser *p, const FormatStep *step);
 
-static void parse_step(Parser *p, const Step *step) {
+static void parse_step(Parser *p, const FormatStep *step) {
     const Attr **attrs = p->draft->attrs;
     switch (step->kind) {
     case STEP_TOKEN:
@@ -210,7 +210,7 @@ static void parse_step(Parser *p, const Step *step) {
     }
 }
 
-static void parse_steps(Parser *p, const Step *step) {
+static void parse_steps(Parser *p, const FormatStep *step) {
     for (; step; step = step->next) {
         if (step->is_mark)
             expect_char(p, step->text.at[0]);

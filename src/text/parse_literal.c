@@ -146,7 +146,7 @@ const Attr *parse_dense_array(Parser *p) {
 typedef struct {
     int rank; // -1 until an element or an empty list shows it
     int64_t sizes[MAX_RANK];
-} Shape;
+} LiteralShape;
 
 static void skip_element(Parser *p, bool may_be_pair) {
     if (may_be_pair && accept_char(p, '(')) {
@@ -161,7 +161,7 @@ static void skip_element(Parser *p, bool may_be_pair) {
     }
 }
 
-static void skip_elements(Parser *p, Shape *shape, int depth) {
+static void skip_elements(Parser *p, LiteralShape *shape, int depth) {
     Loc loc = here(p);
     int rank = depth;
     if (peek(p) == '[') {
@@ -276,7 +276,7 @@ static const Attr *spell_elements(Parser *p, const Type *type) {
 const Attr *parse_dense(Parser *p, const Type *type) {
     expect_char(p, '<');
     const char *start = p->at;
-    Shape shape = {-1};
+    LiteralShape shape = {-1};
     for (int i = 0; i < MAX_RANK; i++) shape.sizes[i] = DYNAMIC;
     if (peek(p) != '>') skip_elements(p, &shape, 0);
     expect_char(p, '>');

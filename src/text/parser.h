@@ -28,12 +28,12 @@ typedef struct {
 
 typedef struct Binding Binding;
 typedef struct ForwardUse ForwardUse;
-typedef struct Label Label;
+typedef struct BlockLabel BlockLabel;
 
 // The names of a region.
 typedef struct Scope {
     Binding *bindings;
-    Label *labels;
+    BlockLabel *labels;
     Table label_table;
 } Scope;
 

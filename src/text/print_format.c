@@ -62,7 +62,7 @@ static void print_mixed(Printer *p, Uses values, Ints ints) {
     }
 }
 
-static bool is_present(const Op *op, const Step *group) {
+static bool is_present(const Op *op, const FormatStep *group) {
     const Slot *slot = group->slot;
     if (!slot) return group->slot_kind == SLOT_RESULT ? op->result_count : op->operand_count;
     if (slot->kind == SLOT_ATTR) return attr_of(op, slot) != slot->default_attr;
@@ -70,9 +70,9 @@ static bool is_present(const Op *op, const Step *group) {
     return range.count && (slot->kind != SLOT_REGION || slot->arity == VARIADIC || op_body(op, range.first));
 }
 
-static void print_steps(Printer *p, const Op *op, const Step *step);
+static void print_steps(Printer *p, const Op *op, const FormatStep *step);
 
-static void print_step(Printer *p, const Op *op, const Step *step) {
+static void print_step(Printer *p, const Op *op, const FormatStep *step) {
     const Slot *slot = step->slot;
     switch (step->kind) {
     case STEP_TOKEN: put_text(p->out, step->text); break;
@@ -99,7 +99,7 @@ static void print_step(Printer *p, const Op *op, const Step *step) {
     }
 }
 
-static void print_steps(Printer *p, const Op *op, const Step *step) {
+static void print_steps(Printer *p, const Op *op, const FormatStep *step) {
     for (; step; step = step->next) {
         for (int i = 0; i < step->spaces; i++) put_char(p->out, ' ');
         print_step(p, op, step);

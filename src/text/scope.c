@@ -18,10 +18,10 @@ struct Binding {
     Loc loc;
 };
 
-struct Label {
+struct BlockLabel {
     Text name;
     Block *block; // it has a region once it is defined
-    Label *next;
+    BlockLabel *next;
 };
 
 static _Noreturn void expected_value(Parser *p) {
@@ -112,10 +112,10 @@ void check_forward_uses(Parser *p) {
 Block *parse_successor(Parser *p) {
     if (peek(p) != '^') expected(p, "a block, such as ^name");
     Text name = parse_sigil_name(p);
-    Label *label = table_find_named(&p->scope->label_table, hash_text(name), name);
+    BlockLabel *label = table_find_named(&p->scope->label_table, hash_text(name), name);
     if (label) return label->block;
-    label = NEW(&p->ctx->arena, Label);
-    *label = (Label){name, NEW(&p->ctx->arena, Block), p->scope->labels};
+    label = NEW(&p->ctx->arena, BlockLabel);
+    *label = (BlockLabel){name, NEW(&p->ctx->arena, Block), p->scope->labels};
     p->scope->labels = label;
     table_add(&p->ctx->arena, &p->scope->label_table, hash_text(name), label);
     return label->block;
@@ -131,8 +131,8 @@ Block *parse_block_label(Parser *p, Region *region) {
 }
 
 void close_scope(Parser *p) {
-    const Label *first = NULL;
-    for (const Label *label = p->scope->labels; label; label = label->next)
+    const BlockLabel *first = NULL;
+    for (const BlockLabel *label = p->scope->labels; label; label = label->next)
         if (!label->block->region) first = label;
     if (first) parse_error(p, loc_at(p, first->name.at), "'%.*s' is not a block of this region", TEXT_ARG(first->name));
     for (Binding *binding = p->scope->bindings, *next; binding; binding = next) {

@@ -10,10 +10,10 @@ typedef struct {
     const char *file_name;
     char *bytes;
     size_t size;
-} Pending;
+} PendingOutput;
 
 static bool hold_output(void *user, const char *bytes, size_t size) {
-    Pending *pending = user;
+    PendingOutput *pending = user;
     pending->bytes = memcpy(allocated(realloc(pending->bytes, size)), bytes, size);
     pending->size = size;
     return true;
@@ -34,7 +34,7 @@ static VrwOutput output_of(const char *value) {
     VrwOutput output = {allocated(strndup(value, length))};
     if (!*rest) return output;
 
-    Pending *pending = allocated(calloc(1, sizeof *pending));
+    PendingOutput *pending = allocated(calloc(1, sizeof *pending));
     pending->file_name = rest + 2;
     output.write = hold_output;
     output.user = pending;
@@ -51,7 +51,7 @@ VrwData read_data(const Command *command) {
 
 void write_arrays(const VrwData *data) {
     for (int i = 0; i < data->output_count; i++) {
-        const Pending *pending = data->outputs[i].user;
+        const PendingOutput *pending = data->outputs[i].user;
         if (!pending || !pending->bytes) continue;
         open_output(pending->file_name);
         write_output(pending->bytes, pending->size);
@@ -61,7 +61,7 @@ void write_arrays(const VrwData *data) {
 void free_data(VrwData *data) {
     for (int i = 0; i < data->input_count; i++) free((void *)data->inputs[i].file);
     for (int i = 0; i < data->output_count; i++) {
-        Pending *pending = data->outputs[i].user;
+        PendingOutput *pending = data->outputs[i].user;
         if (pending) free(pending->bytes);
         free(pending);
         free((void *)data->outputs[i].name);

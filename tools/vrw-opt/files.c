@@ -41,20 +41,20 @@ Text read_input(const char *name) {
     cannot("read", name, "standard input", "it is larger than 1 GiB");
 }
 
-typedef struct Output {
-    struct Output *earlier;
+typedef struct OutputFile {
+    struct OutputFile *earlier;
     const char *name;
     int file;
     char temporary[PATH_MAX], target[PATH_MAX]; // the first is empty if the output is written directly
-} Output;
+} OutputFile;
 
 // The newest one. It is static so that every way out of the program can remove the temporary files.
-static Output *output;
+static OutputFile *output;
 
 static _Noreturn void cannot_write(void) { cannot("write", output->name, "standard output", strerror(errno)); }
 
 static void remove_temporaries(void) {
-    for (const Output *each = output; each; each = each->earlier)
+    for (const OutputFile *each = output; each; each = each->earlier)
         if (each->temporary[0]) unlink(each->temporary);
 }
 
@@ -129,7 +129,7 @@ static void close_temporary(void) {
 
 void open_output(const char *name) {
     close_temporary();
-    Output *new = allocated(calloc(1, sizeof *new));
+    OutputFile *new = allocated(calloc(1, sizeof *new));
     new->earlier = output;
     new->name = name;
     new->file = STDOUT_FILENO;
@@ -156,7 +156,7 @@ void keep_outputs(void) {
     close_temporary();
     while (output) {
         if (output->temporary[0] && rename(output->temporary, output->target)) cannot_write();
-        Output *kept = output;
+        OutputFile *kept = output;
         output = kept->earlier;
         free(kept);
     }

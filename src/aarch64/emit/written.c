@@ -10,31 +10,31 @@
 #include "ir/symbol.h"
 #include "rewrite/effects.h"
 
-typedef struct Source {
+typedef struct PointerSource {
     const Value *value;
-    const struct Source *next;
-} Source;
+    const struct PointerSource *next;
+} PointerSource;
 
 typedef struct {
     Arena *arena;
     Symbols symbols;
     Table sources, written;
     Array(const Value *) pending; // written, though their sources may not be marked yet
-} Search;
+} WriteSearch;
 
 static bool is_memory(const Value *value) {
     return value->type->kind == TYPE_MEMREF || scalar_of(value->type)->kind == TYPE_POINTER;
 }
 
-static void mark(Search *s, const Value *value) {
+static void mark(WriteSearch *s, const Value *value) {
     if (may_be_written(&s->written, value)) return;
     map_put(s->arena, &s->written, value, (void *)value);
     array_push(s->arena, &s->pending, value);
 }
 
-static void hand_on(Search *s, const Value *from, const Value *to) {
-    Source source = {from, map_get(&s->sources, to)};
-    map_put(s->arena, &s->sources, to, COPY_ARRAY(s->arena, Source, &source, 1));
+static void hand_on(WriteSearch *s, const Value *from, const Value *to) {
+    PointerSource source = {from, map_get(&s->sources, to)};
+    map_put(s->arena, &s->sources, to, COPY_ARRAY(s->arena, PointerSource, &source, 1));
 }
 
 static bool carries_values(const Op *op) {
@@ -46,7 +46,7 @@ static bool carries_values(const Op *op) {
 }
 
 // What such an op carries stands last among its operands, its regions' arguments, their yields and its results.
-static void hand_around(Search *s, const Value *from, const Op *carrier, int from_end) {
+static void hand_around(WriteSearch *s, const Value *from, const Op *carrier, int from_end) {
     if (from_end <= carrier->result_count) hand_on(s, from, op_result(carrier, carrier->result_count - from_end));
     bool is_loop = carrier->kind == SCF_FOR || carrier->kind == SCF_WHILE || carrier->kind == AFFINE_FOR;
     for (int i = 0; is_loop && i < carrier->region_count; i++) {
@@ -56,7 +56,7 @@ static void hand_around(Search *s, const Value *from, const Op *carrier, int fro
     }
 }
 
-static void follow_branch(Search *s, const Op *branch) {
+static void follow_branch(WriteSearch *s, const Op *branch) {
     for (int i = 0; i < branch->successor_count; i++) {
         Uses passed = op_successor_operands(branch, i);
         for (int j = 0; j < passed.count; j++)
@@ -66,7 +66,7 @@ static void follow_branch(Search *s, const Op *branch) {
 }
 
 // NULL unless the body that will run is here.
-static const Block *body_of_callee(Search *s, const Op *op) {
+static const Block *body_of_callee(WriteSearch *s, const Op *op) {
     const Attr *name = op->kind == FUNC_CALL || op->kind == LLVM_CALL ? op_attr(op, "callee") : NULL;
     const Op *callee = name ? symbol_lookup(&s->symbols, op, name) : NULL;
     if (!callee || !is_function(callee) || !function_is_defined(callee)) return NULL;
@@ -92,7 +92,7 @@ static bool gives_same_memory(const Op *op) {
     return op_has(op, PURE) && !is_opaque && op->result_count && is_memory(op_result(op, 0));
 }
 
-static void follow_use(Search *s, const Op *op, int operand) {
+static void follow_use(WriteSearch *s, const Op *op, int operand) {
     const Value *memory = op_operand(op, operand);
     const Op *carrier = op_has(op, TERMINATOR) ? op_parent(op) : op;
     const Block *callee = body_of_callee(s, op);
@@ -116,10 +116,10 @@ static void follow_uses(void *search, Op *op) {
 }
 
 Table find_written_memory(Arena *arena, Op *module) {
-    Search s = {arena, {arena}};
+    WriteSearch s = {arena, {arena}};
     op_walk(module, follow_uses, &s);
     while (s.pending.count) {
-        const Source *source = map_get(&s.sources, array_pop(&s.pending));
+        const PointerSource *source = map_get(&s.sources, array_pop(&s.pending));
         for (; source; source = source->next) mark(&s, source->value);
     }
     return s.written;

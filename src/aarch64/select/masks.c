@@ -70,7 +70,8 @@ LirValue merge_under_predicate(const A64Selector *s, const A64Match *m) {
     LirValue kept = mapped(s, select->args[2]);
     LirInst maker = *new_inst(s, mapped(s, select->args[1]));
     int op = merging_form(maker.op);
-    bool has_same_lanes = maker.type.form == FORM_SCALABLE && lane_bits(maker.type.lane) == lane_bits(select->type.lane);
+    bool has_same_lanes =
+        maker.type.form == FORM_SCALABLE && lane_bits(maker.type.lane) == lane_bits(select->type.lane);
     if (!op || !has_same_lanes || maker.high == IS_MASKED) return 0;
 
     int count = op == maker.op ? maker.count - 1 : maker.count; // without an all-true predicate
@@ -81,14 +82,16 @@ LirValue merge_under_predicate(const A64Selector *s, const A64Match *m) {
         args[2] = args[0];
         args[0] = kept;
     }
-    bool commutes = a64_traits(op) & COMMUTES || op == A64_ADD_MERGING || op == A64_FADD_MERGING || op == A64_FMUL_MERGING;
+    bool commutes =
+        a64_traits(op) & COMMUTES || op == A64_ADD_MERGING || op == A64_FADD_MERGING || op == A64_FMUL_MERGING;
     if (commutes && args[1] == kept) {
         args[1] = args[0];
         args[0] = kept;
     }
     if (args[0] != kept) return 0;
     args[count++] = predicate;
-    return lir_emit(&s->rebuild->builder, (LirInst){op, maker.type, maker.from, .count = count, .args = args, .high = IS_MASKED});
+    return lir_emit(&s->rebuild->builder,
+                    (LirInst){op, maker.type, maker.from, .count = count, .args = args, .high = IS_MASKED});
 }
 
 LirValue select_lanes_compare(const A64Selector *s, const LirInst *inst) {

@@ -9,9 +9,9 @@
 typedef struct {
     int rank;
     int64_t sizes[MAX_RANK], strides[MAX_RANK], offset;
-} Layout;
+} ViewLayout;
 
-static bool layout_of(const Type *type, Layout *layout) {
+static bool layout_of(const Type *type, ViewLayout *layout) {
     layout->rank = type->rank;
     for (int i = 0; i < type->rank; i++) layout->sizes[i] = type->shape[i];
     return memref_strides(type, layout->strides, &layout->offset);
@@ -26,16 +26,16 @@ static bool has_layout(const Type *type) {
 static const Type *source_type(const Op *op) { return op_operand(op, 0)->type; }
 static const Type *result_type(const Op *op) { return op_result(op, 0)->type; }
 
-static const Type *strided_type(Context *ctx, const Type *source, const Layout *layout) {
+static const Type *strided_type(Context *ctx, const Type *source, const ViewLayout *layout) {
     Attr strided = {ATTR_STRIDED, .ints = {layout->strides, layout->rank}, .bits = (uint64_t)layout->offset};
     return memref_type(ctx, (Ints){layout->sizes, layout->rank}, source->element, intern_attr(ctx, &strided),
                        source->memory_space);
 }
 
 // The result has this layout, however that is spelt.
-static bool check_layout(Context *ctx, const Op *op, const Layout *wanted) {
+static bool check_layout(Context *ctx, const Op *op, const ViewLayout *wanted) {
     const Type *result = result_type(op), *type = strided_type(ctx, source_type(op), wanted);
-    Layout found;
+    ViewLayout found;
     if (layout_of(result, &found) && strided_type(ctx, result, &found) == type) return true;
     return check_result(ctx, op, type);
 }
@@ -61,7 +61,7 @@ static bool can_cast(const Type *from, const Type *to) {
     if (from->rank == UNRANKED || to->rank == UNRANKED) return from->rank != to->rank;
     if (!shapes_may_agree(from, to)) return false;
     if (from->layout == to->layout) return true;
-    Layout a, b;
+    ViewLayout a, b;
     if (!layout_of(from, &a) || !layout_of(to, &b)) return false;
     for (int i = 0; i < a.rank; i++)
         if (!may_agree(a.strides[i], b.strides[i])) return false;
@@ -142,9 +142,9 @@ static bool verify_subview(Context *ctx, const Op *op) {
     Ints offsets = op_ints(op, "static_offsets"), sizes = op_ints(op, "static_sizes");
     Ints steps = op_ints(op, "static_strides");
     uint64_t dropped = subview_dropped_dims(op);
-    Layout whole;
+    ViewLayout whole;
     layout_of(source, &whole);
-    Layout part = {.offset = whole.offset};
+    ViewLayout part = {.offset = whole.offset};
     for (int i = 0; i < source->rank; i++) {
         int64_t last = dynamic_add(offsets.at[i], dynamic_multiply(dynamic_add(sizes.at[i], -1), steps.at[i]));
         if (!check_in_bounds(ctx, op, i, offsets.at[i])) return false;
@@ -173,7 +173,7 @@ static Fold fold_subview(Context *ctx, Op *op) {
 // The result's type may leave dynamic what the op says.
 static bool verify_reinterpret_cast(Context *ctx, const Op *op) {
     if (!check_lists(ctx, op, 1, result_type(op)->rank)) return false;
-    Layout layout;
+    ViewLayout layout;
     layout_of(result_type(op), &layout);
     if (layout.offset != DYNAMIC) layout.offset = op_ints(op, "static_offsets").at[0];
     for (int i = 0; i < layout.rank; i++) {
@@ -193,7 +193,7 @@ static Fold fold_reinterpret_cast(Context *ctx, Op *op) {
         use_set(&op->operands[0], op_operand(view, 0));
         return FOLDED_IN_PLACE;
     }
-    Layout layout;
+    ViewLayout layout;
     layout_of(result_type(op), &layout);
     bool is_static = !count_dynamic(type_shape(result_type(op))) && !count_dynamic((Ints){layout.strides, layout.rank});
     return is_static && layout.offset == 0 ? fold_same_type(op) : NO_FOLD;
@@ -238,7 +238,7 @@ static bool check_groups(Context *ctx, const Op *op, const Type *collapsed, cons
 }
 
 // A source without a layout gives a result without one.
-static bool check_reshaped(Context *ctx, const Op *op, const Layout *layout) {
+static bool check_reshaped(Context *ctx, const Op *op, const ViewLayout *layout) {
     const Type *source = source_type(op), *result = result_type(op);
     const Type *plain = memref_type(ctx, type_shape(result), source->element, NULL, source->memory_space);
     return check_result(ctx, op, has_layout(source) ? strided_type(ctx, source, layout) : plain);
@@ -246,7 +246,7 @@ static bool check_reshaped(Context *ctx, const Op *op, const Layout *layout) {
 
 static bool verify_collapse_shape(Context *ctx, const Op *op) {
     if (!check_groups(ctx, op, result_type(op), source_type(op))) return false;
-    Layout from, to;
+    ViewLayout from, to;
     layout_of(source_type(op), &from);
     layout_of(result_type(op), &to);
     to.offset = from.offset;
@@ -271,7 +271,7 @@ static bool verify_expand_shape(Context *ctx, const Op *op) {
     if (!check_groups(ctx, op, source_type(op), result) ||
         !check_list(ctx, op, "static_output_shape", "output_shape", result->rank))
         return false;
-    Layout from, to;
+    ViewLayout from, to;
     layout_of(source_type(op), &from);
     layout_of(result, &to);
     to.offset = from.offset;
@@ -318,9 +318,9 @@ static void print_transpose(Printer *p, const Op *op) {
 static bool verify_transpose(Context *ctx, const Op *op) {
     if (!check_strided(ctx, op, source_type(op))) return false;
     const AffineMap *map = op_attr(op, "permutation")->map;
-    Layout from;
+    ViewLayout from;
     layout_of(source_type(op), &from);
-    Layout to = from;
+    ViewLayout to = from;
     bool is_permutation = map->dim_count == from.rank && map->results.count == from.rank && !map->symbol_count;
     for (int dim = 0; dim < from.rank && is_permutation; dim++) {
         int place = affine_find_dim(map, dim);

@@ -114,7 +114,7 @@ typedef struct {
     int64_t at[MAX_RANK];
     const Type *part; // the result's
     int steps;        // the ops that have been looked through
-} Place;
+} ElementPlace;
 
 static bool ends_in(Context *ctx, const Type *whole, const Type *part) {
     if (!is_vector(whole) || whole->rank < part->rank) return whole == part;
@@ -122,7 +122,7 @@ static bool ends_in(Context *ctx, const Type *whole, const Type *part) {
 }
 
 // The place moves to `value`, and its first `dropped` positions give way to `added`.
-static bool move_place(Place *place, Value *value, int dropped, Ints added) {
+static bool move_place(ElementPlace *place, Value *value, int dropped, Ints added) {
     place->value = value;
     memmove(place->at + added.count, place->at + dropped, (size_t)(place->count - dropped) * sizeof *place->at);
     for (int i = 0; i < added.count; i++) place->at[i] = added.at[i];
@@ -131,7 +131,7 @@ static bool move_place(Place *place, Value *value, int dropped, Ints added) {
 }
 
 // Passes the inserts of one kind that lie elsewhere, up to one that holds all of the part.
-static bool look_through_inserts(Context *ctx, Place *place, const Op *insert) {
+static bool look_through_inserts(Context *ctx, ElementPlace *place, const Op *insert) {
     for (int kind = insert->kind; place->steps < MAX_FOLDED_CHAIN; place->steps++) {
         Value *inserted = op_operand(insert, 0), *dest = op_operand(insert, 1);
         Ints offsets = kind == VECTOR_INSERT ? position_of(insert) : op_ints(insert, "offsets");
@@ -153,13 +153,13 @@ static bool look_through_inserts(Context *ctx, Place *place, const Op *insert) {
     return false;
 }
 
-static bool look_through_slice(Place *place, const Op *slice) {
+static bool look_through_slice(ElementPlace *place, const Op *slice) {
     Ints offsets = op_ints(slice, "offsets");
     for (int dim = 0; dim < place->count && dim < offsets.count; dim++) place->at[dim] += offsets.at[dim];
     return move_place(place, op_operand(slice, 0), 0, (Ints){0});
 }
 
-static bool look_through_broadcast(Place *place, Value *source) {
+static bool look_through_broadcast(ElementPlace *place, Value *source) {
     int added = place->value->type->rank - source->type->rank;
     for (int dim = added; dim < place->count; dim++)
         if (is_unit_dim(source->type, dim - added)) place->at[dim] = 0;
@@ -167,7 +167,7 @@ static bool look_through_broadcast(Place *place, Value *source) {
 }
 
 // A position in a scalable dimension would need vscale.
-static bool look_through_shape_cast(Place *place, Value *source) {
+static bool look_through_shape_cast(ElementPlace *place, Value *source) {
     const Type *cast = place->value->type, *type = source->type;
     int count = type->rank - (cast->rank - place->count);
     if (cast->scalable & low_mask(place->count) || type->scalable & low_mask(count)) return false;
@@ -179,7 +179,7 @@ static bool look_through_shape_cast(Place *place, Value *source) {
     return move_place(place, source, place->count, (Ints){position, count});
 }
 
-static bool look_through_shuffle(Place *place, const Op *shuffle) {
+static bool look_through_shuffle(ElementPlace *place, const Op *shuffle) {
     const Type *first = op_operand(shuffle, 0)->type;
     int64_t lane = op_ints(shuffle, "mask").at[place->at[0]];
     if (first->rank != 1 || lane == POISON_POSITION) return false;
@@ -188,7 +188,7 @@ static bool look_through_shuffle(Place *place, const Op *shuffle) {
 }
 
 // Moves the place back over the op that defines its value, if it can.
-static bool look_through(Context *ctx, Place *place) {
+static bool look_through(Context *ctx, ElementPlace *place) {
     const Type *part = place->part;
     const Op *op = place->value->op;
     if (!op || !op->operand_count || place->value->type == part) return false;
@@ -213,7 +213,7 @@ static bool look_through(Context *ctx, Place *place) {
 }
 
 static Fold fold_extract_of_ops(Context *ctx, Op *op) {
-    Place place = {.part = op_result(op, 0)->type};
+    ElementPlace place = {.part = op_result(op, 0)->type};
     move_place(&place, op_operand(op, 0), 0, position_of(op));
     while (place.steps < MAX_FOLDED_CHAIN && look_through(ctx, &place)) place.steps++;
     if (place.value->type == place.part) return fold_to_value(place.value);

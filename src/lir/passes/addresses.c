@@ -23,12 +23,12 @@ typedef struct {
 typedef struct {
     LirValue root, scale, invariant, pointer;
     LirValue last_invariant, last_address; // of the row that was last reached
-} Stream;
+} AddressStream;
 
 typedef struct {
     LirValue counter, step; // the old function's; 0 if the loop has no counter
     int position;           // of the counter among the parameters
-    Stream streams[MAX_STREAMS];
+    AddressStream streams[MAX_STREAMS];
     int stream_count, distance_count;
 } CountedLoop;
 
@@ -191,7 +191,7 @@ static LirValue first_address(LirRebuild *r, Sum sum, LirValue start) {
     return combine(r, LIR_ADD, pointer, combine(r, LIR_MUL, index, sum.scale));
 }
 
-static Stream *stream_for(LirRebuild *r, int header, Sum sum) {
+static AddressStream *stream_for(LirRebuild *r, int header, Sum sum) {
     LirFunction *fn = r->builder.fn;
     CountedLoop *loop = ((Addresses *)r->user)->loops[header];
     LirValue root = root_of(fn, sum.invariant);
@@ -201,13 +201,15 @@ static Stream *stream_for(LirRebuild *r, int header, Sum sum) {
     LirEdge *entry = lir_incoming_edge(fn, header, 0);
     LirValue first = first_address(r, sum, entry->args.at[loop->position]);
     array_push(fn->arena, &entry->args, first);
-    loop->streams[loop->stream_count] = (Stream){root, sum.scale, sum.invariant, lir_new_param(fn, header, LIR_I64)};
+    loop->streams[loop->stream_count] =
+        (AddressStream){root, sum.scale, sum.invariant, lir_new_param(fn, header, LIR_I64)};
     return &loop->streams[loop->stream_count++];
 }
 
 // A row with one access adds its distance in that instruction. Any other needs an addition, which may as well start
 // from the row before.
-static LirValue row_address(LirRebuild *r, CountedLoop *loop, Stream *stream, LirValue invariant, bool has_one_access) {
+static LirValue row_address(LirRebuild *r, CountedLoop *loop, AddressStream *stream, LirValue invariant,
+                            bool has_one_access) {
     bool follows = stream->last_address && lir_inst(r->builder.fn, stream->last_address)->block == r->builder.block;
     if (follows && invariant == stream->last_invariant) return stream->last_address;
     if (invariant == stream->invariant) return stream->pointer;
@@ -236,7 +238,8 @@ static LirValue reduced_address(LirRebuild *r, const LirInst *inst, uint64_t *of
     if (sum.scale) {
         CountedLoop *loop = a->loops[a->loop];
         bool has_one_access = a->uses[inst->args[0]].count <= 2 && !inst->imm;
-        Stream *stream = address && !can_index(r, inst, sum, has_one_access) ? stream_for(r, a->loop, sum) : NULL;
+        AddressStream *stream =
+            address && !can_index(r, inst, sum, has_one_access) ? stream_for(r, a->loop, sum) : NULL;
         address = stream ? row_address(r, loop, stream, address, has_one_access)
                          : combine(r, LIR_ADD, address, combine(r, LIR_MUL, lir_mapped(r, loop->counter), sum.scale));
     }

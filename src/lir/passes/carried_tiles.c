@@ -16,7 +16,7 @@ enum { NO_POSITION = -1 };
 typedef struct {
     LirValue source, param;
     Origin origins[MAX_VECTOR_BYTES];
-} Tile;
+} CarriedTile;
 
 typedef struct {
     LirBuilder builder;
@@ -27,7 +27,7 @@ typedef struct {
     int block;
     LirEdge *model;
     Table tile_of_source;
-    Array(Tile *) tiles;
+    Array(CarriedTile *) tiles;
     LirList redefined; // its old parameters that are now instructions
 } Carry;
 
@@ -38,18 +38,18 @@ static bool is_tile(const Carry *c, LirValue value, LirForm form) {
 }
 
 static bool has_source(const void *tile, const void *source) {
-    return ((const Tile *)tile)->source == *(const LirValue *)source;
+    return ((const CarriedTile *)tile)->source == *(const LirValue *)source;
 }
 
-static Tile *find_tile(const Carry *c, LirValue source) {
+static CarriedTile *find_tile(const Carry *c, LirValue source) {
     return table_find(&c->tile_of_source, hash_word(0, (uint64_t)source), has_source, &source);
 }
 
-static Tile *tile_for(Carry *c, LirValue source) {
+static CarriedTile *tile_for(Carry *c, LirValue source) {
     LirFunction *fn = c->builder.fn;
-    Tile *tile = find_tile(c, source);
+    CarriedTile *tile = find_tile(c, source);
     if (tile) return tile;
-    tile = NEW(fn->arena, Tile);
+    tile = NEW(fn->arena, CarriedTile);
     tile->source = source;
     tile->param = lir_new_param(fn, c->block, lir_type(fn, source));
     for (int i = 0; i < MAX_VECTOR_BYTES; i++) tile->origins[i].position = NO_POSITION;
@@ -68,7 +68,7 @@ static bool permutes_tiles(const Carry *c, LirValue arg, unsigned needed, LirByt
         bytes[i] = needed >> i & 1 ? lir_byte_source(c->builder.fn, arg, i) : (LirByte){0};
         if (!(needed >> i & 1)) continue;
         if (!is_tile(c, bytes[i].value, FORM_VECTOR)) return false;
-        const Tile *tile = find_tile(c, bytes[i].value);
+        const CarriedTile *tile = find_tile(c, bytes[i].value);
         if (tile && tile->origins[bytes[i].byte].position != NO_POSITION) return false;
         for (int earlier = 0; earlier < i; earlier++)
             if (bytes[earlier].value == bytes[i].value && bytes[earlier].byte == bytes[i].byte) return false;
@@ -85,7 +85,7 @@ static void carry_vector(Carry *c, int position, LirValue param) {
     for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
         picks[i] = (LirPick){PICK_UNDEFINED};
         if (!bytes[i].value) continue;
-        Tile *tile = tile_for(c, bytes[i].value);
+        CarriedTile *tile = tile_for(c, bytes[i].value);
         tile->origins[bytes[i].byte] = (Origin){position, i};
         if (!inst.count || args[inst.count - 1] != tile->param) args[inst.count++] = tile->param;
         picks[i] = (LirPick){(uint8_t)(inst.count - 1), (uint8_t)bytes[i].byte};
@@ -111,7 +111,7 @@ static void carry_scalable_pair(Carry *c, int even_position, int param_count) {
     for (int i = 0; i < 2; i++)
         if (!is_tile(c, even.args[i], FORM_SCALABLE) || find_tile(c, even.args[i])) return;
     int positions[] = {even_position, find_odd_half(c, &even, param_count)};
-    Tile *pair[] = {tile_for(c, even.args[0]), tile_for(c, even.args[1])};
+    CarriedTile *pair[] = {tile_for(c, even.args[0]), tile_for(c, even.args[1])};
     for (int half = 0; half < 2; half++) {
         for (int parity = 0; parity < 2; parity++) pair[half]->origins[parity] = (Origin){positions[parity], half};
         if (positions[half] != NO_POSITION)
@@ -120,7 +120,7 @@ static void carry_scalable_pair(Carry *c, int even_position, int param_count) {
     }
 }
 
-static LirValue tile_from(Carry *c, const Tile *tile, const LirValue *args) {
+static LirValue tile_from(Carry *c, const CarriedTile *tile, const LirValue *args) {
     const LirFunction *fn = c->builder.fn;
     const Origin *origins = tile->origins;
     if (lir_type(fn, tile->source).form == FORM_SCALABLE) {

@@ -19,7 +19,8 @@ typedef struct Earlier {
 } Earlier;
 
 static bool is_plain(const LirFunction *fn, const LirInst *inst) {
-    return (inst->op == LIR_LOAD || inst->op == LIR_STORE) && !inst->access.is_volatile && lir_moves_every_lane(fn, inst);
+    return (inst->op == LIR_LOAD || inst->op == LIR_STORE) && !inst->access.is_volatile &&
+           lir_moves_every_lane(fn, inst);
 }
 
 static bool writes(const LirFunction *fn, const LirInst *inst) { return lir_op_info(fn, inst->op).flags & LIR_WRITES; }

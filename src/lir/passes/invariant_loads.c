@@ -30,7 +30,8 @@ static void note_write(WrittenObjects *written, int object) {
 static void note_writes_of(const LirFunction *fn, const LirBlock *block, WrittenObjects *written) {
     for (int i = 0; i < block->insts.count; i++) {
         const LirInst *inst = lir_inst(fn, block->insts.at[i]);
-        if (lir_op_is(inst->op, LIR_WRITES)) note_write(written, lir_is_access(fn, inst) ? inst->access.object : ANY_OBJECT);
+        if (lir_op_is(inst->op, LIR_WRITES))
+            note_write(written, lir_is_access(fn, inst) ? inst->access.object : ANY_OBJECT);
     }
 }
 

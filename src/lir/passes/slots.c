@@ -22,12 +22,12 @@ typedef struct {
     int start, size; // in bytes
     LirType type;
     int first_block; // before which it has no value
-} Cell;
+} SlotCell;
 
 typedef struct {
     LirList accesses;
     bool escapes;
-    Cell **cell_at; // for each byte; NULL if the slot stays in memory
+    SlotCell **cell_at; // for each byte; NULL if the slot stays in memory
 } SlotUse;
 
 // A place in a slot. A scalable slot's are counted at vscale 1.
@@ -37,7 +37,7 @@ typedef struct {
 } SlotPlace;
 
 typedef struct {
-    const Cell *cell;
+    const SlotCell *cell;
     int block;
     LirValue value;
 } CellValue;
@@ -79,7 +79,8 @@ static void note_access(Promotion *p, LirValue value, SlotPlace place) {
     int64_t other = slot.is_scalable ? inst->imm : inst->access.scaled_offset;
     bool has_slots_units = !other && (inst->type.form >= FORM_SCALABLE) == slot.is_scalable;
     bool is_inside = fitting >= -place.offset && fitting <= slot.size - place.offset - lir_span(inst);
-    place.slot->escapes |= !has_slots_units || !is_inside || inst->access.is_volatile || !lir_moves_every_lane(fn, inst);
+    place.slot->escapes |=
+        !has_slots_units || !is_inside || inst->access.is_volatile || !lir_moves_every_lane(fn, inst);
     if (place.slot->escapes) return;
     p->places[value] = (SlotPlace){place.slot, place.offset + fitting};
     array_push(fn->arena, &place.slot->accesses, value);
@@ -117,8 +118,8 @@ static void find_uses(Promotion *p) {
 
 // Cutting them into cells
 
-static void add_cell(LirFunction *fn, SlotUse *slot, Cell cell) {
-    Cell *kept = COPY_ARRAY(fn->arena, Cell, &cell, 1);
+static void add_cell(LirFunction *fn, SlotUse *slot, SlotCell cell) {
+    SlotCell *kept = COPY_ARRAY(fn->arena, SlotCell, &cell, 1);
     for (int byte = cell.start; byte < cell.start + cell.size; byte++) slot->cell_at[byte] = kept;
 }
 
@@ -127,10 +128,11 @@ static bool cut_as_accessed(Promotion *p, SlotUse *slot, int first_block) {
     LirFunction *fn = p->builder.fn;
     for (int i = 0; i < slot->accesses.count; i++) {
         const LirInst *inst = lir_inst(fn, slot->accesses.at[i]);
-        Cell cell = {(int)p->places[slot->accesses.at[i]].offset, lir_span(inst), inst->type, first_block};
-        const Cell *known = slot->cell_at[cell.start];
+        SlotCell cell = {(int)p->places[slot->accesses.at[i]].offset, lir_span(inst), inst->type, first_block};
+        const SlotCell *known = slot->cell_at[cell.start];
         if (known && known->start == cell.start && known->size == cell.size) {
-            bool lies_alike = known->type.form == cell.type.form && lane_bits(known->type.lane) == lane_bits(cell.type.lane);
+            bool lies_alike =
+                known->type.form == cell.type.form && lane_bits(known->type.lane) == lane_bits(cell.type.lane);
             if (cell.type.form >= FORM_SCALABLE && !lies_alike) return false;
             continue;
         }
@@ -160,10 +162,10 @@ static void cut_into_cells(Promotion *p, int number, int64_t *work_left) {
     if (work > *work_left) return;
     *work_left -= work;
 
-    slot->cell_at = NEW_ARRAY(fn->arena, Cell *, round_up(memory.size, size));
+    slot->cell_at = NEW_ARRAY(fn->arena, SlotCell *, round_up(memory.size, size));
     if (cut_as_accessed(p, slot, first)) return;
     for (int start = 0; start < memory.size; start += size)
-        add_cell(fn, slot, (Cell){start, size, LIR_TYPE(FORM_VECTOR, LANE_I8), first});
+        add_cell(fn, slot, (SlotCell){start, size, LIR_TYPE(FORM_VECTOR, LANE_I8), first});
     if (memory.is_scalable) slot->cell_at = NULL;
 }
 
@@ -176,7 +178,7 @@ static bool is_of_same_cell(const void *item, const void *wanted) {
 }
 
 // Its value is 0 until one is known.
-static CellValue *latest_of(Promotion *p, const Cell *cell, int block) {
+static CellValue *latest_of(Promotion *p, const SlotCell *cell, int block) {
     CellValue wanted = {cell, block};
     uint64_t hash = hash_pointer((uint64_t)block << 40, cell);
     CellValue *latest = table_find(&p->latest, hash, is_of_same_cell, &wanted);
@@ -186,7 +188,7 @@ static CellValue *latest_of(Promotion *p, const Cell *cell, int block) {
     return latest;
 }
 
-static LirValue value_of(Promotion *p, const Cell *cell, int block) {
+static LirValue value_of(Promotion *p, const SlotCell *cell, int block) {
     LirFunction *fn = p->builder.fn;
     CellValue *wanted = latest_of(p, cell, block);
     CellValue *found = wanted;
@@ -202,7 +204,7 @@ static LirValue value_of(Promotion *p, const Cell *cell, int block) {
 }
 
 static LirValue load_from_cells(Promotion *p, SlotPlace place, LirInst load) {
-    Cell **cells = place.slot->cell_at + place.offset;
+    SlotCell **cells = place.slot->cell_at + place.offset;
     if (load.type.form >= FORM_SCALABLE) return value_of(p, cells[0], load.block);
     LirByte bytes[MAX_VECTOR_BYTES] = {0};
     for (int i = 0; i < load.access.size; i++) {
@@ -214,7 +216,7 @@ static LirValue load_from_cells(Promotion *p, SlotPlace place, LirInst load) {
 }
 
 // The cell with some of its bytes from `stored`, which starts at byte `start` of the slot.
-static LirValue overwritten_cell(Promotion *p, const Cell *cell, LirValue stored, int start, int size) {
+static LirValue overwritten_cell(Promotion *p, const SlotCell *cell, LirValue stored, int start, int size) {
     bool is_covered = start <= cell->start && cell->start + cell->size <= start + size;
     LirValue old = is_covered ? 0 : value_of(p, cell, p->builder.block);
     LirByte bytes[MAX_VECTOR_BYTES] = {0};
@@ -230,7 +232,7 @@ static void store_to_cells(Promotion *p, SlotPlace place, LirInst store) {
     int start = (int)place.offset;
     int size = lir_span(&store);
     for (int byte = start; byte < start + size;) {
-        const Cell *cell = place.slot->cell_at[byte];
+        const SlotCell *cell = place.slot->cell_at[byte];
         LirValue value = store.type.form >= FORM_SCALABLE ? stored : overwritten_cell(p, cell, stored, start, size);
         latest_of(p, cell, store.block)->value = value;
         byte = cell->start + cell->size;

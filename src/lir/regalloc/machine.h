@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     bool is_tied;             // the result overwrites the first operand
-    bool commutes; // or it may as well overwrite the second, if the two are swapped
+    bool commutes;            // or it may as well overwrite the second, if the two are swapped
     bool uses_flags;          // it sets the condition flags for a later instruction, or reads them
     bool spoils_flags;        // it must not come between such a pair
     RegisterSet last_operand; // where that may lie

@@ -61,7 +61,7 @@ static void make_tail_call(Lowering *l, LirValue call) {
 // Arguments and results
 
 // Takes temporaries for the results, and passes pointers to them. NULL if the callee returns in a register.
-static const Address *pass_result_places(Lowering *l, Signature signature, LirList *words) {
+static const Address *pass_result_places(Lowering *l, CallSignature signature, LirList *words) {
     if (!result_pointer_count(l, signature)) return NULL;
     Types results = signature.type->results;
     Address *places = NEW_ARRAY(l->arena, Address, results.count);
@@ -80,12 +80,12 @@ static const Address *pass_result_places(Lowering *l, Signature signature, LirLi
 }
 
 // Where the callee is unknown or variadic, only the call has attributes for an argument.
-static Port port_of_argument(const Lowering *l, Signature signature, int position) {
+static Port port_of_argument(const Lowering *l, CallSignature signature, int position) {
     bool is_declared = signature.op && position < signature.type->inputs.count;
     return (Port){is_declared ? signature.op : l->op, position};
 }
 
-static void pass_argument(Lowering *l, Signature signature, int position, Val val, LirList *words) {
+static void pass_argument(Lowering *l, CallSignature signature, int position, Val val, LirList *words) {
     if (is_behind_pointer(l, signature, val.type)) {
         Address copy = temporary(l, member_of(l, signature, val.type).size, val.type->scalable);
         store_member(l, signature, val, copy);
@@ -105,7 +105,7 @@ static Val with_descriptor_on_stack(Lowering *l, Val on_heap) {
     return moved;
 }
 
-static Vals receive_results(Lowering *l, Signature signature, const Address *places, LirValue returned) {
+static Vals receive_results(Lowering *l, CallSignature signature, const Address *places, LirValue returned) {
     Types types = signature.type->results;
     Val *results = NEW_ARRAY(l->arena, Val, types.count);
     for (int i = 0; i < types.count; i++) {
@@ -118,7 +118,7 @@ static Vals receive_results(Lowering *l, Signature signature, const Address *pla
     return (Vals){results, types.count};
 }
 
-Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, Signature signature, Vals arguments) {
+Vals call_function(Lowering *l, const LirSymbol *symbol, LirValue pointer, CallSignature signature, Vals arguments) {
     LirList words = {0};
     const Address *places = pass_result_places(l, signature, &words);
     for (int i = 0; i < arguments.count; i++) pass_argument(l, signature, i, arguments.at[i], &words);

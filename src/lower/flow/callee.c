@@ -20,7 +20,7 @@ static void add_words(Lowering *l, ParameterList *parameters, int count) {
     for (int i = 0; i < count; i++) array_push(&l->ctx->arena, parameters, (LirParameter){LIR_I64});
 }
 
-static void add_argument(Lowering *l, ParameterList *parameters, Signature signature, const Type *type) {
+static void add_argument(Lowering *l, ParameterList *parameters, CallSignature signature, const Type *type) {
     if (is_behind_pointer(l, signature, type))
         add_words(l, parameters, 1);
     else if (passing(l, signature, type) == PASS_AS_WORDS)
@@ -30,18 +30,18 @@ static void add_argument(Lowering *l, ParameterList *parameters, Signature signa
 }
 
 // C's start-up code takes an exit status from it all the same.
-static bool is_main_without_result(const Lowering *l, Signature signature) {
+static bool is_main_without_result(const Lowering *l, CallSignature signature) {
     if (!l->target->has_libc || !signature.op || signature.is_c_interface) return false;
     return !signature.type->results.count && text_is(symbol_name(signature.op), "main");
 }
 
-static LirType returned_type(Lowering *l, Signature signature) {
+static LirType returned_type(Lowering *l, CallSignature signature) {
     if (is_main_without_result(l, signature)) return LIR_I32;
     if (!signature.type->results.count || result_pointer_count(l, signature)) return LIR_VOID;
     return parameter_for(l, signature.type->results.at[0]).type;
 }
 
-void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
+void describe_function(Lowering *l, LirSymbol *symbol, CallSignature signature) {
     check_calling_attributes(l, l->op);
     Types inputs = signature.type->inputs, results = signature.type->results;
     if (results.count && symbol->is_kernel) lower_fail(l, "cannot be compiled: a kernel cannot have a result");
@@ -66,7 +66,7 @@ void describe_function(Lowering *l, LirSymbol *symbol, Signature signature) {
 static LirValue take_parameter(const LirValue **next) { return *(*next)++; }
 
 // NULL if the function returns in a register.
-static const Address *receive_result_places(Lowering *l, Signature signature, const LirValue **next) {
+static const Address *receive_result_places(Lowering *l, CallSignature signature, const LirValue **next) {
     int pointer_count = result_pointer_count(l, signature);
     if (!pointer_count) return NULL;
     Types results = signature.type->results;
@@ -85,7 +85,7 @@ static Val receive_descriptor(Lowering *l, const Type *type, const LirValue **ne
     return memref_of_words(l, type, words, object);
 }
 
-static Val receive_argument(Lowering *l, Signature signature, int position, const LirValue **next) {
+static Val receive_argument(Lowering *l, CallSignature signature, int position, const LirValue **next) {
     const Type *type = signature.type->inputs.at[position];
     bool is_unshared = is_marked((Port){signature.op, position}, "llvm.noalias");
     int object = is_unshared ? new_object(l) : COMMON_OBJECT;
@@ -98,7 +98,7 @@ static Val receive_argument(Lowering *l, Signature signature, int position, cons
     return out_of_register(l, type, take_parameter(next), object);
 }
 
-static void take_promised_alignment(Lowering *l, Signature signature, int position, MemRef *memref) {
+static void take_promised_alignment(Lowering *l, CallSignature signature, int position, MemRef *memref) {
     if (!signature.op) return;
     const Attr *promise = function_argument_attr(signature.op, position, "llvm.align");
     if (!promise || promise->kind != ATTR_INTEGER || !is_power_of_two(promise->bits)) return;
@@ -108,7 +108,7 @@ static void take_promised_alignment(Lowering *l, Signature signature, int positi
     memref->alignment = (int)max64(memref->alignment, alignment_of(promise->bits));
 }
 
-Vals receive_arguments(Lowering *l, Signature signature) {
+Vals receive_arguments(Lowering *l, CallSignature signature) {
     LirFunction *fn = l->builder.fn;
     LirParameters parameters = fn->symbol->parameters;
     for (int i = 0; i < parameters.count; i++) lir_new_param(fn, 0, type_of_value(parameters.at[i].type));
@@ -136,7 +136,7 @@ static Val with_descriptor_on_heap(Lowering *l, Val unranked) {
 }
 
 static void store_results(Lowering *l, Vals results) {
-    Signature signature = {function_signature(l->function), l->function, l->is_c_interface};
+    CallSignature signature = {function_signature(l->function), l->function, l->is_c_interface};
     for (int i = 0; i < results.count; i++) {
         Val result = results.at[i];
         if (is_unranked(result.type)) result = with_descriptor_on_heap(l, result);

@@ -6,21 +6,21 @@
 #include "text/spelling.h"
 
 // In a C interface a memref is always its descriptor.
-static bool has_bare_pointers(const Lowering *l, Signature signature) {
+static bool has_bare_pointers(const Lowering *l, CallSignature signature) {
     if (signature.is_c_interface) return false;
     return l->options->bare_pointers || (signature.op && function_has_bare_pointers(signature.op));
 }
 
-Passing passing(const Lowering *l, Signature signature, const Type *type) {
+Passing passing(const Lowering *l, CallSignature signature, const Type *type) {
     return passing_of(l->target, has_bare_pointers(l, signature), type);
 }
 
-bool is_behind_pointer(const Lowering *l, Signature signature, const Type *type) {
+bool is_behind_pointer(const Lowering *l, CallSignature signature, const Type *type) {
     if (signature.is_c_interface && type->kind == TYPE_MEMREF) return true;
     return passing(l, signature, type) == PASS_BY_POINTER;
 }
 
-int result_pointer_count(const Lowering *l, Signature signature) {
+int result_pointer_count(const Lowering *l, CallSignature signature) {
     if (!returns_through_pointers(l->target, has_bare_pointers(l, signature), signature.type)) return 0;
     return signature.is_c_interface ? 1 : signature.type->results.count;
 }
@@ -86,11 +86,11 @@ Val out_of_register(Lowering *l, const Type *type, LirValue value, int object) {
 // Behind a pointer
 
 // Such a mask keeps its predicate's bits. Any other has a byte for each lane.
-static bool is_one_predicate(const Lowering *l, Signature signature, const Type *type) {
+static bool is_one_predicate(const Lowering *l, CallSignature signature, const Type *type) {
     return type->scalable && has_bools(type) && passing(l, signature, type) == PASS_IN_REGISTER;
 }
 
-Member member_of(Lowering *l, Signature signature, const Type *type) {
+Member member_of(Lowering *l, CallSignature signature, const Type *type) {
     Passing how = passing(l, signature, type);
     if (how == PASS_AS_WORDS) return (Member){(int64_t)WORD_BYTES * memref_word_count(type), WORD_BYTES};
     if (how == PASS_BY_POINTER) return (Member){dense_bytes(type), container_of(width_of(type)) / 8};
@@ -101,7 +101,7 @@ Member member_of(Lowering *l, Signature signature, const Type *type) {
     return (Member){size, alignment};
 }
 
-void store_member(Lowering *l, Signature signature, Val val, Address address) {
+void store_member(Lowering *l, CallSignature signature, Val val, Address address) {
     if (passing(l, signature, val.type) == PASS_AS_WORDS)
         store_descriptor(l, val, address);
     else if (val.type->kind == TYPE_MEMREF)
@@ -112,7 +112,7 @@ void store_member(Lowering *l, Signature signature, Val val, Address address) {
         store_dense(l, val, address);
 }
 
-Val load_member(Lowering *l, Signature signature, const Type *type, Address address, int object) {
+Val load_member(Lowering *l, CallSignature signature, const Type *type, Address address, int object) {
     if (passing(l, signature, type) == PASS_AS_WORDS) return load_descriptor(l, type, address, object);
     if (type->kind == TYPE_MEMREF) {
         Val pointer = load_value(l, l->index, address);
@@ -122,7 +122,7 @@ Val load_member(Lowering *l, Signature signature, const Type *type, Address addr
     return load_dense(l, type, address);
 }
 
-int64_t lay_out_results(Lowering *l, Signature signature, Address start, Address *places) {
+int64_t lay_out_results(Lowering *l, CallSignature signature, Address start, Address *places) {
     Types results = signature.type->results;
     int64_t size = 0;
     for (int i = 0; i < results.count; i++) {

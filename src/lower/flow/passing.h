@@ -4,13 +4,13 @@
 #include "lower/flow/call.h"
 #include "lower/flow/convention.h"
 
-Passing passing(const Lowering *l, Signature signature, const Type *type);
+Passing passing(const Lowering *l, CallSignature signature, const Type *type);
 
 // Whether an argument of this type is passed as a pointer to a copy.
-bool is_behind_pointer(const Lowering *l, Signature signature, const Type *type);
+bool is_behind_pointer(const Lowering *l, CallSignature signature, const Type *type);
 
 // How many pointers, for the results, go before the arguments.
-int result_pointer_count(const Lowering *l, Signature signature);
+int result_pointer_count(const Lowering *l, CallSignature signature);
 
 // One argument or result of a function, for the sake of its attributes.
 typedef struct {
@@ -40,9 +40,9 @@ typedef struct {
     int alignment;
 } Member;
 
-Member member_of(Lowering *l, Signature signature, const Type *type);
-void store_member(Lowering *l, Signature signature, Val val, Address address);
-Val load_member(Lowering *l, Signature signature, const Type *type, Address address, int object);
+Member member_of(Lowering *l, CallSignature signature, const Type *type);
+void store_member(Lowering *l, CallSignature signature, Val val, Address address);
+Val load_member(Lowering *l, CallSignature signature, const Type *type, Address address, int object);
 
 // Sets the places of the results, as the members of one struct at `start`. Gives its size.
-int64_t lay_out_results(Lowering *l, Signature signature, Address start, Address *places);
+int64_t lay_out_results(Lowering *l, CallSignature signature, Address start, Address *places);

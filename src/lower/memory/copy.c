@@ -13,10 +13,10 @@ typedef struct {
     Val from, to;
     int outer_rank;    // the dimensions from this one on make a row
     LirValue elements; // in a row
-} Copy;
+} MemRefCopy;
 
 // Either side may know it statically.
-static LirValue size_along(Lowering *l, const Copy *copy, int dim) {
+static LirValue size_along(Lowering *l, const MemRefCopy *copy, int dim) {
     int64_t size;
     if (is_known(l, copy->to.memref->sizes[dim], &size)) return word(l, size);
     return copy->from.memref->sizes[dim];
@@ -27,34 +27,34 @@ static bool has_no_gap(Val memref, int dim, LirValue elements) {
     return !memref.type->layout || memref.type->shape[dim] == 1 || memref.memref->strides[dim] == elements;
 }
 
-static LirValue row_bytes(Lowering *l, const Copy *copy) {
+static LirValue row_bytes(Lowering *l, const MemRefCopy *copy) {
     return word_mul(l, copy->elements, bytes_in_memory(l, copy->from.type->element));
 }
 
 // Whether a row fits in registers; if so, its bytes.
-static bool has_short_rows(Lowering *l, const Copy *copy, int64_t *bytes) {
+static bool has_short_rows(Lowering *l, const MemRefCopy *copy, int64_t *bytes) {
     int64_t most = (int64_t)MAX_REGISTERS_IN_ROW * l->target->vector_bytes;
     return is_known(l, row_bytes(l, copy), bytes) && *bytes > 0 && *bytes <= most;
 }
 
-static Copy with_one_more_dim(Lowering *l, Copy copy) {
+static MemRefCopy with_one_more_dim(Lowering *l, MemRefCopy copy) {
     copy.outer_rank--;
     copy.elements = word_mul(l, copy.elements, size_along(l, &copy, copy.outer_rank));
     return copy;
 }
 
-static Copy with_longest_rows(Lowering *l, Copy copy) {
+static MemRefCopy with_longest_rows(Lowering *l, MemRefCopy copy) {
     while (copy.outer_rank) {
         int dim = copy.outer_rank - 1;
         if (!has_no_gap(copy.from, dim, copy.elements) || !has_no_gap(copy.to, dim, copy.elements)) break;
-        Copy longer = with_one_more_dim(l, copy);
+        MemRefCopy longer = with_one_more_dim(l, copy);
         if (!l->target->has_libc && !has_short_rows(l, &longer, &(int64_t){0})) break;
         copy = longer;
     }
     return copy;
 }
 
-static void copy_row(Lowering *l, const Copy *copy, Address source, Address target) {
+static void copy_row(Lowering *l, const MemRefCopy *copy, Address source, Address target) {
     const Type *element = copy->from.type->element;
     int64_t bytes;
     if (copy->elements == word(l, 1)) {
@@ -69,7 +69,7 @@ static void copy_row(Lowering *l, const Copy *copy, Address source, Address targ
 }
 
 // Makes the loops from `dim` on. `indices` has those of the loops around them.
-static void copy_rows_within(Lowering *l, const Copy *copy, LirValue *indices, int dim) {
+static void copy_rows_within(Lowering *l, const MemRefCopy *copy, LirValue *indices, int dim) {
     if (dim == copy->outer_rank) {
         for (; dim < copy->from.type->rank; dim++) indices[dim] = word(l, 0);
         Address source = element_address(l, copy->from, indices);
@@ -83,7 +83,7 @@ static void copy_rows_within(Lowering *l, const Copy *copy, LirValue *indices, i
     end_loop(l, &loop, (Vals){0});
 }
 
-static void copy_rows(Lowering *l, Copy copy) {
+static void copy_rows(Lowering *l, MemRefCopy copy) {
     LirValue indices[MAX_RANK];
     copy_rows_within(l, &copy, indices, 0);
 }
@@ -93,7 +93,7 @@ static LirValue has_last_stride_of_one(Lowering *l, Val memref) {
 }
 
 // Where the last strides are known only at run time, a test finds whether there are rows after all.
-static void copy_without_known_rows(Lowering *l, Copy copy) {
+static void copy_without_known_rows(Lowering *l, MemRefCopy copy) {
     LirValue source_has_rows = has_last_stride_of_one(l, copy.from);
     LirValue has_rows = both(l, source_has_rows, has_last_stride_of_one(l, copy.to));
     if (has_rows == truth(l, false)) {
@@ -110,7 +110,7 @@ static void copy_without_known_rows(Lowering *l, Copy copy) {
 
 static void copy_ranked(Lowering *l, Val from, Val to) {
     int rank = from.type->rank;
-    Copy copy = with_longest_rows(l, (Copy){from, to, rank, word(l, 1)});
+    MemRefCopy copy = with_longest_rows(l, (MemRefCopy){from, to, rank, word(l, 1)});
     if (rank && copy.outer_rank == rank && l->target->has_libc)
         copy_without_known_rows(l, copy);
     else

@@ -14,16 +14,16 @@ typedef struct {
     const Op *maker;
     Table seen;                   // the values that may be this memref, or a view of it
     Array(const Value *) pending; // those whose uses are still to be looked at
-} Search;
+} LifetimeSearch;
 
-static void reach(Search *s, const Value *value) {
+static void reach(LifetimeSearch *s, const Value *value) {
     if (value->type->kind != TYPE_MEMREF || map_get(&s->seen, value)) return;
     map_put(s->arena, &s->seen, value, s);
     array_push(s->arena, &s->pending, value);
 }
 
 // An op that is given the memref may hand it to its regions, and back as any result.
-static void reach_through(Search *s, const Op *op) {
+static void reach_through(LifetimeSearch *s, const Op *op) {
     for (int i = 0; i < op->result_count; i++) reach(s, op_result(op, i));
     for (int r = 0; r < op->region_count; r++) {
         const Block *entry = op_body(op, r);
@@ -40,7 +40,7 @@ static const Block *block_around(const Op *op, const Region *region) {
 
 // The blocks of the regions around the op at hand are numbered in reverse post-order. So a branch to the maker's block,
 // or to an earlier one, may lead to the maker again.
-static bool branches_back_to_maker(Search *s, const Use *use) {
+static bool branches_back_to_maker(LifetimeSearch *s, const Use *use) {
     const Op *exit = use->user;
     const Block *around_maker = block_around(s->maker, exit->block->region);
     for (int i = 0; i < exit->successor_count; i++) {
@@ -55,7 +55,7 @@ static bool branches_back_to_maker(Search *s, const Use *use) {
 }
 
 // Whether this end of a region hands its operands to the next trip of a loop that holds the maker.
-static bool ends_trip_of_maker(const Search *s, const Op *exit) {
+static bool ends_trip_of_maker(const LifetimeSearch *s, const Op *exit) {
     const Op *loop = op_parent(exit);
     bool holds_maker = block_around(s->maker, exit->block->region);
     if (loop->kind == SCF_WHILE) {
@@ -67,7 +67,7 @@ static bool ends_trip_of_maker(const Search *s, const Op *exit) {
 }
 
 // If the use does not take the memref into a next trip, this reaches the values that it does go on to.
-static bool passes_to_next_trip(Search *s, const Use *use) {
+static bool passes_to_next_trip(LifetimeSearch *s, const Use *use) {
     const Op *user = use->user;
     if (!op_has(user, TERMINATOR)) {
         reach_through(s, user);
@@ -82,7 +82,7 @@ static bool passes_to_next_trip(Search *s, const Use *use) {
 
 bool may_outlive_its_trip(Lowering *l, const Value *memref) {
     ArenaMark mark = arena_mark(l->arena);
-    Search s = {l->arena, memref->op};
+    LifetimeSearch s = {l->arena, memref->op};
     bool outlives = false;
     reach(&s, memref);
     while (s.pending.count && !outlives) {

@@ -15,11 +15,11 @@ typedef struct {
     Address start;
     Val stored;       // NO_VAL for a read, and for a transfer, which finds its own
     const Type *type; // that is read or written
-} Access;
+} TileOperands;
 
-static Access access_of(Lowering *l) {
+static TileOperands access_of(Lowering *l) {
     const Op *op = l->op;
-    Access access = {named_operand(l, "base")};
+    TileOperands access = {named_operand(l, "base")};
     bool is_affine = op->kind >= AFFINE_LOAD && op->kind <= AFFINE_PREFETCH;
     Uses indices = op_group(op, "indices");
     access.indices = (is_affine ? affine_results(l, op_attr(op, "map")->map, indices) : words_of_uses(l, indices)).at;
@@ -39,17 +39,17 @@ static Access access_of(Lowering *l) {
 }
 
 // Whether it moves one whole element of the memref, and nothing can mask it.
-static bool is_one_element(const Lowering *l, Access access) {
+static bool is_one_element(const Lowering *l, TileOperands access) {
     return access.type == access.memref.type->element && !outer_mask(l);
 }
 
-static void require_unpadded(Lowering *l, Access access) {
+static void require_unpadded(Lowering *l, TileOperands access) {
     const Type *element = access.memref.type->element;
     if (width_of(element) == container_of(width_of(element))) return;
     lower_fail(l, PADDED_ELEMENTS_ADVICE, type_text(l->ctx, element));
 }
 
-static bool access_element(Lowering *l, Access access) {
+static bool access_element(Lowering *l, TileOperands access) {
     const Tile *tile = new_element_tile(l, access.type, access.start);
     if (!access.stored.type) return set_result(l, read_tile(l, tile, NO_VAL));
     write_tile(l, tile, access.stored);
@@ -67,7 +67,7 @@ static bool has_distinct_elements(const Value *memref) {
 }
 
 // The vector's dimensions are the memref's last ones.
-static bool access_vector(Lowering *l, Access access, bool is_masked) {
+static bool access_vector(Lowering *l, TileOperands access, bool is_masked) {
     const Type *memref = access.memref.type;
     if (is_one_element(l, access) && !is_masked) return access_element(l, access);
     require_unpadded(l, access);
@@ -84,7 +84,7 @@ static bool access_vector(Lowering *l, Access access, bool is_masked) {
 
 // A transfer moves a tile whose dimensions stand in the memref's order, as its mask's do, followed by those of the
 // memref's element. `along` gets the tile's dimension for each of the vector's.
-static Tile *transfer_tile(Lowering *l, Access access, int *along) {
+static Tile *transfer_tile(Lowering *l, TileOperands access, int *along) {
     const AffineMap *map = transfer_map(l->op);
     const Type *vector = access.type, *element = access.memref.type->element;
     if (is_vector(element) && vector_drop_front(l->ctx, vector, map->results.count) != element)
@@ -118,7 +118,7 @@ static Tile *transfer_tile(Lowering *l, Access access, int *along) {
     return tile;
 }
 
-static bool transfer(Lowering *l, Access access) {
+static bool transfer(Lowering *l, TileOperands access) {
     bool is_write = !l->op->result_count;
     if (is_one_element(l, access)) {
         if (is_write) access.stored = named_operand(l, "value");
@@ -144,7 +144,7 @@ static bool transfer(Lowering *l, Access access) {
     return set_spread_result(l, (Spread){read, along});
 }
 
-static bool access_scattered(Lowering *l, Access access, bool has_indices) {
+static bool access_scattered(Lowering *l, TileOperands access, bool has_indices) {
     if (!access.memref.type->rank || is_vector(access.memref.type->element))
         lower_fail(l, "cannot be compiled: it needs a memref with a row of scalars");
     require_unpadded(l, access);
@@ -160,7 +160,7 @@ static bool access_scattered(Lowering *l, Access access, bool has_indices) {
     return true;
 }
 
-static bool prefetch(Lowering *l, Access access) {
+static bool prefetch(Lowering *l, TileOperands access) {
     if (access.start.space > SPACE_GLOBAL) return true; // an address in those spaces would be taken for a global one
     int64_t hint = op_int(l->op, "localityHint");
     if (op_int(l->op, "isWrite")) hint |= PREFETCH_FOR_WRITE;
@@ -173,7 +173,7 @@ static bool access_pointer(Lowering *l) {
     const Op *op = l->op;
     if (op_int(op, "ordering")) lower_fail(l, "cannot be compiled: atomic accesses are not supported");
     Val pointer = named_operand(l, "base");
-    Access access = {.stored = op->result_count ? NO_VAL : operand(l, 0)};
+    TileOperands access = {.stored = op->result_count ? NO_VAL : operand(l, 0)};
     access.type = op->result_count ? result_type(l) : access.stored.type;
     int64_t alignment = op_attr(op, "alignment") ? op_int(op, "alignment") : natural_alignment(access.type);
     access.start = (Address){.base = word_of(l, pointer, EXTEND_NONE),

@@ -9,14 +9,14 @@
 #include "lower/symbols.h"
 #include "lower/values/registers.h"
 
-static Signature signature_of_call(Lowering *l, Vals arguments) {
+static CallSignature signature_of_call(Lowering *l, Vals arguments) {
     const Type **inputs = NEW_ARRAY(l->arena, const Type *, arguments.count);
     for (int i = 0; i < arguments.count; i++) inputs[i] = arguments.at[i].type;
 
     int result_count = l->op->result_count;
     const Type **results = NEW_ARRAY(l->arena, const Type *, result_count);
     for (int i = 0; i < result_count; i++) results[i] = op_result(l->op, i)->type;
-    return (Signature){function_type(l->ctx, (Types){inputs, arguments.count}, (Types){results, result_count})};
+    return (CallSignature){function_type(l->ctx, (Types){inputs, arguments.count}, (Types){results, result_count})};
 }
 
 // A value's own type does not say how it is passed, so each call of a variadic function describes the callee anew.
@@ -42,7 +42,7 @@ static Vals call_directly(Lowering *l, const Op *callee, Vals arguments) {
 
     // A declaration with a C interface is only a way to call that.
     bool is_c_interface = !op_body(callee, 0) && function_has_c_interface(callee);
-    Signature signature = {function_signature(callee), callee, is_c_interface};
+    CallSignature signature = {function_signature(callee), callee, is_c_interface};
     const LirSymbol *symbol = symbol_of_function(l, signature);
     if (arguments.count > signature.type->inputs.count) symbol = with_all_parameters(l, symbol, arguments);
     return call_function(l, symbol, 0, signature, arguments);
@@ -55,7 +55,7 @@ static void require_indirect_calls(Lowering *l) {
 static Vals call_indirectly(Lowering *l, Vals operands) {
     require_indirect_calls(l);
     Vals arguments = {operands.at + 1, operands.count - 1};
-    Signature signature = signature_of_call(l, arguments);
+    CallSignature signature = signature_of_call(l, arguments);
     LirSymbol *nameless = NEW(l->arena, LirSymbol);
     describe_function(l, nameless, signature);
     const Attr *variadic = op_attr(l->op, "var_callee_type");
@@ -68,7 +68,7 @@ Val function_value(Lowering *l, const Op *function) {
     require_indirect_calls(l);
     if (function_has_bare_pointers(function) && !l->options->bare_pointers)
         lower_fail(l, "cannot be compiled: an indirect call would not know of llvm.bareptr; use --bare-pointers");
-    const LirSymbol *symbol = symbol_of_function(l, (Signature){function_signature(function), function});
+    const LirSymbol *symbol = symbol_of_function(l, (CallSignature){function_signature(function), function});
     return val_of_register(l, result_type(l), address_of(l, symbol));
 }
 

@@ -27,10 +27,10 @@ typedef struct {
     int64_t offsets[MAX_RANK]; // if they are known
     LirValue lane;             // if they are not: the first that they reach
     bool is_poison;
-} Place;
+} LanePlace;
 
-static Place place_at(Lowering *l, const Type *vector, LirValues indices) {
-    Place place = {0};
+static LanePlace place_at(Lowering *l, const Type *vector, LirValues indices) {
+    LanePlace place = {0};
     bool is_static = true;
     for (int d = 0; d < indices.count; d++) {
         bool is_constant = is_known(l, indices.at[d], &place.offsets[d]);
@@ -48,7 +48,7 @@ static Place place_at(Lowering *l, const Type *vector, LirValues indices) {
     return place;
 }
 
-static Place place_of(Lowering *l, const Type *vector) {
+static LanePlace place_of(Lowering *l, const Type *vector) {
     const Op *op = l->op;
     if (op->kind == LLVM_EXTRACTELEMENT || op->kind == LLVM_INSERTELEMENT)
         return place_at(l, vector, LIR_VALUES(word_of(l, named_operand(l, "position"), EXTEND_ZERO)));
@@ -73,7 +73,7 @@ static Staged copy_on_stack(Lowering *l, const Value *value, Val val) {
 }
 
 static Val extract(Lowering *l, Val source) {
-    Place place = place_of(l, source.type);
+    LanePlace place = place_of(l, source.type);
     if (place.is_poison) return undefined_val(l, result_type(l));
     if (place.lane) {
         Staged copy = copy_on_stack(l, op_operand(l->op, 0), source);
@@ -91,7 +91,7 @@ static Val insert_slice(Lowering *l, const int64_t *offsets) {
 }
 
 static Val insert(Lowering *l) {
-    Place place = place_of(l, result_type(l));
+    LanePlace place = place_of(l, result_type(l));
     if (place.is_poison) return undefined_val(l, result_type(l));
     if (!place.lane) return insert_slice(l, place.offsets);
     Val dest = named_operand(l, "dest");

@@ -131,6 +131,7 @@ static inline Val operand(Lowering *l, int index) {
 static inline const Type *result_type(const Lowering *l) {
     return l->stand_ins ? l->stand_ins->result_type : l->op->results[0].type;
 }
+// Spreading a scalable operand emits code, so where several go to one call, they are taken in order with all_operands.
 Val named_operand(Lowering *l, const char *name); // NO_VAL if it is absent
 Vals vals_of(Lowering *l, Uses uses);
 static inline Vals all_operands(Lowering *l) {
@@ -188,13 +189,13 @@ static inline LirLane lane_of(const Type *type) {
 }
 
 // The same shape, with integers or floats of another width.
-static inline const Type *with_ints(Lowering *l, const Type *type, int width) {
+static inline const Type *with_ints(const Lowering *l, const Type *type, int width) {
     return with_element(l->ctx, type, integer_type(l->ctx, width));
 }
-static inline const Type *with_floats(Lowering *l, const Type *type, FloatFormat format) {
+static inline const Type *with_floats(const Lowering *l, const Type *type, FloatFormat format) {
     return with_element(l->ctx, type, float_type(l->ctx, format));
 }
-static inline const Type *flat_type(Lowering *l, int64_t lanes, bool is_scalable, const Type *element) {
+static inline const Type *flat_type(const Lowering *l, int64_t lanes, bool is_scalable, const Type *element) {
     return vector_type(l->ctx, INTS(lanes), is_scalable, scalar_of(element));
 }
 

@@ -3,7 +3,7 @@
 #include "support/facts.h"
 
 // Wide enough for any sum or product of two bounds.
-typedef __int128 Wide;
+typedef __int128 WideBound;
 
 static int64_t most_signed(int width) { return (int64_t)low_mask(width - 1); }
 
@@ -25,8 +25,8 @@ static IntFacts tightened(IntFacts facts) {
     int width = facts.width;
     uint64_t sign = 1ULL << (width - 1);
     uint64_t unknown = zero_extend(~(facts.zeros | facts.ones), width);
-    Wide low = max64(facts.low, sign_extend(facts.ones | (unknown & sign), width));
-    Wide high = min64(facts.high, sign_extend(facts.ones | (unknown & ~sign), width));
+    WideBound low = max64(facts.low, sign_extend(facts.ones | (unknown & sign), width));
+    WideBound high = min64(facts.high, sign_extend(facts.ones | (unknown & ~sign), width));
 
     uint64_t fixed = low_mask(known_low_bits(facts));
     low += (facts.ones - (uint64_t)low) & fixed;
@@ -41,7 +41,7 @@ static IntFacts tightened(IntFacts facts) {
 }
 
 // A range that the width cannot hold has wrapped, and says nothing.
-static IntFacts facts_from(uint64_t zeros, uint64_t ones, Wide low, Wide high, int width) {
+static IntFacts facts_from(uint64_t zeros, uint64_t ones, WideBound low, WideBound high, int width) {
     IntFacts facts = facts_any(width);
     facts.zeros = zero_extend(zeros, width);
     facts.ones = zero_extend(ones, width);
@@ -88,26 +88,29 @@ IntFacts facts_of_part(IntFacts facts, int at, int width) {
 }
 
 // The low bits of a sum, difference or product follow from as many low bits of the operands.
-static IntFacts with_low_bits(uint64_t bits, int count, Wide low, Wide high, int width) {
+static IntFacts with_low_bits(uint64_t bits, int count, WideBound low, WideBound high, int width) {
     return facts_from(~bits & low_mask(count), bits & low_mask(count), low, high, width);
 }
 
 static int known_in_both(IntFacts a, IntFacts b) { return (int)min64(known_low_bits(a), known_low_bits(b)); }
 
 IntFacts facts_add(IntFacts a, IntFacts b) {
-    return with_low_bits(a.ones + b.ones, known_in_both(a, b), (Wide)a.low + b.low, (Wide)a.high + b.high, a.width);
+    return with_low_bits(a.ones + b.ones, known_in_both(a, b), (WideBound)a.low + b.low, (WideBound)a.high + b.high,
+                         a.width);
 }
 
 IntFacts facts_sub(IntFacts a, IntFacts b) {
-    return with_low_bits(a.ones - b.ones, known_in_both(a, b), (Wide)a.low - b.high, (Wide)a.high - b.low, a.width);
+    return with_low_bits(a.ones - b.ones, known_in_both(a, b), (WideBound)a.low - b.high, (WideBound)a.high - b.low,
+                         a.width);
 }
 
 static int low_zeros(IntFacts facts) { return ~facts.zeros ? __builtin_ctzll(~facts.zeros) : 64; }
 
 IntFacts facts_mul(IntFacts a, IntFacts b) {
-    Wide corners[] = {(Wide)a.low * b.low, (Wide)a.low * b.high, (Wide)a.high * b.low, (Wide)a.high * b.high};
-    Wide low = corners[0];
-    Wide high = corners[0];
+    WideBound corners[] = {(WideBound)a.low * b.low, (WideBound)a.low * b.high, (WideBound)a.high * b.low,
+                           (WideBound)a.high * b.high};
+    WideBound low = corners[0];
+    WideBound high = corners[0];
     for (int i = 1; i < COUNT_OF(corners); i++) {
         if (corners[i] < low) low = corners[i];
         if (corners[i] > high) high = corners[i];
@@ -155,7 +158,7 @@ IntFacts facts_xor(IntFacts a, IntFacts b) {
 static bool is_a_distance(IntFacts facts) { return facts.low >= 0 && facts.high < facts.width; }
 
 static IntFacts shifted_left(IntFacts a, int by) {
-    Wide factor = (Wide)1 << by;
+    WideBound factor = (WideBound)1 << by;
     return facts_from(a.zeros << by | low_mask(by), a.ones << by, a.low * factor, a.high * factor, a.width);
 }
 
@@ -181,7 +184,7 @@ IntFacts facts_lshr(IntFacts a, IntFacts b) { return of_right_shift(a, b, false)
 IntFacts facts_ashr(IntFacts a, IntFacts b) { return of_right_shift(a, b, true); }
 
 // Of a result that is one of the operands, and lies in this range.
-static IntFacts one_of(IntFacts a, IntFacts b, Wide low, Wide high) {
+static IntFacts one_of(IntFacts a, IntFacts b, WideBound low, WideBound high) {
     return facts_both(facts_either(a, b), facts_from(0, 0, low, high, a.width));
 }
 

@@ -26,13 +26,13 @@ typedef struct {
     Array(int64_t) successor_sizes; // of a variadic successor slot
 } Draft;
 
-typedef struct Binding Binding;
+typedef struct NameBinding NameBinding;
 typedef struct ForwardUse ForwardUse;
 typedef struct BlockLabel BlockLabel;
 
 // The names of a region.
 typedef struct Scope {
-    Binding *bindings;
+    NameBinding *bindings;
     BlockLabel *labels;
     Table label_table;
 } Scope;
@@ -59,7 +59,7 @@ struct Parser {
 
     Scope *scope;
     Table values;
-    Binding *spare_bindings;
+    NameBinding *spare_bindings;
     ForwardUse *forward_uses;
 
     int64_t alias_bytes;         // that the aliases used so far stand for

@@ -8,13 +8,13 @@ struct ForwardUse {
     ForwardUse *next_of_name, *next;
 };
 
-struct Binding {
+struct NameBinding {
     Text name;
     Value *values; // NULL until it is defined
     int count;
     uint64_t hash;
     ForwardUse *forward_uses;
-    Binding *next; // in its scope, or among the spare ones
+    NameBinding *next; // in its scope, or among the spare ones
     Loc loc;
 };
 
@@ -44,18 +44,18 @@ Operand parse_operand(Parser *p) {
     return (Operand){{name.at, name.count}, number, loc}; // GCC copies a whole Text through the stack, and stalls
 }
 
-static Binding *binding_of(Parser *p, Text name) {
+static NameBinding *binding_of(Parser *p, Text name) {
     uint64_t hash = hash_text(name);
-    Binding *binding = table_find_named(&p->values, hash, name);
+    NameBinding *binding = table_find_named(&p->values, hash, name);
     if (binding) return binding;
-    binding = p->spare_bindings ? p->spare_bindings : NEW(&p->ctx->arena, Binding);
+    binding = p->spare_bindings ? p->spare_bindings : NEW(&p->ctx->arena, NameBinding);
     p->spare_bindings = binding->next;
-    *binding = (Binding){name, .hash = hash};
+    *binding = (NameBinding){name, .hash = hash};
     table_add(&p->ctx->arena, &p->values, hash, binding);
     return binding;
 }
 
-static Value *bound_value(Parser *p, const Binding *binding, Operand use, const Type *type) {
+static Value *bound_value(Parser *p, const NameBinding *binding, Operand use, const Type *type) {
     if (use.number >= binding->count)
         parse_error(p, use.loc, "'%.*s' names %d value%s, so there is no #%d", TEXT_ARG(use.name), binding->count,
                     binding->count == 1 ? "" : "s", use.number);
@@ -75,7 +75,7 @@ static _Noreturn void undefined(Parser *p, Operand use) {
 }
 
 Value *resolve_operand(Parser *p, Operand operand, const Type *type) {
-    Binding *binding = binding_of(p, operand.name);
+    NameBinding *binding = binding_of(p, operand.name);
     if (binding->values) return bound_value(p, binding, operand, type);
     if (!type) undefined(p, operand);
     ForwardUse *use = NEW(&p->ctx->arena, ForwardUse);
@@ -85,7 +85,7 @@ Value *resolve_operand(Parser *p, Operand operand, const Type *type) {
 }
 
 void define_values(Parser *p, Operand name, Value *values, int count) {
-    Binding *binding = binding_of(p, name.name);
+    NameBinding *binding = binding_of(p, name.name);
     if (binding->values) {
         diag_report(&p->ctx->diag, SEVERITY_ERROR, name.loc, "'%.*s' is defined twice", TEXT_ARG(name.name));
         diag_report(&p->ctx->diag, SEVERITY_NOTE, binding->loc, "it is first defined here");
@@ -135,7 +135,7 @@ void close_scope(Parser *p) {
     for (const BlockLabel *label = p->scope->labels; label; label = label->next)
         if (!label->block->region) first = label;
     if (first) parse_error(p, loc_at(p, first->name.at), "'%.*s' is not a block of this region", TEXT_ARG(first->name));
-    for (Binding *binding = p->scope->bindings, *next; binding; binding = next) {
+    for (NameBinding *binding = p->scope->bindings, *next; binding; binding = next) {
         next = binding->next;
         table_remove(&p->values, binding->hash, binding);
         binding->next = p->spare_bindings;

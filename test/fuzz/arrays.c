@@ -16,7 +16,7 @@ static const char program[] = "func.func @a(%x: memref<*xi32>) { return }\n"
                               "func.func @h(%x: !llvm.ptr) { return }\n";
 
 static bool keep(void *user, const char *bytes, size_t size) {
-    Output *output = user;
+    FuzzOutput *output = user;
     output->bytes = malloc(size);
     if (!output->bytes) abort();
     memcpy(output->bytes, bytes, output->size = size);
@@ -24,8 +24,8 @@ static bool keep(void *user, const char *bytes, size_t size) {
 }
 
 // No bytes if the input was refused.
-static Output saved(VrwCompiler *compiler, const char *function, VrwInput input) {
-    Output file = {0};
+static FuzzOutput saved(VrwCompiler *compiler, const char *function, VrwInput input) {
+    FuzzOutput file = {0};
     VrwOutput output = {"x", keep, &file};
     vrw_set_data(compiler, &(VrwData){NULL, &input, 1, &output, 1});
     VrwStatus status = vrw_run(compiler, function, keep, NULL, NULL);
@@ -35,9 +35,9 @@ static Output saved(VrwCompiler *compiler, const char *function, VrwInput input)
 
 static void try_input(VrwCompiler *compiler, VrwInput input) {
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        Output first = saved(compiler, functions[i], input);
+        FuzzOutput first = saved(compiler, functions[i], input);
         if (!first.bytes) continue;
-        Output second = saved(compiler, functions[i], (VrwInput){"saved.npy", first.bytes, first.size});
+        FuzzOutput second = saved(compiler, functions[i], (VrwInput){"saved.npy", first.bytes, first.size});
         require(first.size == second.size && !memcmp(first.bytes, second.bytes, first.size), "this changes", first);
         free(first.bytes);
         free(second.bytes);

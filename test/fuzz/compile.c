@@ -64,7 +64,7 @@ bool is_worth_trying(const uint8_t *data, size_t size) {
     return is_worth;
 }
 
-static void require_reading_back(Output text) {
+static void require_reading_back(FuzzOutput text) {
     VrwCompiler *compiler = vrw_create(note, &(bool){true});
     require(parses(compiler, text.bytes, text.size), "this does not read back", text);
     vrw_destroy(compiler);
@@ -84,7 +84,7 @@ static void run_briefly(void *user, Op *op) {
     m->work_limit = WORK;
     if (!setjmp(on_stop)) {
         start_function(m, op);
-        generate_inputs(m, op, trial);
+        generate_inputs(m, op, op, trial);
         machine_run(m);
     }
     arena_release(&ctx->scratch, mark);
@@ -138,7 +138,7 @@ static void try_module(Session *s) {
     compile(s);
     Op *before = op_clone(&c->ctx, c->module, &(Table){0});
     if (!rewrite(s)) return;
-    Output text = printed(c, "mlir", pick(&s->state, 4) ? "false" : "true");
+    FuzzOutput text = printed(c, "mlir", pick(&s->state, 4) ? "false" : "true");
     require_reading_back(text);
     require(guarded(c, compare, (Request){.text = (const char *)before}) == VRW_OK, "this behaves otherwise", text);
     free(text.bytes);

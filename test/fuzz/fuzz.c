@@ -9,7 +9,7 @@ size_t pick(uint64_t *state, size_t count) {
     return (size_t)(*state >> 33) % count;
 }
 
-void require(bool holds, const char *problem, Output text) {
+void require(bool holds, const char *problem, FuzzOutput text) {
     if (holds) return;
     fprintf(stderr, "%s:\n%.*s\n", problem, (int)text.size, text.bytes);
     abort();
@@ -22,7 +22,7 @@ void note(void *is_unexpected, const VrwDiagnostic *diagnostic) {
 }
 
 static bool append(void *user, const char *bytes, size_t size) {
-    Output *output = user;
+    FuzzOutput *output = user;
     if (size > output->capacity - output->size) {
         output->capacity = 2 * (output->size + size); // ASan's realloc always copies
         output->bytes = realloc(output->bytes, output->capacity);
@@ -33,8 +33,8 @@ static bool append(void *user, const char *bytes, size_t size) {
     return true;
 }
 
-Output printed(VrwCompiler *compiler, const char *format, const char *is_generic) {
-    Output output = {0};
+FuzzOutput printed(VrwCompiler *compiler, const char *format, const char *is_generic) {
+    FuzzOutput output = {0};
     vrw_set_option(compiler, "mlir-print-op-generic", is_generic);
     require(vrw_emit(compiler, format, append, &output) == VRW_OK, "a module does not print", (Output){"", 0});
     return output;

@@ -64,7 +64,7 @@ static void change_use(Change *c, Use *use) {
 
 size_t change_operands(uint64_t *state, const char *text, size_t size, uint8_t *result, size_t max_size) {
     VrwCompiler *compiler = vrw_create(NULL, NULL);
-    Output output = {0};
+    FuzzOutput output = {0};
     if (vrw_parse(compiler, "input", text, size) == VRW_OK) {
         Change c = {&compiler->ctx, *state};
         op_walk(compiler->module, collect_uses, &c);

@@ -11,14 +11,14 @@ bool is_worth_trying(const uint8_t *data, size_t size) {
     return true;
 }
 
-static Output reprint(VrwCompiler *compiler, Output text) {
+static FuzzOutput reprint(VrwCompiler *compiler, FuzzOutput text) {
     require(vrw_parse(compiler, "printed", text.bytes, text.size) == VRW_OK, "this does not read back", text);
     return printed(compiler, "mlir", "false");
 }
 
-static bool equal(Output a, Output b) { return a.size == b.size && !memcmp(a.bytes, b.bytes, a.size); }
+static bool equal(FuzzOutput a, FuzzOutput b) { return a.size == b.size && !memcmp(a.bytes, b.bytes, a.size); }
 
-static bool holds(Output text, const char *word) {
+static bool holds(FuzzOutput text, const char *word) {
     size_t size = strlen(word);
     for (size_t i = 0; i + size <= text.size; i++)
         if (!memcmp(text.bytes + i, word, size)) return true;
@@ -36,16 +36,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     is_valid = vrw_parse(compiler, "input", memcpy(text, data, size), size) == VRW_OK;
     vrw_set_option(compiler, "borrow-text", "false");
     if (is_valid) {
-        Output dot = printed(compiler, "dot", "false");
-        Output custom = printed(compiler, "mlir", "false"), generic = printed(compiler, "mlir", "true");
-        Output from_custom = reprint(compiler, custom), from_generic = reprint(compiler, generic);
+        FuzzOutput dot = printed(compiler, "dot", "false");
+        FuzzOutput custom = printed(compiler, "mlir", "false"), generic = printed(compiler, "mlir", "true");
+        FuzzOutput from_custom = reprint(compiler, custom), from_generic = reprint(compiler, generic);
         // As in MLIR, reading an affine expression again may simplify it further.
         if (!holds(generic, "affine_")) {
             require(equal(custom, from_custom), "the custom form reads back as this", from_custom);
             require(equal(custom, from_generic), "the generic form reads back as this", from_generic);
         }
-        Output *all[] = {&dot, &custom, &generic, &from_custom, &from_generic, NULL};
-        for (Output **each = all; *each; each++) free((*each)->bytes);
+        FuzzOutput *all[] = {&dot, &custom, &generic, &from_custom, &from_generic, NULL};
+        for (FuzzOutput **each = all; *each; each++) free((*each)->bytes);
     }
     vrw_destroy(compiler);
     free(text);

@@ -101,6 +101,24 @@ func.func @not_if_it_escapes(%x: i32) -> i32 {
   return %last : i32
 }
 
+// CHECK-LABEL: @so_is_scratch_from_the_heap
+// CHECK-NOT:   {{load|store|call}}
+func.func @so_is_scratch_from_the_heap(%x: i32) -> i32 {
+  %buffer = memref.alloc() : memref<i32>
+  memref.store %x, %buffer[] : memref<i32>
+  %last = memref.load %buffer[] : memref<i32>
+  memref.dealloc %buffer : memref<i32>
+  return %last : i32
+}
+
+// CHECK-LABEL: @not_if_it_is_returned
+// CHECK:       @malloc
+func.func @not_if_it_is_returned() -> memref<?xi32> {
+  %buffer = memref.alloc() : memref<4xi32>
+  %view = memref.cast %buffer : memref<4xi32> to memref<?xi32>
+  return %view : memref<?xi32>
+}
+
 // The block with parameters is the loop.
 // CHECK-LABEL: @load_is_hoisted
 // CHECK:       load

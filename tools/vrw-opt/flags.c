@@ -152,7 +152,7 @@ static void add_features(Command *command, const char *list) {
     snprintf(command->features + used, more, "%s,", list);
 }
 
-static void add_value(Values *values, const char *value) {
+static void add_value(FlagValues *values, const char *value) {
     values->at = allocated(realloc((void *)values->at, (size_t)(values->count + 1) * sizeof *values->at));
     values->at[values->count++] = value;
 }
@@ -169,7 +169,7 @@ static int read_flag(Command *command, char **words) {
         if (value && !flag->value[0]) quit(VRW_MISUSE, "'--%s' takes no value", flag->name);
         *(const char **)((char *)command + flag->field) = value && *value ? value : flag->implied ? flag->implied : "";
     } else if (flag->action == LIST) {
-        add_value((Values *)((char *)command + flag->field), value);
+        add_value((FlagValues *)((char *)command + flag->field), value);
     } else if (flag->action == FEATURES) {
         add_features(command, value);
     } else if (flag->action != NOTHING) {

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char **at;
     int count;
-} Values;
+} FlagValues;
 
 // What a flag does not set is NULL, unless it has a default.
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     const char *header;             // a file, to go with the assembly
     char *features;                 // the lists of every --mattr as one
     const char *function;           // to run, in place of other output
-    Values inputs, outputs;         // of that function
+    FlagValues inputs, outputs;     // of that function
     const char *split_marker;       // between the pieces of the input
     const char *verify_diagnostics; // "all" or "only-expected"
     const char *help, *version;

@@ -5,6 +5,7 @@
 // bumps once, and differ from it by amounts that are worked out before the loop.
 //
 // Outside loops, rows share the address of one:  (i + 4) * stride  is  i * stride + 4 * stride.
+#include "lir/analysis/loops.h"
 #include "lir/builder.h"
 #include "lir/passes/passes.h"
 
@@ -18,7 +19,7 @@ typedef struct {
     LirValue stride; // outside loops, `rows` of these are added too
     uint64_t rows;
     int block; // that it was worked out in, plus 1, as its values may not reach any other
-} Sum;
+} AddressParts;
 
 typedef struct {
     LirValue root, scale, invariant, pointer;
@@ -26,14 +27,13 @@ typedef struct {
 } AddressStream;
 
 typedef struct {
-    LirValue counter, step; // the old function's; 0 if the loop has no counter
-    int position;           // of the counter among the parameters
+    LirLoop old; // it has a counter
     AddressStream streams[MAX_STREAMS];
     int stream_count, distance_count;
 } CountedLoop;
 
 typedef struct {
-    Sum *sums;
+    AddressParts *sums;
     LirUses *uses;
     CountedLoop **loops; // by first block
     int loop;            // of the access at hand, if that has a counter; else NO_BLOCK
@@ -53,29 +53,9 @@ static const LirInst *word_inst(const LirFunction *fn, LirValue value, LirOp op)
     return inst->op == op && lir_same_type(inst->type, LIR_I64) ? inst : NULL;
 }
 
-// A loop with one way in, from the block where invariants go, and one way back that adds to a parameter.
-static CountedLoop *find_counter(const LirFunction *fn, int header) {
-    const LirBlock *block = &fn->blocks.at[header];
-    if (block->predecessors.count != 2 || block->predecessors.at[0] != block->dominator ||
-        block->predecessors.at[1] != block->loop_end || fn->blocks.at[block->dominator].loop != block->outer_loop)
-        return NULL;
-    for (int i = 0; i < block->params.count; i++) {
-        const LirInst *next = word_inst(fn, lir_incoming_edge(fn, header, 1)->args.at[i], LIR_ADD);
-        if (!next || next->args[0] != block->params.at[i] || !word_inst(fn, next->args[0], LIR_PARAM) ||
-            lir_inst(fn, next->args[1])->block >= header)
-            continue;
-        CountedLoop *loop = NEW(fn->arena, CountedLoop);
-        loop->counter = next->args[0];
-        loop->step = next->args[1];
-        loop->position = i;
-        return loop;
-    }
-    return NULL;
-}
+static AddressParts sum_of(LirRebuild *r, LirValue old, int depth);
 
-static Sum sum_of(LirRebuild *r, LirValue old, int depth);
-
-static Sum product(LirRebuild *r, Sum sum, LirValue old_factor, bool is_shift) {
+static AddressParts product(LirRebuild *r, AddressParts sum, LirValue old_factor, bool is_shift) {
     uint64_t number;
     bool is_constant = lir_constant_lane(r->old, old_factor, 64, &number);
     if (is_shift) number = 1ULL << number % 64;
@@ -90,7 +70,7 @@ static Sum product(LirRebuild *r, Sum sum, LirValue old_factor, bool is_shift) {
 }
 
 // x + y or x - y, of which at most one has rows.
-static Sum joined(LirRebuild *r, LirOp op, Sum x, Sum y) {
+static AddressParts joined(LirRebuild *r, LirOp op, AddressParts x, AddressParts y) {
     uint64_t sign = op == LIR_ADD ? 1 : UINT64_MAX;
     x.invariant = combine(r, op, x.invariant, y.invariant);
     x.scale = combine(r, op, x.scale, y.scale);
@@ -101,55 +81,59 @@ static Sum joined(LirRebuild *r, LirOp op, Sum x, Sum y) {
     return x;
 }
 
-static bool is_worth_parts(Sum sum) { return sum.scale || sum.offset || sum.rows; }
+static bool is_worth_parts(AddressParts sum) { return sum.scale || sum.offset || sum.rows; }
 
 // `index * stride` as some rows after a first; else no rows. That takes a second product, which two rows do not repay.
 // Nor do any, where an access can add a scaled index.
-static Sum rows_of(LirRebuild *r, LirValue index, LirValue old_stride, int depth) {
+static AddressParts rows_of(LirRebuild *r, LirValue index, LirValue old_stride, int depth) {
     const Addresses *a = r->user;
-    if (a->loop != NO_BLOCK || r->old->target->has_indexed_addresses || a->uses[old_stride].count <= 2) return (Sum){0};
-    Sum row = sum_of(r, index, depth + 1);
-    if (!row.offset || row.rows) return (Sum){0};
+    if (a->loop != NO_BLOCK || r->old->target->has_indexed_addresses || a->uses[old_stride].count <= 2)
+        return (AddressParts){0};
+    AddressParts row = sum_of(r, index, depth + 1);
+    if (!row.offset || row.rows) return (AddressParts){0};
     LirValue stride = lir_mapped(r, old_stride);
-    return (Sum){.variant = combine(r, LIR_MUL, row.variant, stride), .stride = stride, .rows = row.offset};
+    return (AddressParts){.variant = combine(r, LIR_MUL, row.variant, stride), .stride = stride, .rows = row.offset};
 }
 
 // A sum that is not worth its parts stands for a value that is best left whole.
-static Sum take_apart(LirRebuild *r, const LirInst *inst, int depth) {
+static AddressParts take_apart(LirRebuild *r, const LirInst *inst, int depth) {
     const Addresses *a = r->user;
-    if (!lir_same_type(inst->type, LIR_I64) || depth == MAX_DEPTH) return (Sum){0};
+    if (!lir_same_type(inst->type, LIR_I64) || depth == MAX_DEPTH) return (AddressParts){0};
     if (inst->op == LIR_ADD || inst->op == LIR_SUB) {
-        Sum x = sum_of(r, inst->args[0], depth + 1), y = sum_of(r, inst->args[1], depth + 1);
-        if (!is_worth_parts(x) && !is_worth_parts(y)) return (Sum){0};
-        if (x.rows && y.rows) return (Sum){0};
+        AddressParts x = sum_of(r, inst->args[0], depth + 1);
+        AddressParts y = sum_of(r, inst->args[1], depth + 1);
+        if (!is_worth_parts(x) && !is_worth_parts(y)) return (AddressParts){0};
+        if (x.rows && y.rows) return (AddressParts){0};
         return joined(r, inst->op, x, y);
     }
-    if (inst->op != LIR_MUL && inst->op != LIR_SHL) return (Sum){0};
+    if (inst->op != LIR_MUL && inst->op != LIR_SHL) return (AddressParts){0};
     for (int side = 0; side < (inst->op == LIR_MUL ? 2 : 1); side++) {
         LirValue factor = inst->args[1 - side];
         bool is_constant = lir_inst(r->old, factor)->op == LIR_CONST;
         if (!is_constant && inst->op == LIR_MUL) {
-            Sum in_rows = rows_of(r, inst->args[side], factor, depth);
+            AddressParts in_rows = rows_of(r, inst->args[side], factor, depth);
             if (in_rows.rows) return in_rows;
         }
-        if (!is_constant && (inst->op == LIR_SHL || lir_inst(r->old, factor)->block >= a->loop)) continue;
-        Sum sum = sum_of(r, inst->args[side], depth + 1);
+        bool is_invariant_factor = inst->op == LIR_MUL && lir_inst(r->old, factor)->block < a->loop;
+        if (!is_constant && !is_invariant_factor) continue;
+        AddressParts sum = sum_of(r, inst->args[side], depth + 1);
         if (is_constant ? is_worth_parts(sum) : sum.scale != 0) return product(r, sum, factor, inst->op == LIR_SHL);
     }
-    return (Sum){0};
+    return (AddressParts){0};
 }
 
-static Sum sum_of(LirRebuild *r, LirValue old, int depth) {
+static AddressParts sum_of(LirRebuild *r, LirValue old, int depth) {
     Addresses *a = r->user;
     if (a->sums[old].block == r->builder.block + 1) return a->sums[old];
     const LirInst *inst = lir_inst(r->old, old);
-    Sum sum = {0};
-    if (a->loop != NO_BLOCK && old == a->loops[a->loop]->counter) {
+    AddressParts sum = {0};
+    if (a->loop != NO_BLOCK && old == a->loops[a->loop]->old.counter) {
         sum.scale = word(r, 1);
     } else if (!lir_constant_lane(r->old, old, 64, &sum.offset)) {
         sum = take_apart(r, inst, depth);
+        bool is_invariant = inst->block < a->loop;
         if (!is_worth_parts(sum))
-            sum = inst->block < a->loop ? (Sum){lir_mapped(r, old)} : (Sum){.variant = lir_mapped(r, old)};
+            sum = is_invariant ? (AddressParts){lir_mapped(r, old)} : (AddressParts){.variant = lir_mapped(r, old)};
     }
     sum.block = r->builder.block + 1;
     return a->sums[old] = sum;
@@ -177,7 +161,7 @@ static LirValue distance(LirRebuild *r, LirValue a, LirValue b) {
 }
 
 // invariant + start * scale. Where the invariant ends in an index that is scaled too, the indices are added first.
-static LirValue first_address(LirRebuild *r, Sum sum, LirValue start) {
+static LirValue first_address(LirRebuild *r, AddressParts sum, LirValue start) {
     const LirFunction *fn = r->builder.fn;
     const LirInst *add = word_inst(fn, sum.invariant, LIR_ADD);
     const LirInst *shift = add ? word_inst(fn, add->args[1], LIR_SHL) : NULL;
@@ -191,7 +175,7 @@ static LirValue first_address(LirRebuild *r, Sum sum, LirValue start) {
     return combine(r, LIR_ADD, pointer, combine(r, LIR_MUL, index, sum.scale));
 }
 
-static AddressStream *stream_for(LirRebuild *r, int header, Sum sum) {
+static AddressStream *stream_for(LirRebuild *r, int header, AddressParts sum) {
     LirFunction *fn = r->builder.fn;
     CountedLoop *loop = ((Addresses *)r->user)->loops[header];
     LirValue root = root_of(fn, sum.invariant);
@@ -199,7 +183,7 @@ static AddressStream *stream_for(LirRebuild *r, int header, Sum sum) {
         if (loop->streams[i].root == root && loop->streams[i].scale == sum.scale) return &loop->streams[i];
     if (loop->stream_count == MAX_STREAMS) return NULL;
     LirEdge *entry = lir_incoming_edge(fn, header, 0);
-    LirValue first = first_address(r, sum, entry->args.at[loop->position]);
+    LirValue first = first_address(r, sum, entry->args.at[loop->old.counter_position]);
     array_push(fn->arena, &entry->args, first);
     loop->streams[loop->stream_count] =
         (AddressStream){root, sum.scale, sum.invariant, lir_new_param(fn, header, LIR_I64)};
@@ -223,7 +207,7 @@ static LirValue row_address(LirRebuild *r, CountedLoop *loop, AddressStream *str
 }
 
 // Whether the instruction can add the counter itself, scaled by the size that it moves.
-static bool can_index(LirRebuild *r, const LirInst *inst, Sum sum, bool has_one_access) {
+static bool can_index(LirRebuild *r, const LirInst *inst, AddressParts sum, bool has_one_access) {
     bool has_offset = inst->imm || sum.offset || inst->access.scaled_offset || sum.variant;
     bool is_narrow = inst->type.form == FORM_SCALABLE || (inst->type.form == FORM_SCALAR && has_one_access);
     return r->old->target->has_indexed_addresses && !has_offset && is_narrow && sum.scale == word(r, inst->access.size);
@@ -233,15 +217,17 @@ static LirValue reduced_address(LirRebuild *r, const LirInst *inst, uint64_t *of
     Addresses *a = r->user;
     a->loop = r->old->blocks.at[inst->block].loop;
     if (a->loop != NO_BLOCK && (!a->loops[a->loop] || !lir_dominates(r->old, a->loop, inst->block))) a->loop = NO_BLOCK;
-    Sum sum = sum_of(r, inst->args[0], 0);
+    AddressParts sum = sum_of(r, inst->args[0], 0);
     LirValue address = sum.invariant;
     if (sum.scale) {
         CountedLoop *loop = a->loops[a->loop];
         bool has_one_access = a->uses[inst->args[0]].count <= 2 && !inst->imm;
-        AddressStream *stream =
-            address && !can_index(r, inst, sum, has_one_access) ? stream_for(r, a->loop, sum) : NULL;
-        address = stream ? row_address(r, loop, stream, address, has_one_access)
-                         : combine(r, LIR_ADD, address, combine(r, LIR_MUL, lir_mapped(r, loop->counter), sum.scale));
+        bool wants_stream = address && !can_index(r, inst, sum, has_one_access);
+        AddressStream *stream = wants_stream ? stream_for(r, a->loop, sum) : NULL;
+        if (stream)
+            address = row_address(r, loop, stream, address, has_one_access);
+        else
+            address = combine(r, LIR_ADD, address, combine(r, LIR_MUL, lir_mapped(r, loop->old.counter), sum.scale));
     }
     *offset = sum.offset;
     address = combine(r, LIR_ADD, address, sum.variant);
@@ -255,7 +241,7 @@ static void bump_pointers(LirRebuild *r) {
     for (LirEdge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
         const CountedLoop *loop = edge->target <= r->builder.block ? ((Addresses *)r->user)->loops[edge->target] : NULL;
         for (int i = 0; loop && i < loop->stream_count; i++) {
-            LirValue step = combine(r, LIR_MUL, lir_mapped(r, loop->step), loop->streams[i].scale);
+            LirValue step = combine(r, LIR_MUL, lir_mapped(r, loop->old.step), loop->streams[i].scale);
             LirValue next = combine(r, LIR_ADD, loop->streams[i].pointer, step);
             array_push(fn->arena, &edge->args, next);
         }
@@ -266,15 +252,18 @@ static void bump_pointers(LirRebuild *r) {
 static LirValue count_left(const LirRebuild *r, const LirInst *difference) {
     const LirFunction *fn = r->old;
     int header = lir_inst(fn, difference->args[1])->block;
-    const CountedLoop *loop = header == NO_BLOCK ? NULL : ((Addresses *)r->user)->loops[header];
-    if (!loop || loop->counter != difference->args[1] || loop->position + 1 == fn->blocks.at[header].params.count)
-        return 0;
-    const LirValue *first = &lir_incoming_edge(fn, header, 0)->args.at[loop->position];
-    LirValue left = fn->blocks.at[header].params.at[loop->position + 1];
-    LirValue next = lir_incoming_edge(fn, header, 1)->args.at[loop->position + 1];
+    const CountedLoop *counted = header == NO_BLOCK ? NULL : ((Addresses *)r->user)->loops[header];
+    if (!counted || counted->old.counter != difference->args[1]) return 0;
+    const LirLoop *loop = &counted->old;
+    int position = loop->counter_position + 1;
+    if (position == fn->blocks.at[header].params.count) return 0;
+
+    LirValue left = fn->blocks.at[header].params.at[position];
     LirValue bound = difference->args[0];
-    bool holds = lir_is_difference(fn, first[1], bound, first[0]) && lir_is_difference(fn, next, left, loop->step);
-    return holds && lir_inst(fn, bound)->block < header ? left : 0;
+    const LirValue *starts = loop->entry->args.at;
+    bool starts_so = lir_is_difference(fn, starts[position], bound, starts[loop->counter_position]);
+    bool keeps_pace = lir_is_difference(fn, loop->back->args.at[position], left, loop->step);
+    return starts_so && keeps_pace && lir_is_invariant(fn, loop, bound) ? left : 0;
 }
 
 // Such an instruction has no offset of its own, so that is added last.
@@ -307,9 +296,13 @@ static LirValue translate(LirRebuild *r, LirValue old) {
 }
 
 LirFunction *lir_reduce_addresses(const LirFunction *fn) {
-    Addresses a = {NEW_ARRAY(fn->arena, Sum, fn->insts.count), lir_count_uses(fn),
+    Addresses a = {NEW_ARRAY(fn->arena, AddressParts, fn->insts.count), lir_count_uses(fn),
                    NEW_ARRAY(fn->arena, CountedLoop *, fn->blocks.count)};
-    for (int b = 0; b < fn->blocks.count; b++)
-        if (fn->blocks.at[b].loop == b) a.loops[b] = find_counter(fn, b);
+    LirLoop loop;
+    for (int b = 0; b < fn->blocks.count; b++) {
+        if (!lir_find_loop(fn, b, &loop) || !loop.counter) continue;
+        a.loops[b] = NEW(fn->arena, CountedLoop);
+        a.loops[b]->old = loop;
+    }
     return lir_rebuild(fn, translate, &a);
 }

@@ -31,7 +31,7 @@ static Val val_of_carried(Lowering *l, const Type *type, LirValue *registers) {
     return val_of_registers(l, type, layout, registers, carried_extension(type, layout));
 }
 
-static LirEdge *edge_of(Lowering *l, Arrival arrival) {
+static LirEdge *edge_of(const Lowering *l, Arrival arrival) {
     return &l->builder.fn->blocks.at[arrival.block].edges[arrival.edge];
 }
 

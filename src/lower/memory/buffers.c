@@ -2,6 +2,7 @@
 //
 //   memref.alloca()   : memref<8xf32>      a slot in the frame
 //   memref.alloca(%n) : memref<?xf32>      the stack grows
+//   memref.alloc()    : memref<8xf32>      a slot too, if it is small and never escapes
 //   memref.alloc(%n)  : memref<?xf32>      malloc, or posix_memalign
 #include "lower/flow/call.h"
 #include "lower/memory/lifetime.h"
@@ -14,6 +15,8 @@ enum { LEAST_ALIGNMENT = 16 };
 
 // The back ends count a frame's bytes in 32 bits.
 enum { MAX_SLOT_BYTES = 1 << 30 };
+
+enum { MAX_SCRATCH_BYTES = 1024 }; // see lir/passes/slots.c
 
 static bool has_static_forward_layout(const Type *type) {
     int64_t strides[MAX_RANK], offset;
@@ -87,14 +90,27 @@ Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol) {
     return memref_at(l, type, start, (Uses){0});
 }
 
+// Scratch from the heap that is small enough to become registers lies in the frame instead.
+static bool is_scratch(Lowering *l, const Value *memref) {
+    const Type *type = memref->type;
+    if (!defined_by(memref, MEMREF_ALLOC) || !l->target->has_libc || type->layout || type->memory_space) return false;
+    int64_t bytes = type->element->scalable ? INT64_MAX : element_bytes(l, type->element);
+    for (int d = 0; d < type->rank && bytes <= MAX_SCRATCH_BYTES; d++)
+        bytes = type->shape[d] < 0 ? INT64_MAX : bytes * min64(type->shape[d], MAX_SCRATCH_BYTES + 1);
+    bool is_plainly_aligned = wanted_alignment(l, op_attr(memref->op, "alignment")) <= MAX_SCRATCH_BYTES;
+    return bytes <= MAX_SCRATCH_BYTES && is_plainly_aligned && never_escapes(memref);
+}
+
 static Val allocate(Lowering *l, const Op *op) {
     Uses sizes = op_group(op, "dynamic_sizes");
     int64_t alignment = wanted_alignment(l, op_attr(op, "alignment"));
-    if (op->kind == MEMREF_ALLOC) return heap_memref(l, result_type(l), sizes, alignment);
+    if (op->kind == MEMREF_ALLOC && !is_scratch(l, op_result(op, 0)))
+        return heap_memref(l, result_type(l), sizes, alignment);
     return stack_memref(l, result_type(l), sizes, alignment);
 }
 
 static void deallocate(Lowering *l, Val memref) {
+    if (is_scratch(l, op_operand(l->op, 0))) return;
     LirValue pointer = ranked_as(l, memref, 0).memref->allocated;
     call_libc(l, "free", LIR_VOID, LIR_VALUES(pointer));
 }
@@ -109,7 +125,11 @@ bool lower_buffer(Lowering *l, int kind) {
     case MEMREF_ALLOC:
     case MEMREF_ALLOCA: return set_result(l, allocate(l, l->op));
     case MEMREF_DEALLOC: deallocate(l, operand(l, 0)); return true;
-    case MEMREF_COPY: copy_memref(l, operand(l, 0), operand(l, 1)); return true;
+    case MEMREF_COPY: {
+        const Val *memrefs = all_operands(l).at;
+        copy_memref(l, memrefs[0], memrefs[1]);
+        return true;
+    }
     case MEMREF_GET_GLOBAL: return set_result(l, global_memref(l, l->op));
     default: return false;
     }

@@ -92,3 +92,43 @@ bool may_outlive_its_trip(Lowering *l, const Value *memref) {
     arena_release(l->arena, mark);
     return outlives;
 }
+
+// Views of views are followed this far.
+enum { MAX_VIEW_DEPTH = 8 };
+
+static bool is_only_accessed(const Value *view, int depth);
+
+static bool only_accesses(const Op *user, int depth) {
+    switch (user->kind) {
+    case AFFINE_LOAD:
+    case AFFINE_STORE:
+    case AFFINE_VECTOR_LOAD:
+    case AFFINE_VECTOR_STORE:
+    case MEMREF_COPY:
+    case MEMREF_DIM:
+    case MEMREF_LOAD:
+    case MEMREF_STORE:
+    case VECTOR_GATHER:
+    case VECTOR_LOAD:
+    case VECTOR_MASKEDLOAD:
+    case VECTOR_MASKEDSTORE:
+    case VECTOR_STORE:
+    case VECTOR_TRANSFER_READ:
+    case VECTOR_TRANSFER_WRITE: return true;
+    case MEMREF_CAST:
+    case MEMREF_COLLAPSE_SHAPE:
+    case MEMREF_EXPAND_SHAPE:
+    case MEMREF_SUBVIEW:
+    case VECTOR_TYPE_CAST: return depth < MAX_VIEW_DEPTH && is_only_accessed(op_result(user, 0), depth + 1);
+    case MEMREF_DEALLOC: return depth == 0;
+    default: return false;
+    }
+}
+
+static bool is_only_accessed(const Value *view, int depth) {
+    for_each_use (use, view)
+        if (!only_accesses(use->user, depth)) return false;
+    return true;
+}
+
+bool never_escapes(const Value *memref) { return is_only_accessed(memref, 0); }

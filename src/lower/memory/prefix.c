@@ -21,7 +21,7 @@ typedef struct {
 
 static const Type *element_of(const Column *column) { return column->rows.vals->type->element; }
 
-static Val lanes_of(Lowering *l, Val row, int first, int length) {
+static Val lanes_of(const Lowering *l, Val row, int first, int length) {
     return (Val){flat_type(l, length, false, row.type), .lanes = row.lanes + first};
 }
 
@@ -103,7 +103,8 @@ static Val with_piece_written(Lowering *l, Val rest, Address address, int size) 
 }
 
 static Vals move_piece(Lowering *l, const Column *column, LirValue count, int size, Vals before) {
-    LirValue has_piece = word_compare(l, LIR_NE, word_op(l, LIR_AND, count, word(l, size)), word(l, 0));
+    LirValue bit = word_op(l, LIR_AND, count, word(l, size));
+    LirValue has_piece = word_compare(l, LIR_NE, bit, word(l, 0));
     if (has_piece == truth(l, false)) return before;
     Label after = {0};
     go_on_if(l, has_piece, &after, before);

@@ -127,7 +127,10 @@ Val read_by_rows(Lowering *l, const Tile *tile, uint64_t *zeroed_dims) {
     *zeroed_dims = ~tested_dims(&rows);
 
     Label after = {0};
-    if (tested_dims(&rows)) go_on_if(l, is_row_on(l, &rows, 0), &after, VALS(undefined_val(l, tile->type)));
+    if (tested_dims(&rows)) {
+        Val nothing = undefined_val(l, tile->type);
+        go_on_if(l, is_row_on(l, &rows, 0), &after, VALS(nothing));
+    }
     Val val = undefined_val(l, tile->type);
     read_prefixes(l, prefixes_of(l, &rows, val, tested_dims(&rows)));
     return rejoin(l, &after, VALS(val)).at[0];

@@ -125,10 +125,22 @@ static bool may_estimate_quotient(Lowering *l) {
     return is_allowed && target_has(l, LIR_APPROX_DIV, LIR_TYPE(FORM_SCALAR, LANE_F32), 0);
 }
 
+static Val of_several_operands(Lowering *l, int kind) {
+    const Val *x = all_operands(l).at;
+    if (lir_neutral_ops[direct_ops[kind]].arithmetic) return apply_narrowly(l, direct_ops[kind], x[0], x[1]);
+    switch (kind) {
+    case ARITH_CMPI: return compared(l, int_conditions[op_int(l->op, "predicate")], x[0], x[1]);
+    case ARITH_CMPF: return compare_floats(l, (FloatPredicate)op_int(l->op, "predicate"), x[0], x[1]);
+    case ARITH_SELECT: return chosen_narrowly(l, x[0], x[1], x[2]);
+    case ARITH_SCALING_EXTF:
+    case ARITH_SCALING_TRUNCF: return convert_scaled(l, x[0], x[1]);
+    default: return divided(l, kind, x[0], x[1]);
+    }
+}
+
 bool lower_elementwise(Lowering *l, int kind) {
     const Op *op = l->op;
-    if (lir_neutral_ops[direct_ops[kind]].arithmetic)
-        return set_result(l, apply_narrowly(l, direct_ops[kind], operand(l, 0), operand(l, 1)));
+    if (lir_neutral_ops[direct_ops[kind]].arithmetic) return set_result(l, of_several_operands(l, kind));
     if (kind == ARITH_DIVF && may_estimate_quotient(l)) return set_result(l, apply(l, LIR_APPROX_DIV, all_operands(l)));
     if (direct_ops[kind]) {
         l->may_fuse = op_fast_math(op) & FAST_CONTRACT && kind >= ARITH_ADDF && kind <= ARITH_MULF;
@@ -145,20 +157,15 @@ bool lower_elementwise(Lowering *l, int kind) {
     case LLVM_UNDEF:
     case UB_POISON: return set_result(l, poison_val(l, result_type(l)));
     case ARITH_CMPI:
-        return set_result(l, compared(l, int_conditions[op_int(op, "predicate")], operand(l, 0), operand(l, 1)));
     case ARITH_CMPF:
-        return set_result(l, compare_floats(l, (FloatPredicate)op_int(op, "predicate"), operand(l, 0), operand(l, 1)));
+    case ARITH_SELECT:
     case ARITH_SCALING_EXTF:
-    case ARITH_SCALING_TRUNCF: return set_result(l, convert_scaled(l, operand(l, 0), operand(l, 1)));
-    case ARITH_SELECT: {
-        const Val *operands = all_operands(l).at;
-        return set_result(l, chosen_narrowly(l, operands[0], operands[1], operands[2]));
-    }
+    case ARITH_SCALING_TRUNCF:
     case ARITH_REMSI:
     case ARITH_REMUI:
     case ARITH_CEILDIVSI:
     case ARITH_CEILDIVUI:
-    case ARITH_FLOORDIVSI: return set_result(l, divided(l, kind, operand(l, 0), operand(l, 1)));
+    case ARITH_FLOORDIVSI: return set_result(l, of_several_operands(l, kind));
     case ARITH_MULSI_EXTENDED: multiply_extended(l, EXTEND_SIGN); return true;
     case ARITH_MULUI_EXTENDED: multiply_extended(l, EXTEND_ZERO); return true;
     case ARITH_ADDUI_EXTENDED: {

@@ -73,17 +73,20 @@ static Val trailing_zeros(Lowering *l, Val x) {
     return APPLY(l, LIR_SUB, width, APPLY(l, LIR_CLZ, below_lowest_one));
 }
 
-static Val clamped(Lowering *l, Val x, Val low, Val high) {
-    return APPLY(l, LIR_FMAXIMUM, APPLY(l, LIR_FMINIMUM, x, high), low);
+static Val clamped(Lowering *l, Vals operands) {
+    enum { VALUE, LOW, HIGH };
+    return APPLY(l, LIR_FMAXIMUM, APPLY(l, LIR_FMINIMUM, operands.at[VALUE], operands.at[HIGH]), operands.at[LOW]);
 }
+
+static Val copied_sign(Lowering *l, Vals operands) { return with_sign_of(l, operands.at[0], operands.at[1]); }
 
 bool lower_math(Lowering *l, int kind) {
     switch (kind) {
     case MATH_CTTZ: return set_result(l, trailing_zeros(l, operand(l, 0)));
-    case MATH_COPYSIGN: return set_result(l, with_sign_of(l, operand(l, 0), operand(l, 1)));
+    case MATH_COPYSIGN: return set_result(l, copied_sign(l, all_operands(l)));
     case MATH_RSQRT: return set_result(l, inverse_root(l, operand(l, 0)));
     case NVVM_RCP_APPROX: return set_result(l, flushed_reciprocal(l, operand(l, 0)));
-    case MATH_CLAMPF: return set_result(l, clamped(l, operand(l, 0), operand(l, 1), operand(l, 2)));
+    case MATH_CLAMPF: return set_result(l, clamped(l, all_operands(l)));
     case MATH_FPOWI:
     case MATH_IPOWI: return set_result(l, power(l, operand(l, 0), op_operand(l->op, 1)));
     case MATH_ISFINITE:

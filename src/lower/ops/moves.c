@@ -87,22 +87,24 @@ static Val extract(Lowering *l, Val source) {
 
 static Val insert_slice(Lowering *l, const int64_t *offsets) {
     const Value *dest = op_value(l->op, "dest");
-    return overwritten(l, val_of(l, dest), named_operand(l, "value"), offsets, is_last_use(l->op, dest));
+    Val part = named_operand(l, "value");
+    return overwritten(l, val_of(l, dest), part, offsets, is_last_use(l->op, dest));
 }
 
 static Val insert(Lowering *l) {
     LanePlace place = place_of(l, result_type(l));
     if (place.is_poison) return undefined_val(l, result_type(l));
     if (!place.lane) return insert_slice(l, place.offsets);
+    Val part = named_operand(l, "value");
     Val dest = named_operand(l, "dest");
-    if (dest.type->scalable && dest.type->rank == 1 && !is_vector(op_value(l->op, "value")->type))
-        return with_lane_set(l, dest, named_operand(l, "value"), place.lane);
+    if (dest.type->scalable && dest.type->rank == 1 && !is_vector(part.type))
+        return with_lane_set(l, dest, part, place.lane);
     Staged staged = stage(l, NULL, dest);
-    store_dense(l, named_operand(l, "value"), staged_address(l, staged, place.lane));
+    store_dense(l, part, staged_address(l, staged, place.lane));
     return unstage(l, staged);
 }
 
-static const int64_t *slice_offsets(Lowering *l, const Type *vector) {
+static const int64_t *slice_offsets(const Lowering *l, const Type *vector) {
     Ints given = op_ints(l->op, "offsets");
     int64_t *offsets = NEW_ARRAY(l->arena, int64_t, vector->rank);
     for (int d = 0; d < given.count; d++) offsets[d] = given.at[d];
@@ -199,6 +201,13 @@ static bool move_dims(Lowering *l) {
     return set_spread_result(l, spread_further(l, spread_of(l, source), result_type(l), along));
 }
 
+static Val of_two_vectors(Lowering *l, int kind) {
+    const Val *pair = all_operands(l).at;
+    if (kind == VECTOR_SCALABLE_INSERT) return insert_scalable_part(l, pair[0], pair[1]);
+    if (kind == VECTOR_INTERLEAVE) return retyped(l, interleaved(l, pair[0], pair[1]), result_type(l));
+    return shuffle(l, pair[0], pair[1]);
+}
+
 bool lower_move(Lowering *l, int kind) {
     const Op *op = l->op;
     switch (kind) {
@@ -214,11 +223,10 @@ bool lower_move(Lowering *l, int kind) {
         return set_result(l, sliced(l, operand(l, 0), result_type(l), slice_offsets(l, result_type(l))));
     case VECTOR_INSERT_STRIDED_SLICE: return set_result(l, insert_slice(l, slice_offsets(l, result_type(l))));
     case VECTOR_SCALABLE_EXTRACT: return set_result(l, extract_scalable_part(l, operand(l, 0)));
-    case VECTOR_SCALABLE_INSERT: return set_result(l, insert_scalable_part(l, operand(l, 0), operand(l, 1)));
+    case VECTOR_SCALABLE_INSERT:
     case LLVM_SHUFFLEVECTOR:
-    case VECTOR_SHUFFLE: return set_result(l, shuffle(l, operand(l, 0), operand(l, 1)));
-    case VECTOR_INTERLEAVE:
-        return set_result(l, retyped(l, interleaved(l, operand(l, 0), operand(l, 1)), result_type(l)));
+    case VECTOR_SHUFFLE:
+    case VECTOR_INTERLEAVE: return set_result(l, of_two_vectors(l, kind));
     case VECTOR_DEINTERLEAVE:
         for (int i = 0; i < 2; i++)
             bind_value(l, op_result(op, i), retyped(l, deinterleaved(l, operand(l, 0), i), result_type(l)));

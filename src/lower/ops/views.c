@@ -209,7 +209,10 @@ bool lower_view(Lowering *l, int kind) {
     case VECTOR_TYPE_CAST: return set_result(l, type_cast(l));
     case MEMREF_EXTRACT_STRIDED_METADATA: extract_strided_metadata(l, operand(l, 0)); return true;
     case MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX: return set_index(l, ranked_as(l, operand(l, 0), 0).memref->aligned);
-    case MEMREF_DIM: return set_index(l, size_of_dim(l, operand(l, 0), index_of(l, op_operand(l->op, 1))));
+    case MEMREF_DIM: {
+        Val memref = operand(l, 0);
+        return set_index(l, size_of_dim(l, memref, index_of(l, op_operand(l->op, 1))));
+    }
     case MEMREF_RANK: return set_index(l, rank_as_word(l, operand(l, 0)));
     default: return false;
     }

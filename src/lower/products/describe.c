@@ -109,8 +109,7 @@ static bool repeats_along(Val val, int dim) {
     int64_t apart = 1;
     for (int d = dim + 1; d < val.type->rank; d++) apart *= val.type->shape[d];
     for (int64_t i = 0; i < val.type->lanes; i++)
-        if (i / apart % val.type->shape[dim] && memcmp(&val.lanes[i], &val.lanes[i - apart], sizeof(Lane)))
-            return false;
+        if (i / apart % val.type->shape[dim] && !is_same_lane(val.lanes[i], val.lanes[i - apart])) return false;
     return true;
 }
 

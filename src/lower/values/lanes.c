@@ -4,7 +4,7 @@
 
 typedef Span(Lane) Lanes;
 
-Val new_lanes(Lowering *l, const Type *type) {
+Val new_lanes(const Lowering *l, const Type *type) {
     return (Val){type, .lanes = NEW_ARRAY(l->arena, Lane, lane_count(type))};
 }
 

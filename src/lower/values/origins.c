@@ -7,7 +7,7 @@ static IntFacts facts_of_lane(const Lowering *l, Lane lane, int width) {
     return facts_extended(bits, width, lane.extension == EXTEND_SIGN);
 }
 
-static IntFacts facts_about_scalable(Lowering *l, Val val) {
+static IntFacts facts_about_scalable(const Lowering *l, Val val) {
     Layout layout = own_layout(val);
     int width = width_of(val.type);
     if (layout.type.form == FORM_PREDICATE) return facts_any(width);
@@ -18,13 +18,13 @@ static IntFacts facts_about_scalable(Lowering *l, Val val) {
 }
 
 // A lane that is undefined may as well be like the others.
-IntFacts facts_about(Lowering *l, Val val) {
+IntFacts facts_about(const Lowering *l, Val val) {
     if (val.type->scalable) return facts_about_scalable(l, val);
     int width = width_of(val.type);
     IntFacts all = {0};
     for (int i = 0, count = lane_count(val.type); i < count; i++) {
         Lane lane = val.lanes[i];
-        if (!lane.value || (i && !memcmp(&lane, &val.lanes[i - 1], sizeof lane))) continue;
+        if (!lane.value || (i && is_same_lane(lane, val.lanes[i - 1]))) continue;
         IntFacts facts = facts_of_lane(l, lane, width);
         all = all.width ? facts_either(all, facts) : facts;
         if (facts_say_nothing(all)) break;
@@ -93,7 +93,7 @@ static Lane traced_lane(const Lowering *l, Lane lane, int width) {
     return lane;
 }
 
-Val traced(Lowering *l, Val val) {
+Val traced(const Lowering *l, Val val) {
     if (val.type->scalable) return val;
     Val result = new_lanes(l, val.type);
     for (int i = 0; i < lane_count(val.type); i++) result.lanes[i] = traced_lane(l, val.lanes[i], width_of(val.type));

@@ -9,13 +9,13 @@
 #include "lower/values/registers.h"
 
 // What is known of every lane, read as an integer.
-IntFacts facts_about(Lowering *l, Val val);
+IntFacts facts_about(const Lowering *l, Val val);
 
 // Whether all lanes are one constant; if so, its bits.
 bool is_splat(Lowering *l, Val val, uint64_t *bits);
 
 // The same value, with each lane where it was made, and with the extensions since then still to come.
-Val traced(Lowering *l, Val val);
+Val traced(const Lowering *l, Val val);
 
 // Whether every lane came from an instruction `op`; if so, its operands in the same shape. Of a scalable vector, only
 // arithmetic on two integers is seen.

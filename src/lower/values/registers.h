@@ -57,7 +57,7 @@ Val retyped(Lowering *l, Val val, const Type *type);
 // lanes.c: scalars and fixed vectors
 
 // Its lanes are undefined, and the caller's to set.
-Val new_lanes(Lowering *l, const Type *type);
+Val new_lanes(const Lowering *l, const Type *type);
 LirValue *fixed_registers(Lowering *l, Val val, Layout layout, Extension wanted);
 Val resize_lanes(Lowering *l, Val val, const Type *type, Extension extension);
 

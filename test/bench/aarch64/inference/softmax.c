@@ -8,9 +8,9 @@ void check_kernel(void) {
     float peak = -INFINITY;
     double sum = 0;
     FOR (i, length) peak = fmaxf(peak, AT(x, i));
-    FOR (i, length) sum += exp((float)AT(x, i) - peak);
+    FOR (i, length) sum += exp((double)((float)AT(x, i) - peak));
     FOR (i, length) {
-        double share = exp((float)AT(x, i) - peak) / sum;
+        double share = exp((double)((float)AT(x, i) - peak)) / sum;
         EXPECT(share, i < length - masked ? f32_bound(12 + length / 32, share) + 0x1p-125 : 0, y, i);
     }
 }

@@ -54,7 +54,7 @@ static bool is_small_text(const char *text) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool is_unexpected = false;
     VrwCompiler *compiler = vrw_create(note, &is_unexpected);
-    require(vrw_parse(compiler, "program", program, strlen(program)) == VRW_OK, "this is invalid", (Output){"", 0});
+    require(vrw_parse(compiler, "program", program, strlen(program)) == VRW_OK, "this is invalid", (FuzzOutput){"", 0});
     try_input(compiler, (VrwInput){"input.npy", data, size});
 
     char *text = calloc(size + 1, 1);

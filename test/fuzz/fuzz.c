@@ -18,7 +18,7 @@ void require(bool holds, const char *problem, FuzzOutput text) {
 void note(void *is_unexpected, const VrwDiagnostic *diagnostic) {
     if (*(bool *)is_unexpected || !diagnostic->line)
         fprintf(stderr, "%d:%d: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
-    require(diagnostic->line, "a diagnostic has no location", (Output){"", 0});
+    require(diagnostic->line, "a diagnostic has no location", (FuzzOutput){"", 0});
 }
 
 static bool append(void *user, const char *bytes, size_t size) {
@@ -36,6 +36,6 @@ static bool append(void *user, const char *bytes, size_t size) {
 FuzzOutput printed(VrwCompiler *compiler, const char *format, const char *is_generic) {
     FuzzOutput output = {0};
     vrw_set_option(compiler, "mlir-print-op-generic", is_generic);
-    require(vrw_emit(compiler, format, append, &output) == VRW_OK, "a module does not print", (Output){"", 0});
+    require(vrw_emit(compiler, format, append, &output) == VRW_OK, "a module does not print", (FuzzOutput){"", 0});
     return output;
 }

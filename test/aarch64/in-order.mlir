@@ -13,8 +13,7 @@
 // CHECK:         b.hi
 // BIG-LABEL:     squares:
 // BIG:           ldr q
-// BIG-NOT:       #112]
-// BIG:           ret
+// BIG-NEXT:      mul
 func.func @squares(%m: memref<128xi32>, %n: index) -> (vector<4xi32>) {
   %c0 = arith.constant 0 : index
   %c4 = arith.constant 4 : index

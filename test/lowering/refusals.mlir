@@ -150,7 +150,7 @@ module {
 func.func private @malloc(index) -> !llvm.ptr
 func.func @allocates_both_ways(%n: index) {
   %p = call @malloc(%n) : (index) -> !llvm.ptr
-  %m = memref.alloc() : memref<i8>
+  %m = memref.alloc(%n) : memref<?xi8>
   return
 }
 module {

@@ -4,7 +4,7 @@
 
 // A q8_0 dot product takes 12% fewer cycles on the Cortex-A55's model with 160 than with 128, which allows half as many
 // copies. A core that reorders gains only where the counting is a good part of a trip.
-enum { UNROLLED_SIZE_IN_ORDER = 160, UNROLLED_SIZE = 64 };
+enum { UNROLLED_SIZE_IN_ORDER = 160, UNROLLED_SIZE = 64, SMALL_LOOP_SIZE = 16 };
 
 static LirOpInfo op_info(int op) {
     const A64Row *row = a64_row(op);
@@ -27,6 +27,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .has_condition_flags = true,
         .minds_signalling_nans = true,
         .extends_narrow_integers = platform->extends_narrow_integers,
+        .small_loop_size = cpu->core->is_in_order ? UNROLLED_SIZE_IN_ORDER / 2 : SMALL_LOOP_SIZE,
         .unrolled_size = cpu->core->is_in_order ? UNROLLED_SIZE_IN_ORDER : UNROLLED_SIZE,
         .has = a64_has,
         .op_info = op_info,

@@ -239,7 +239,9 @@ struct LirTarget {
 
     bool extends_narrow_integers; // in calls, even if no attribute asks for it
 
-    int unrolled_size; // the instructions up to which a small loop's body is repeated; 0 if a later tool sees to that
+    // A loop's body of no more instructions than the first is repeated up to the second. 0 if a later tool sees to
+    // that.
+    int small_loop_size, unrolled_size;
 
     // `detail` is the `from` lane, where the opcode has one; for a field, its width.
     bool (*has)(const LirTarget *target, LirOp op, LirType type, int detail);

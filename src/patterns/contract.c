@@ -196,6 +196,8 @@ static bool match_contraction(Rewriter *rw, Match *match) {
         return decline(rw, op, "it would take more than %d instructions; tile it with a loop", MAX_UNROLL);
 
     const int64_t *sizes = match->sizes;
+    if (!is_bytes && sizes[DEPTH] == 1)
+        return decline(rw, op, "its K is 1, so plain multiply-adds are quicker, and round better");
     bool scalable = match->nest.scalable != 0;
     match->padded[ROWS] = sizes[ROWS] == 1 && !scalable ? 1 : round_up(sizes[ROWS], 2);
     match->padded[COLUMNS] = scalable ? sizes[COLUMNS] : round_up(sizes[COLUMNS], 2);

@@ -43,3 +43,9 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+func.func @one_deep(%a: vector<2x1xbf16>, %c: vector<2x2xf32>) -> vector<2x2xf32> {
+  // expected-remark @+1 {{its K is 1}}
+  %r = vector.contract #matmul %a, %a, %c : vector<2x1xbf16>, vector<2x1xbf16> into vector<2x2xf32>
+  return %r : vector<2x2xf32>
+}

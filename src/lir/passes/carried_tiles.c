@@ -62,16 +62,33 @@ static void redefine(Carry *c, int position, LirInst inst) {
     array_push(c->builder.fn->arena, &c->redefined, lir_replace_param(c->builder.fn, c->block, position, inst));
 }
 
+// The bytes of a tile that earlier parameters have taken, or the first `count` bytes of the one at hand.
+static unsigned claimed_bytes(const Carry *c, LirValue source, const LirByte *earlier, int count) {
+    const CarriedTile *tile = find_tile(c, source);
+    unsigned claimed = 0;
+    for (int i = 0; tile && i < MAX_VECTOR_BYTES; i++)
+        if (tile->origins[i].position != NO_POSITION) claimed |= 1U << i;
+    for (int i = 0; i < count; i++)
+        if (earlier[i].value == source) claimed |= 1U << earlier[i].byte;
+    return claimed;
+}
+
 // Whether each needed byte of an argument is a byte of a tile that no other has claimed.
 static bool permutes_tiles(const Carry *c, LirValue arg, unsigned needed, LirByte *bytes) {
+    LirValue source = 0;
+    unsigned claimed = 0; // of its bytes
     for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
-        bytes[i] = needed >> i & 1 ? lir_byte_source(c->builder.fn, arg, i) : (LirByte){0};
+        bytes[i] = (LirByte){0};
         if (!(needed >> i & 1)) continue;
-        if (!is_tile(c, bytes[i].value, FORM_VECTOR)) return false;
-        const CarriedTile *tile = find_tile(c, bytes[i].value);
-        if (tile && tile->origins[bytes[i].byte].position != NO_POSITION) return false;
-        for (int earlier = 0; earlier < i; earlier++)
-            if (bytes[earlier].value == bytes[i].value && bytes[earlier].byte == bytes[i].byte) return false;
+        LirByte byte = lir_byte_source(c->builder.fn, arg, i);
+        if (!source || byte.value != source) {
+            if (!is_tile(c, byte.value, FORM_VECTOR)) return false;
+            source = byte.value;
+            claimed = claimed_bytes(c, source, bytes, i);
+        }
+        if (claimed >> byte.byte & 1) return false;
+        claimed |= 1U << byte.byte;
+        bytes[i] = byte;
     }
     return needed;
 }
@@ -82,10 +99,11 @@ static void carry_vector(Carry *c, int position, LirValue param) {
     LirValue args[MAX_VECTOR_BYTES];
     LirPick picks[MAX_VECTOR_BYTES];
     LirInst inst = {LIR_LANES, lir_type(c->builder.fn, param), .args = args, .picks = picks};
+    CarriedTile *tile = NULL;
     for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
         picks[i] = (LirPick){PICK_UNDEFINED};
         if (!bytes[i].value) continue;
-        CarriedTile *tile = tile_for(c, bytes[i].value);
+        if (!tile || tile->source != bytes[i].value) tile = tile_for(c, bytes[i].value);
         tile->origins[bytes[i].byte] = (Origin){position, i};
         if (!inst.count || args[inst.count - 1] != tile->param) args[inst.count++] = tile->param;
         picks[i] = (LirPick){(uint8_t)(inst.count - 1), (uint8_t)bytes[i].byte};

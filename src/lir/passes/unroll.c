@@ -56,7 +56,7 @@ static bool counts_down(const LirFunction *fn, int number, UnrollPlan *plan) {
 static UnrollPlan plan_for(const LirFunction *fn, int number) {
     const LirBlock *block = &fn->blocks.at[number];
     UnrollPlan plan = {0};
-    if (!counts_down(fn, number, &plan)) return plan;
+    if (block->insts.count > fn->target->small_loop_size || !counts_down(fn, number, &plan)) return plan;
     for (int i = 0; i < block->insts.count; i++) {
         int op = lir_inst(fn, block->insts.at[i])->op;
         if (lir_op_is(op, LIR_FENCE) && op != LIR_PREFETCH) return plan; // nothing would pass it

@@ -15,9 +15,6 @@
 // matrix product and a batch. The weight bounds all the copies together.
 enum { MAX_SPLIT_DEPTH = 4, MAX_SPLIT_WEIGHT = 32768 };
 
-// A lighter body has a register or two to each value, and the division that ends its whole trips would not pay.
-enum { WEIGHT_OF_MANY_PREDICATES = 24 };
-
 // A loop, or a run of its trips.
 typedef struct {
     ForLoop loop;
@@ -172,8 +169,8 @@ static bool may_split(Lowering *l, const Trips *all) {
     IntFacts step = lir_facts_here(&l->builder, all->loop.bounds.step);
     if (step.low <= 0 || step.high > INT32_MAX) return false;
 
-    // A step that is a multiple of vscale goes with predicates, which cost little unless each trip makes many.
-    if (!facts_are_exact(step) && (survey.loop_depth || survey.weight < WEIGHT_OF_MANY_PREDICATES)) return false;
+    // A step that is a multiple of vscale goes with predicates, which cost little unless each trip makes several.
+    if (!facts_are_exact(step) && (survey.loop_depth || !survey.has_several_predicates)) return false;
     return survey.loop_depth < MAX_SPLIT_DEPTH && survey.weight << (survey.loop_depth + 1) <= MAX_SPLIT_WEIGHT;
 }
 

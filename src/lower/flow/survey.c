@@ -62,6 +62,11 @@ static bool may_overhang(const Op *transfer) {
 static void note_op(const Lowering *l, BodySurvey *survey, const Op *op) {
     survey->weight += weight_of(l, op);
     survey->is_convergent |= op_has(op, CONVERGENT);
+    for (int i = 0; i < op->result_count; i++) {
+        const Type *type = op->results[i].type;
+        if (type->scalable)
+            survey->has_several_predicates |= type->lanes > 8 * MAX_VECTOR_BYTES / container_of(width_of(type));
+    }
     switch (op_meaning(op)) {
     case AFFINE_MIN:
     case ARITH_MINSI:

@@ -7,9 +7,10 @@
 enum { TOO_HEAVY = 8192 };
 
 typedef struct {
-    int64_t weight;  // about how many instructions it makes
-    int loop_depth;  // of the loops in it that are not unrolled
-    bool has_bounds; // a mask, a minimum, or a transfer that may overhang
+    int64_t weight;              // about how many instructions it makes
+    int loop_depth;              // of the loops in it that are not unrolled
+    bool has_bounds;             // a mask, a minimum, or a transfer that may overhang
+    bool has_several_predicates; // some scalable vector fills more than one register
     bool has_writes;
     bool is_convergent;   // a GPU's threads must come to some op in it together, so it may not be copied
     bool needs_own_frame; // it takes stack, or makes a tail call

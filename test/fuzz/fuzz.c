@@ -16,6 +16,7 @@ void require(bool holds, const char *problem, FuzzOutput text) {
 }
 
 void note(void *is_unexpected, const VrwDiagnostic *diagnostic) {
+    if (diagnostic->severity == VRW_WARNING && !diagnostic->line) return; // it is about the options
     if (*(bool *)is_unexpected || !diagnostic->line)
         fprintf(stderr, "%d:%d: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
     require(diagnostic->line, "a diagnostic has no location", (FuzzOutput){"", 0});

@@ -16,7 +16,8 @@ void require(bool holds, const char *problem, FuzzOutput text) {
 }
 
 void note(void *is_unexpected, const VrwDiagnostic *diagnostic) {
-    if (diagnostic->severity == VRW_WARNING && !diagnostic->line) return; // it is about the options
+    // A warning may be about the options, and a note about a location that is only a name.
+    if (diagnostic->severity != VRW_SEVERITY_ERROR && !diagnostic->line) return;
     if (*(bool *)is_unexpected || !diagnostic->line)
         fprintf(stderr, "%d:%d: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
     require(diagnostic->line, "a diagnostic has no location", (FuzzOutput){"", 0});

@@ -45,7 +45,8 @@ static long number_after(const char *line, const char *label, long otherwise) {
 // Where the cores differ, the big ones are listed last.
 static const char *core_name(void) {
     enum { ARM = 0x41 };
-    long implementer = 0, part = 0;
+    long implementer = 0;
+    long part = 0;
     FILE *file = fopen("/proc/cpuinfo", "r");
     for (char line[256]; file && fgets(line, sizeof line, file);) {
         implementer = number_after(line, "CPU implementer", implementer);

@@ -63,7 +63,8 @@ static uint64_t hash_key(const Key *key) {
 
 static bool matches_key(const void *item, const void *wanted) {
     const Key *key = wanted;
-    const LirInst *a = lir_inst(key->fn, (LirValue)(uintptr_t)item), *b = key->inst;
+    const LirInst *a = lir_inst(key->fn, (LirValue)(uintptr_t)item);
+    const LirInst *b = key->inst;
     if (a->op != b->op || !lir_same_type(a->type, b->type) || a->from != b->from || a->may_fuse != b->may_fuse ||
         a->may_reorder != b->may_reorder || a->count != b->count || a->imm != b->imm)
         return false;

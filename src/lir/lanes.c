@@ -44,9 +44,11 @@ typedef struct {
 // Gives how many of the bytes it has copied: those that lie in one word, or one lane of a scalable constant.
 static int copy_constant_bytes(Word *words, int to, const LirInst *constant, Run run) {
     int unit = constant->type.form == FORM_SCALABLE ? lane_bits(constant->type.lane) / 8 : 8;
-    int from = run.first.byte & (unit - 1), count = (int)min64(run.count, min64(unit - from, 8 - to % 8));
+    int from = run.first.byte & (unit - 1);
+    int count = (int)min64(run.count, min64(unit - from, 8 - to % 8));
     bool is_high = run.first.byte >= 8 && constant->type.form != FORM_SCALABLE;
-    uint64_t mask = low_mask(8 * count), bits = (is_high ? constant->high : (uint64_t)constant->imm) >> 8 * from;
+    uint64_t mask = low_mask(8 * count);
+    uint64_t bits = (is_high ? constant->high : (uint64_t)constant->imm) >> 8 * from;
     words[to / 8].bits |= (bits & mask) << to % 8 * 8;
     words[to / 8].known |= mask << to % 8 * 8;
     return count;
@@ -60,7 +62,8 @@ static bool merge(Word *into, Word a, Word b) {
 
 // Bytes that are not known repeat the shortest pattern that the others allow, as that is the cheapest to make.
 static LirValue constant_of_words(LirBuilder *b, LirType type, const Word *words) {
-    int width = 8 * lir_bytes(b->fn->target, type), period = 64;
+    int width = 8 * lir_bytes(b->fn->target, type);
+    int period = 64;
     Word pattern;
     if (lir_is_int_scalar(type) || !merge(&pattern, words[0], words[1]))
         return lir_emit(b, (LirInst){LIR_CONST, type, .imm = (int64_t)words[0].bits, .high = words[1].bits});

@@ -28,8 +28,8 @@ static Vals with_attributions(Lowering *l, const Op *function, Vals inputs) {
 // A function with a C interface has two symbols, and the one that has no body of its own calls the other.
 static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     ArenaMark mark = arena_mark(l->arena);
-    CallSignature signature = {function_signature(op), op, is_c_interface},
-                  other = {signature.type, op, !is_c_interface};
+    CallSignature signature = {function_signature(op), op, is_c_interface};
+    CallSignature other = {signature.type, op, !is_c_interface};
     l->function = l->op = op;
     if (l->options->target_of) l->target = l->options->target_of(l->options->pipeline.user, op);
     l->builder = (LirBuilder){lir_new_function(l->arena, l->target, symbol_of_function(l, signature))};

@@ -189,7 +189,8 @@ Vals end_fork(Lowering *l, Fork *fork, Vals vals) {
 }
 
 void trap_unless(Lowering *l, LirValue condition) {
-    Label holds = {0}, fails = {0};
+    Label holds = {0};
+    Label fails = {0};
     branch(l, condition, &holds, (Vals){0}, &fails, (Vals){0});
     enter(l, &fails);
     lir_exit(&l->builder, (LirInst){LIR_TRAP});
@@ -238,7 +239,8 @@ void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, V
 // A CPU counts down: one instruction then subtracts and compares, and the index dies if addresses do without it.
 Vals end_loop(Lowering *l, Loop *loop, Vals next) {
     l->builder.loc = l->op->loc; // the counting is the loop's own, and not that of the last op in it
-    LirValue index = word_add(l, loop->index, loop->step), left = word_sub(l, loop->left, loop->step);
+    LirValue index = word_add(l, loop->index, loop->step);
+    LirValue left = word_sub(l, loop->left, loop->step);
     LirValue goes_on = !l->target->has_condition_flags ? word_compare(l, loop->is_below, index, loop->upper)
                                                        : word_compare(l, LIR_UGT, loop->left, loop->step);
     branch(l, goes_on, &loop->header, with_counters(l, index, left, next), &loop->exit, next);

@@ -43,7 +43,8 @@ static LirType returned_type(Lowering *l, CallSignature signature) {
 
 void describe_function(Lowering *l, LirSymbol *symbol, CallSignature signature) {
     check_calling_attributes(l, l->op);
-    Types inputs = signature.type->inputs, results = signature.type->results;
+    Types inputs = signature.type->inputs;
+    Types results = signature.type->results;
     if (results.count && symbol->is_kernel) lower_fail(l, "cannot be compiled: a kernel cannot have a result");
     for (int i = 0; i < results.count; i++) require_compilable(l, results.at[i]);
 

@@ -80,7 +80,8 @@ void lower_region(Lowering *l, const Region *region, Vals arguments, Label *yiel
 }
 
 static Vals lower_execute_region(Lowering *l, const Op *op) {
-    Label start = {0}, yield = {0};
+    Label start = {0};
+    Label yield = {0};
     bool yields = false;
     Dominance order = dominance_of(l->arena, &op_regions(op)[0]);
     for (int b = 0; b < order.count; b++) yields |= order.blocks[b]->last->kind == SCF_YIELD;
@@ -145,7 +146,9 @@ static Vals lower_index_switch(Lowering *l, const Op *op) {
 }
 
 static Vals lower_while(Lowering *l, const Op *op) {
-    Label before = {0}, after = {0}, exit = {0};
+    Label before = {0};
+    Label after = {0};
+    Label exit = {0};
     jump(l, &before, all_operands(l));
     Vals tested = lower_block(l, op_body(op, 0), enter_loop(l, &before));
     Vals passed = {tested.at + 1, tested.count - 1};

@@ -9,7 +9,9 @@
 enum { PRODUCT, SQUARE, BITS_LEFT, STATE_SIZE };
 
 static Vals power_step(Lowering *l, Vals state) {
-    Val product = state.at[PRODUCT], square = state.at[SQUARE], bits = state.at[BITS_LEFT];
+    Val product = state.at[PRODUCT];
+    Val square = state.at[SQUARE];
+    Val bits = state.at[BITS_LEFT];
     LirOp multiply = has_floats(product.type) ? LIR_FMUL : LIR_MUL;
     Val is_odd = resized(l, bits, with_ints(l, bits.type, 1), EXTEND_NONE);
 

@@ -13,7 +13,9 @@ static Val remainder_of_scalars(Lowering *l, Vals scalars, const void *unused) {
     Val x = scalars.at[0];
     Val size = size_of(l, x);
     Val unit = size_of(l, scalars.at[1]);
-    Label grow = {0}, shrink = {0}, done = {0};
+    Label grow = {0};
+    Label shrink = {0};
+    Label done = {0};
 
     Val is_defined = APPLY(l, LIR_AND, is_below(l, size, INFINITY), is_above(l, unit, 0));
     Val not_a_number = float_val(l, x.type, NAN);

@@ -88,7 +88,8 @@ static Val folded(Lowering *l, Val x, Wave wave) {
     if (scalar_of(result_type(l))->format == FLOAT_F16) return near; // no finite f16 is far
 
     Val is_all_near = is_below(l, largest_lane(l, size_of(l, x)), near_limit);
-    Label has_far_lane = {0}, done = {0};
+    Label has_far_lane = {0};
+    Label done = {0};
     branch(l, condition_of(l, is_all_near), &done, VALS(near), &has_far_lane, (Vals){0});
     enter(l, &has_far_lane);
     Val mended = with_far_lanes(l, near, x, wave);

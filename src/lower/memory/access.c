@@ -47,7 +47,8 @@ typedef struct {
 // Stores `value`, or if that is 0, loads.
 static LirValue transfer(Lowering *l, Piece piece, LirValue value) {
     Address address = piece.address;
-    int near = piece.scaled_offset % SCALED_OFFSETS, far = piece.scaled_offset - near;
+    int near = piece.scaled_offset % SCALED_OFFSETS;
+    int far = piece.scaled_offset - near;
     if (far) address = advanced(l, address, scaled(l, far, true));
     if (piece.type.form >= FORM_SCALABLE) address.alignment = 1;
     LirAccess access = {.size = (uint8_t)piece.size,
@@ -126,15 +127,19 @@ static void move_misaligned_run(Lowering *l, const Trip *trip, Address start, in
 }
 
 static void move_scalable_run(Lowering *l, const Trip *trip, Address address, int first) {
-    Layout layout = own_layout(trip->val), conditions = condition_layout(layout);
-    int size = width_of(trip->val.type) / 8, step = size * layout.per_register;
+    Layout layout = own_layout(trip->val);
+    Layout conditions = condition_layout(layout);
+    int size = width_of(trip->val.type) / 8;
+    int step = size * layout.per_register;
     for (int r = first / layout.per_register, offset = 0; offset < trip->run * size; r++, offset += step) {
         LirValue predicate = trip->predicates ? trip->predicates[r] : lir_constant(&l->builder, conditions.type, 1);
         if (layout.per_register == 1) {
-            LirValue zero = word(l, 0), half = emit_binary(l, LIR_WHILE, conditions.type, zero, scaled(l, 1, true));
+            LirValue zero = word(l, 0);
+            LirValue half = emit_binary(l, LIR_WHILE, conditions.type, zero, scaled(l, 1, true));
             predicate = emit_binary(l, LIR_AND, conditions.type, closed_up(l, conditions, predicate), half);
         }
-        LirValue *value = &trip->val.registers[r], stored = trip->is_store ? closed_up(l, layout, *value) : 0;
+        LirValue *value = &trip->val.registers[r];
+        LirValue stored = trip->is_store ? closed_up(l, layout, *value) : 0;
         LirValue loaded = transfer(l, (Piece){layout.type, address, size, offset, predicate}, stored);
         if (!trip->is_store) *value = spaced_out(l, layout, loaded);
     }
@@ -266,8 +271,10 @@ static const LirValue *padded_strides(Lowering *l, const Type *type) {
 
 // Recuts each of `rows` rows on its own.
 static Val recut_rows(Lowering *l, Val val, const Type *type, int rows) {
-    int from = lane_count(val.type) / rows, to = lane_count(type) / rows;
-    const Type *from_row = flat_type(l, from, false, val.type), *to_row = flat_type(l, to, false, type);
+    int from = lane_count(val.type) / rows;
+    int to = lane_count(type) / rows;
+    const Type *from_row = flat_type(l, from, false, val.type);
+    const Type *to_row = flat_type(l, to, false, type);
     Val result = new_lanes(l, type);
     for (ptrdiff_t row = 0; row < rows; row++) {
         Val cut = recut_lanes(l, (Val){from_row, .lanes = val.lanes + row * from}, to_row);

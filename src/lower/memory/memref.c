@@ -151,7 +151,8 @@ LirValue unranked_dim(Lowering *l, Val unranked, LirValue dim, bool is_stride) {
 }
 
 Val memref_at(Lowering *l, const Type *type, Address start, Uses dynamic_sizes) {
-    LirValue pointer = pointer_of(l, start), stride = word(l, 1);
+    LirValue pointer = pointer_of(l, start);
+    LirValue stride = word(l, 1);
     Val val = new_memref(l, type, (MemRef){pointer, pointer, word(l, 0), .object = start.object});
     for (int d = type->rank - 1; d >= 0; d--) {
         LirValue size = type->shape[d] == DYNAMIC ? index_of(l, dynamic_sizes.at[--dynamic_sizes.count].value)
@@ -171,7 +172,8 @@ LirValue stride_in_bytes(Lowering *l, Val memref, int dim) {
 
 Address element_address(Lowering *l, Val memref, const LirValue *indices) {
     const MemRef *m = memref.memref;
-    LirValue size = bytes_in_memory(l, memref.type->element), elements = word(l, 0);
+    LirValue size = bytes_in_memory(l, memref.type->element);
+    LirValue elements = word(l, 0);
     Address address = {word_add(l, m->aligned, word_mul(l, m->offset, size)), .alignment = m->alignment,
                        .object = m->object, .space = space_of(l, memref.type)};
     for (int d = 0; indices && d < memref.type->rank; d++)

@@ -4,7 +4,8 @@
 
 Address temporary(Lowering *l, int64_t size, bool is_scalable) {
     LirFunction *fn = l->builder.fn;
-    int taken = l->temporaries_taken++, found = taken;
+    int taken = l->temporaries_taken++;
+    int found = taken;
     while (found < l->temporaries.count && fn->slots.at[l->temporaries.at[found].slot].is_scalable != is_scalable)
         found++;
     if (found == l->temporaries.count) {
@@ -60,7 +61,8 @@ void set_staged_lane(Lowering *l, Staged staged, LirValue lane, Val scalar) {
 
 Val lane_by_lane(Lowering *l, const Type *type, Vals operands, EachLane *each, const void *user) {
     Walk walk = begin_walk(type);
-    Staged *staged = NEW_ARRAY(l->arena, Staged, operands.count), result = stage_empty(l, &walk, type);
+    Staged *staged = NEW_ARRAY(l->arena, Staged, operands.count);
+    Staged result = stage_empty(l, &walk, type);
     Val *scalars = NEW_ARRAY(l->arena, Val, operands.count);
     for (int i = 0; i < operands.count; i++) staged[i] = stage(l, &walk, operands.at[i]);
     while (next_lane(l, &walk)) {

@@ -86,7 +86,8 @@ static bool access_vector(Lowering *l, TileOperands access, bool is_masked) {
 // memref's element. `along` gets the tile's dimension for each of the vector's.
 static Tile *transfer_tile(Lowering *l, TileOperands access, int *along) {
     const AffineMap *map = transfer_map(l->op);
-    const Type *vector = access.type, *element = access.memref.type->element;
+    const Type *vector = access.type;
+    const Type *element = access.memref.type->element;
     if (is_vector(element) && vector_drop_front(l->ctx, vector, map->results.count) != element)
         lower_fail(l, "cannot be compiled: its vector does not end in the memref's element, %s",
                    type_text(l->ctx, element));

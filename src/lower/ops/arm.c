@@ -39,7 +39,9 @@ static Val sum_of_products(Lowering *l, LirOp op) {
 
 // Lanes that are off keep the left operand.
 static Val masked_arithmetic(Lowering *l, LirOp op) {
-    Val mask = operand(l, 0), left = operand(l, 1), right = operand(l, 2);
+    Val mask = operand(l, 0);
+    Val left = operand(l, 1);
+    Val right = operand(l, 2);
     return chosen(l, mask, APPLY(l, op, left, right), left);
 }
 

@@ -66,8 +66,10 @@ static void multiply_extended(Lowering *l, Extension extension) {
     const Type *type = result_type(l);
     int width = width_of(type);
     const Type *wide = with_ints(l, type, (int)min64(container_of(2 * width), 64));
-    Val a = resized(l, operand(l, 0), wide, extension), b = resized(l, operand(l, 1), wide, extension);
-    Val low = APPLY(l, LIR_MUL, a, b), high = width < 64 ? apply_constant(l, LIR_LSHR, low, (uint64_t)width) : NO_VAL;
+    Val a = resized(l, operand(l, 0), wide, extension);
+    Val b = resized(l, operand(l, 1), wide, extension);
+    Val low = APPLY(l, LIR_MUL, a, b);
+    Val high = width < 64 ? apply_constant(l, LIR_LSHR, low, (uint64_t)width) : NO_VAL;
     if (width > 32) {
         Val top = APPLY(l, extension == EXTEND_SIGN ? LIR_SMULH : LIR_UMULH, a, b);
         top = apply_constant(l, LIR_SHL, top, 64 - (uint64_t)width);

@@ -124,7 +124,8 @@ static Val shuffle(Lowering *l, Val first, Val second) {
     if (type->scalable) return broadcast_val(l, rearranged(l, first, type->element, NULL, NULL), type);
     Ints mask = op_ints(l->op, "mask");
     Val result = new_lanes(l, type);
-    ptrdiff_t row = lane_count(type) / mask.count, first_rows = lane_count(first.type) / row;
+    ptrdiff_t row = lane_count(type) / mask.count;
+    ptrdiff_t first_rows = lane_count(first.type) / row;
     for (int i = 0; i < mask.count; i++) {
         if (mask.at[i] < 0) continue;
         bool is_first = mask.at[i] < first_rows;

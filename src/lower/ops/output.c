@@ -112,7 +112,8 @@ static void abort_with(Lowering *l, const char *message) {
 }
 
 static void check_assertion(Lowering *l) {
-    Label holds = {0}, fails = {0};
+    Label holds = {0};
+    Label fails = {0};
     branch(l, condition_of(l, operand(l, 0)), &holds, (Vals){0}, &fails, (Vals){0});
     enter(l, &fails);
     if (l->target->has_libc) abort_with(l, op_attr(l->op, "msg")->text.at);

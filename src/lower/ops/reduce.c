@@ -53,7 +53,8 @@ static Val sum_in_order(Lowering *l, Val start, Val val) {
     bool has_no_addition = layout.type.lane == LANE_BF16 || has_small_floats(val.type);
     if (!val.type->scalable || has_no_addition) return fold_in_order(l, COMBINE_ADD, start, val);
     const LirValue *registers = registers_of(l, val, layout, EXTEND_NONE);
-    LirValue sum = register_of(l, start, EXTEND_NONE), lanes = own_lanes(l, layout);
+    LirValue sum = register_of(l, start, EXTEND_NONE);
+    LirValue lanes = own_lanes(l, layout);
     for (int i = 0; i < register_count(val.type, layout); i++)
         sum = emit(l, (LirInst){LIR_FADD_IN_ORDER, scalar_layout(val.type).type, LIR_ARGS(sum, registers[i], lanes)});
     return val_of_register(l, start.type, sum);
@@ -96,10 +97,12 @@ static Val reduce_fixed_dim(Lowering *l, CombiningKind kind, Val val, int dim) {
             odd_ones = odd_ones.type ? combined(l, kind, odd_ones, last) : last;
             val = slice_along(l, val, dim, 0, size - 1);
         } else if (is_within_register) {
-            Val even = deinterleaved(l, val, 0), pairs = combined(l, kind, even, deinterleaved(l, val, 1));
+            Val even = deinterleaved(l, val, 0);
+            Val pairs = combined(l, kind, even, deinterleaved(l, val, 1));
             val = retyped(l, pairs, with_dim_size(l->ctx, val.type, dim, size / 2));
         } else {
-            Val low = slice_along(l, val, dim, 0, size / 2), high = slice_along(l, val, dim, size / 2, size / 2);
+            Val low = slice_along(l, val, dim, 0, size / 2);
+            Val high = slice_along(l, val, dim, size / 2, size / 2);
             val = combined(l, kind, low, high);
         }
     }
@@ -117,7 +120,8 @@ static Val reduce_scalable_dim(Lowering *l, CombiningKind kind, Val val, int dim
             offsets[d] = rest % val.type->shape[d];
             rest /= val.type->shape[d];
         }
-        Val line = rearranged(l, val, line_type, &dim, offsets), total = reduce_across(l, kind, line);
+        Val line = rearranged(l, val, line_type, &dim, offsets);
+        Val total = reduce_across(l, kind, line);
         if (!total.type) total = fold_in_order(l, kind, neutral_val(l, kind, line_type->element), line);
         result.lanes[i] = *total.lanes;
     }
@@ -220,14 +224,19 @@ static bool lower_multi_reduction(Lowering *l, CombiningKind kind) {
 static void scan_lane_by_lane(Lowering *l, CombiningKind kind, Val source, Val initial, int dim) {
     bool is_inclusive = op_int(l->op, "inclusive");
     Walk walk = begin_walk(source.type);
-    Staged from = stage(l, NULL, source), running = stage(l, NULL, initial), result = stage_empty(l, NULL, source.type);
+    Staged from = stage(l, NULL, source);
+    Staged running = stage(l, NULL, initial);
+    Staged result = stage_empty(l, NULL, source.type);
     while (next_lane(l, &walk)) {
-        LirValue index = walk_index(l, &walk, dim), stride = dim_stride(l, source.type, dim), line = word(l, 0);
+        LirValue index = walk_index(l, &walk, dim);
+        LirValue stride = dim_stride(l, source.type, dim);
+        LirValue line = word(l, 0);
         for (int d = 0; d < initial.type->rank; d++)
             line = word_add(l, line, word_mul(l, walk_index(l, &walk, d + (d >= dim)), dim_stride(l, initial.type, d)));
         LirValue is_first = word_compare(l, LIR_EQ, index, word(l, 0));
         LirValue place = is_inclusive ? walk.lane : word_select(l, is_first, walk.lane, word_sub(l, walk.lane, stride));
-        Val lane = staged_lane(l, from, place), before = staged_lane(l, running, line);
+        Val lane = staged_lane(l, from, place);
+        Val before = staged_lane(l, running, line);
         Val start = is_inclusive ? lane : before;
         Val now = chosen(l, val_of_condition(l, is_first), start, combined(l, kind, before, lane));
         set_staged_lane(l, running, line, now);

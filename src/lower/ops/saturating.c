@@ -3,7 +3,8 @@
 
 // The second operand is first clamped to what the first leaves room for, so the sum itself never wraps.
 static Val saturating(Lowering *l, int kind, Val a, Val b) {
-    uint64_t highest = low_mask(width_of(a.type)) / 2, lowest = highest + 1;
+    uint64_t highest = low_mask(width_of(a.type)) / 2;
+    uint64_t lowest = highest + 1;
     if (kind == LLVM_UADD_SAT) return APPLY(l, LIR_ADD, a, APPLY(l, LIR_UMIN, b, inverted(l, a)));
     if (kind == LLVM_USUB_SAT) return APPLY(l, LIR_SUB, a, APPLY(l, LIR_UMIN, b, a));
 

@@ -83,7 +83,8 @@ Val with_sign_of(Lowering *l, Val magnitude, Val sign) {
         return to_format(l, with_sign_of(l, wide, to_format(l, sign, FLOAT_F32)), scalar_of(sign.type)->format);
     }
     uint64_t rest = low_mask(width_of(sign.type) - 1);
-    Val bits = bits_of(l, magnitude), sign_bits = bits_of(l, sign);
+    Val bits = bits_of(l, magnitude);
+    Val sign_bits = bits_of(l, sign);
     if (target_has(l, LIR_MERGE_BITS, tightest_layout(l, bits.type).type, 0))
         bits = APPLY(l, LIR_MERGE_BITS, bits, sign_bits, constant_val(l, bits.type, ~rest));
     else
@@ -93,8 +94,10 @@ Val with_sign_of(Lowering *l, Val magnitude, Val sign) {
 
 // The product is exact in f64. The sum is rounded to odd, so that rounding it again to 16 bits does no harm.
 static Val fuse_halves(Lowering *l, Val a, Val b, Val c) {
-    Val product = APPLY(l, LIR_FMUL, a, b), sum = APPLY(l, LIR_FADD, product, c);
-    Val of_c = APPLY(l, LIR_FSUB, sum, product), of_product = APPLY(l, LIR_FSUB, sum, of_c);
+    Val product = APPLY(l, LIR_FMUL, a, b);
+    Val sum = APPLY(l, LIR_FADD, product, c);
+    Val of_c = APPLY(l, LIR_FSUB, sum, product);
+    Val of_product = APPLY(l, LIR_FSUB, sum, of_c);
     Val error = APPLY(l, LIR_FADD, APPLY(l, LIR_FSUB, product, of_product), APPLY(l, LIR_FSUB, c, of_c));
     Val went_outward = apply_constant(l, LIR_LSHR, APPLY(l, LIR_XOR, bits_of(l, sum), bits_of(l, error)), 63);
     Val odd = apply_constant(l, LIR_OR, APPLY(l, LIR_SUB, bits_of(l, sum), went_outward), 1);
@@ -103,7 +106,8 @@ static Val fuse_halves(Lowering *l, Val a, Val b, Val c) {
 
 // For floats of 16 bits or fewer.
 static Val apply_in_wider_floats(Lowering *l, LirOp op, Vals operands) {
-    Val first = operands.at[0], wide[MAX_OPERANDS] = {0};
+    Val first = operands.at[0];
+    Val wide[MAX_OPERANDS] = {0};
     if (op == LIR_FNEG && is_half(first.type))
         return retyped(l, apply_constant(l, LIR_XOR, bits_of(l, first), 0x8000), first.type);
     if (op == LIR_FABS && is_half(first.type))
@@ -172,7 +176,8 @@ static bool is_extended_by(Val val, Extension extension) {
 }
 
 Val compared_pair(Lowering *l, LirCondition condition, const Val pair[2]) {
-    Val a = pair[0], b = pair[1];
+    Val a = pair[0];
+    Val b = pair[1];
     Layout layout;
     if (has_small_floats(a.type) || !find_layout(l, LIR_COMPARE, a.type, &layout))
         return compared(l, condition, to_format(l, a, FLOAT_F32), to_format(l, b, FLOAT_F32));
@@ -185,14 +190,17 @@ Val compared_pair(Lowering *l, LirCondition condition, const Val pair[2]) {
 }
 
 static Val chosen_memref(Lowering *l, LirValue condition, Val a, Val b) {
-    LirValues first = memref_words(l, a), second = memref_words(l, b);
+    LirValues first = memref_words(l, a);
+    LirValues second = memref_words(l, b);
     LirValue *words = NEW_ARRAY(l->arena, LirValue, first.count);
     for (int i = 0; i < first.count; i++) words[i] = word_select(l, condition, first.at[i], second.at[i]);
     return memref_of_words(l, a.type, words, ANY_OBJECT);
 }
 
 Val chosen_among(Lowering *l, const Val vals[3]) {
-    Val condition = vals[0], a = vals[1], b = vals[2];
+    Val condition = vals[0];
+    Val a = vals[1];
+    Val b = vals[2];
     if (a.type->kind == TYPE_MEMREF) return chosen_memref(l, condition_of(l, condition), a, b);
     if (!is_vector(condition.type)) condition = broadcast_val(l, condition, with_ints(l, a.type, 1));
     Layout layout;

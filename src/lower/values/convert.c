@@ -5,7 +5,8 @@
 #include "text/spelling.h"
 
 Val resized(Lowering *l, Val integers, const Type *type, Extension extension) {
-    int from = width_of(integers.type), to = width_of(type);
+    int from = width_of(integers.type);
+    int to = width_of(type);
     if (from == to) return retyped(l, integers, type);
     if (!type->scalable) return resize_lanes(l, integers, type, extension);
     if (to < from) return val_of_scalable(l, type, own_layout(integers), integers.registers);
@@ -29,7 +30,8 @@ static Val recut_scalable(Lowering *l, Val val, const Type *type) {
             Val low = resized(l, val, next, EXTEND_NONE);
             val = interleaved(l, low, resized(l, high, next, EXTEND_NONE));
         } else {
-            Val low = deinterleaved(l, val, 0), high = deinterleaved(l, val, 1);
+            Val low = deinterleaved(l, val, 0);
+            Val high = deinterleaved(l, val, 1);
             next = with_element(l->ctx, low.type, next->element);
             high = apply_constant(l, LIR_SHL, resized(l, high, next, EXTEND_NONE), (uint64_t)width);
             val = APPLY(l, LIR_OR, resized(l, low, next, EXTEND_ZERO), high);
@@ -39,7 +41,8 @@ static Val recut_scalable(Lowering *l, Val val, const Type *type) {
 }
 
 Val bitcast_val(Lowering *l, Val val, const Type *type) {
-    int from = width_of(val.type), to = width_of(type);
+    int from = width_of(val.type);
+    int to = width_of(type);
     if (from == to) return retyped(l, val, type);
     if (!type->scalable) return recut_lanes(l, val, type);
     if (from != container_of(from) || to != container_of(to) || row_lanes(type) * to % 128)
@@ -50,7 +53,8 @@ Val bitcast_val(Lowering *l, Val val, const Type *type) {
 // One instruction for each register, between lanes of one size or, in scalars and scalable registers, of any two.
 static Val convert_directly(Lowering *l, LirOp op, Val val, const Type *type, Extension extension) {
     int container = container_of((int)max64(width_of(val.type), width_of(type)));
-    Layout from = layout_for(l, val.type, container), to = layout_for(l, type, container);
+    Layout from = layout_for(l, val.type, container);
+    Layout to = layout_for(l, type, container);
     bool fits = type->scalable || (to.type.form == FORM_VECTOR && from.per_register == to.per_register);
     if (!fits || !target_has(l, op, to.type, from.type.lane)) {
         if (type->scalable) return NO_VAL;
@@ -67,7 +71,8 @@ static Val convert_directly(Lowering *l, LirOp op, Val val, const Type *type, Ex
 
 // Halves or doubles the floats of a fixed vector, a register at a time.
 static Val step_floats(Lowering *l, Val val, const Type *type) {
-    Layout from = tightest_layout(l, val.type), to = tightest_layout(l, type);
+    Layout from = tightest_layout(l, val.type);
+    Layout to = tightest_layout(l, type);
     LirOp op = to.per_register > from.per_register ? LIR_FNARROW : LIR_FWIDEN;
     bool is_one_step = to.per_register == 2 * from.per_register || from.per_register == 2 * to.per_register;
     if (to.type.form != FORM_VECTOR || !is_one_step || !target_has(l, op, to.type, from.type.lane)) return NO_VAL;
@@ -81,7 +86,8 @@ static Val step_floats(Lowering *l, Val val, const Type *type) {
 }
 
 Val narrowed(Lowering *l, LirOp op, Val val, const Type *type) {
-    Layout from = tightest_layout(l, val.type), to = tightest_layout(l, type);
+    Layout from = tightest_layout(l, val.type);
+    Layout to = tightest_layout(l, type);
     const LirValue *sources = registers_of(l, val, from, EXTEND_NONE);
     LirValue *results = NEW_ARRAY(l->arena, LirValue, register_count(type, to));
     for (int i = 0, count = register_count(val.type, from); i < count; i += 2) {
@@ -134,7 +140,8 @@ Val high_halves(Lowering *l, Val integers) {
 }
 
 static Val f32_to_bf16(Lowering *l, Val val) {
-    Val bits = bits_of(l, val), is_odd = apply_constant(l, LIR_AND, apply_constant(l, LIR_LSHR, bits, 16), 1);
+    Val bits = bits_of(l, val);
+    Val is_odd = apply_constant(l, LIR_AND, apply_constant(l, LIR_LSHR, bits, 16), 1);
     Val rounded = APPLY(l, LIR_ADD, apply_constant(l, LIR_ADD, bits, 0x7fff), is_odd);
     Val whole = chosen(l, compared(l, LIR_FUNORDERED, val, val), apply_constant(l, LIR_OR, bits, 0x400000), rounded);
     return retyped(l, high_halves(l, whole), with_floats(l, val.type, FLOAT_BF16));
@@ -146,10 +153,12 @@ typedef struct {
 } Chopped;
 
 static Chopped chop(Lowering *l, Val val, FloatFormat format) {
-    Val nearest = to_format(l, val, format), bits = bits_of(l, nearest);
+    Val nearest = to_format(l, val, format);
+    Val bits = bits_of(l, nearest);
     Val size = APPLY(l, LIR_FABS, val);
     Val new_size = APPLY(l, LIR_FABS, to_format(l, nearest, scalar_of(val.type)->format));
-    Val grew = compared(l, LIR_FGT, new_size, size), shrank = compared(l, LIR_FGT, size, new_size);
+    Val grew = compared(l, LIR_FGT, new_size, size);
+    Val shrank = compared(l, LIR_FGT, size, new_size);
     return (Chopped){nearest, APPLY(l, LIR_SUB, bits, resized(l, grew, bits.type, EXTEND_ZERO)),
                      APPLY(l, LIR_OR, grew, shrank)};
 }

@@ -39,7 +39,8 @@ static Lanes register_share(Lanes lanes, int first, int per_register) {
 
 // Moves lanes of one width into vectors, in order, `container` bits apart.
 static void line_up(Lowering *l, Lanes lanes, int container) {
-    int per_register = 8 * l->target->vector_bytes / container, size = (lanes.at[0].width + 7) / 8;
+    int per_register = 8 * l->target->vector_bytes / container;
+    int size = (lanes.at[0].width + 7) / 8;
     for (int first = 0; first < lanes.count; first += per_register) {
         Lanes share = register_share(lanes, first, per_register);
         LirValue vector = gather(l, share, LIR_TYPE(FORM_VECTOR, int_lane(container)), container, size);
@@ -53,7 +54,8 @@ static void line_up(Lowering *l, Lanes lanes, int container) {
 // Extends the lane over its container, and with it all that lie alike in its vector.
 static Lane extend_in_vector(Lowering *l, Lane lane, int container) {
     LirType type = LIR_TYPE(FORM_VECTOR, int_lane(container));
-    int below = lane.at % container, above = container - below - lane.width;
+    int below = lane.at % container;
+    int above = container - below - lane.width;
     LirValue value = lane.value;
     if (lane.extension == EXTEND_SIGN) {
         value = emit_with_constant(l, LIR_SHL, type, value, (uint64_t)above);
@@ -75,7 +77,8 @@ static Lane extend_alone(Lowering *l, Lane lane, int container) {
 
 // Doubles lanes that are lined up and fill their containers.
 static void widen(Lowering *l, Lanes lanes) {
-    int width = lanes.at[0].width, half = 4 * l->target->vector_bytes;
+    int width = lanes.at[0].width;
+    int half = 4 * l->target->vector_bytes;
     LirOp op = lanes.at[0].extension == EXTEND_SIGN ? LIR_SWIDEN : LIR_UWIDEN;
     LirType type = LIR_TYPE(FORM_VECTOR, int_lane(2 * width));
     LirValue wide = 0;
@@ -117,7 +120,8 @@ static void extend_alike(Lowering *l, Lanes lanes, int container) {
         offsets |= lanes.at[i].at;
         have_room &= lanes.at[i].at == i * container % (8 * l->target->vector_bytes);
     }
-    int width = lanes.at[0].width, first_container = have_room ? container : container_of(width);
+    int width = lanes.at[0].width;
+    int first_container = have_room ? container : container_of(width);
     if (!have_room && shares_bytes_in_order(lanes)) {
         extend_to_own_bytes(l, lanes);
     } else if (width < first_container) {
@@ -134,7 +138,8 @@ static bool are_alike(Lane a, Lane b) { return a.width == b.width && a.extension
 
 // Makes each lane start on a byte and have at least `width` bits.
 static void extend_lanes(Lowering *l, Lanes lanes, int width, bool in_vectors) {
-    int container = container_of(width), first = 0;
+    int container = container_of(width);
+    int first = 0;
     while (first < lanes.count && !is_short(lanes.at[first], width)) first++;
     if (first == lanes.count) return;
 
@@ -173,8 +178,10 @@ static void reinterpret(Lowering *l, Lanes lanes, int width, Extension extension
 }
 
 LirValue *fixed_registers(Lowering *l, Val val, Layout layout, Extension wanted) {
-    int width = width_of(val.type), container = lane_bits(layout.type.lane);
-    bool in_vectors = layout.type.form == FORM_VECTOR, must_extend = wanted && width < container;
+    int width = width_of(val.type);
+    int container = lane_bits(layout.type.lane);
+    bool in_vectors = layout.type.form == FORM_VECTOR;
+    bool must_extend = wanted && width < container;
     Lanes lanes = {val.lanes, lane_count(val.type)};
     bool is_ready = !must_extend;
     for (int i = 0; i < lanes.count; i++) is_ready &= !is_short(lanes.at[i], width);
@@ -183,7 +190,8 @@ LirValue *fixed_registers(Lowering *l, Val val, Layout layout, Extension wanted)
         if (must_extend) reinterpret(l, lanes, width, wanted, in_vectors);
         extend_lanes(l, lanes, must_extend ? container : width, in_vectors);
     }
-    int count = register_count(val.type, layout), size = must_extend ? container / 8 : (width + 7) / 8;
+    int count = register_count(val.type, layout);
+    int size = must_extend ? container / 8 : (width + 7) / 8;
     LirValue *registers = arena_take(l->arena, (size_t)count * sizeof *registers);
     for (int i = 0; i < count; i++)
         registers[i] = gather(l, register_share(lanes, i * layout.per_register, layout.per_register), layout.type,
@@ -192,7 +200,8 @@ LirValue *fixed_registers(Lowering *l, Val val, Layout layout, Extension wanted)
 }
 
 Val resize_lanes(Lowering *l, Val val, const Type *type, Extension extension) {
-    int from = width_of(val.type), to = width_of(type);
+    int from = width_of(val.type);
+    int to = width_of(type);
     Lanes lanes = copy_lanes(l, val);
     if (to > from) reinterpret(l, lanes, from, extension, lanes.count > 1);
     for (Lane *lane = lanes.at; to < from && lane < lanes.at + lanes.count; lane++)
@@ -214,7 +223,8 @@ Val settled(Lowering *l, Val val) {
 // The `width` bits from bit `first` of a row of lanes, if one register has them together.
 static bool find_together(Lanes lanes, int lane_width, int first, int width, Lane *found) {
     const Lane *lane = &lanes.at[first / lane_width];
-    int skipped = first % lane_width, at = lane->at + skipped;
+    int skipped = first % lane_width;
+    int at = lane->at + skipped;
     bool is_well_placed = at % container_of(width) == 0 || at % 8 + width <= 8;
     if (first + width > lanes.count * lane_width || !is_well_placed) return false;
     for (int i = 1; i * lane_width < skipped + width; i++)
@@ -242,7 +252,8 @@ static Lane join_pieces(Lowering *l, Lanes lanes, int lane_width, int first, int
 // Lanes of whole bytes that lie apart are joined into wider ones by a shuffle.
 static Val join_bytes(Lowering *l, Lanes lanes, int lane_width, const Type *type) {
     Layout layout = tightest_layout(l, type);
-    int count = register_count(type, layout), per_register = layout.per_register * width_of(type) / lane_width;
+    int count = register_count(type, layout);
+    int per_register = layout.per_register * width_of(type) / lane_width;
     LirValue *registers = NEW_ARRAY(l->arena, LirValue, count);
     for (int i = 0; i < count; i++) {
         Lanes share = register_share(lanes, i * per_register, per_register);
@@ -253,9 +264,11 @@ static Val join_bytes(Lowering *l, Lanes lanes, int lane_width, const Type *type
 
 // Lanes of two or four bits that lie apart are joined into bytes, a vector of them at a time.
 static Val join_into_bytes(Lowering *l, Val val) {
-    int width = width_of(val.type), per_byte = 8 / width;
+    int width = width_of(val.type);
+    int per_byte = 8 / width;
     const Type *type = flat_type(l, lane_count(val.type) / per_byte, false, integer_type(l->ctx, 8));
-    Val bytes = constant_val(l, type, 0), part = new_lanes(l, with_ints(l, type, width));
+    Val bytes = constant_val(l, type, 0);
+    Val part = new_lanes(l, with_ints(l, type, width));
     for (int place = 0; place < per_byte; place++) {
         for (int i = 0; i < lane_count(type); i++) part.lanes[i] = val.lanes[i * per_byte + place];
         Val wide = resize_lanes(l, part, type, EXTEND_ZERO);
@@ -265,7 +278,9 @@ static Val join_into_bytes(Lowering *l, Val val) {
 }
 
 Val recut_lanes(Lowering *l, Val val, const Type *type) {
-    int from = width_of(val.type), to = width_of(type), count = lane_count(type);
+    int from = width_of(val.type);
+    int to = width_of(type);
+    int count = lane_count(type);
     Lanes lanes = copy_lanes(l, val);
     for (int i = 0; i < lanes.count; i++)
         if (lanes.at[i].value && lanes.at[i].width < from) extend_lanes(l, lanes, from, lanes.count > 1);

@@ -112,7 +112,8 @@ static Progression of_register(Lowering *l, LirValue value, int bits, int depth)
     uint64_t constant;
     if (lir_constant_lane(l->builder.fn, value, bits, &constant))
         return (Progression){word(l, sign_extend(constant, bits))};
-    int maker_bits = lane_bits(maker.type.lane), per_register = 8 * MAX_VECTOR_BYTES / bits;
+    int maker_bits = lane_bits(maker.type.lane);
+    int per_register = 8 * MAX_VECTOR_BYTES / bits;
     if (!depth || maker_bits != bits) return NO_PROGRESSION;
 
     if (maker.op == LIR_IOTA) return (Progression){word(l, 0), 1};

@@ -29,7 +29,8 @@ const LirValue *registers_of(Lowering *l, Val val, Layout layout, Extension want
 Val val_of_registers(Lowering *l, const Type *type, Layout layout, const LirValue *registers, Extension known) {
     if (type->scalable) return val_of_scalable(l, type, layout, registers);
     Val val = new_lanes(l, type);
-    int container = lane_bits(layout.type.lane), width = known ? container : width_of(type);
+    int container = lane_bits(layout.type.lane);
+    int width = known ? container : width_of(type);
     for (int i = 0, count = lane_count(type); i < count; registers++)
         for (int at = 0; at < layout.per_register && i < count; at++)
             val.lanes[i++] = (Lane){*registers, (uint8_t)(at * container), (uint8_t)width, known};

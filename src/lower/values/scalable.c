@@ -14,7 +14,8 @@ Layout scalable_layout(Lowering *l, const Type *type, int container) {
     if (!is_power_of_two(type->scalable))
         lower_fail(l, "cannot be compiled: it needs %s, and no register has two scalable dimensions",
                    type_text(l->ctx, type));
-    int row = row_lanes(type), per_register = (int)min64(row & -row, 128 / container);
+    int row = row_lanes(type);
+    int per_register = (int)min64(row & -row, 128 / container);
     return (Layout){LIR_TYPE(FORM_SCALABLE, has_float_lanes(type) ? lane_of(type) : share_lane(per_register)),
                     per_register};
 }
@@ -71,7 +72,8 @@ static Val halved(Lowering *l, Val val, Extension extension) {
     int count = register_count(val.type, own_layout(result));
     result.registers = NEW_ARRAY(l->arena, LirValue, count);
     for (int i = 0; i < count; i++) {
-        LirValue whole = val.registers[i / 2], half = uniform_as(l, whole, from.type, to, extension);
+        LirValue whole = val.registers[i / 2];
+        LirValue half = uniform_as(l, whole, from.type, to, extension);
         LirOp op = extension == EXTEND_SIGN ? LIR_SWIDEN : LIR_UWIDEN;
         if (!half && result.per_register == 1) half = permute(l, LIR_ZIP, to, whole, whole, i % 2);
         result.registers[i] = half ? half : emit(l, (LirInst){op, to, from.type.lane, LIR_ARGS(whole), .imm = i % 2});
@@ -84,7 +86,8 @@ static Val doubled(Lowering *l, Val val) {
     Layout to = own_layout(result);
     result.registers = NEW_ARRAY(l->arena, LirValue, register_count(val.type, to));
     for (int i = 0; i < register_count(val.type, to); i++) {
-        LirValue low = val.registers[2 * i], high = val.registers[2 * i + 1];
+        LirValue low = val.registers[2 * i];
+        LirValue high = val.registers[2 * i + 1];
         LirValue whole = low == high ? uniform_as(l, low, own_layout(val).type, to.type, EXTEND_NONE) : 0;
         result.registers[i] = whole ? whole : permute(l, LIR_UNZIP, to.type, low, high, 0);
     }
@@ -103,7 +106,8 @@ Val repacked_for(Lowering *l, Val val, const Type *type) {
 
 static Val extended_in_place(Lowering *l, Val val, Extension extension) {
     Layout layout = own_layout(val);
-    int count = register_count(val.type, layout), width = width_of(val.type);
+    int count = register_count(val.type, layout);
+    int width = width_of(val.type);
     uint64_t spare = (uint64_t)(lane_bits(layout.type.lane) - width);
     val.registers = COPY_ARRAY(l->arena, LirValue, val.registers, count);
     for (LirValue *r = val.registers; r < val.registers + count; r++) {
@@ -156,7 +160,8 @@ Val val_of_scalable(Lowering *l, const Type *type, Layout layout, const LirValue
 LirValue cleaned_predicate(Lowering *l, Layout layout, LirValue predicate) {
     if (layout.per_register == 16) return predicate;
     LirType integers = LIR_TYPE(FORM_SCALABLE, share_lane(layout.per_register));
-    LirValue ones = lir_constant(&l->builder, integers, 1), zero = lir_constant(&l->builder, integers, 0);
+    LirValue ones = lir_constant(&l->builder, integers, 1);
+    LirValue zero = lir_constant(&l->builder, integers, 0);
     if (layout.per_register == 1) ones = permute(l, LIR_ZIP, integers, ones, zero, 0);
     return emit_binary(l, LIR_AND, LIR_TYPE(FORM_PREDICATE, LANE_I8), predicate, nonzero_lanes(l, LANE_I8, ones));
 }

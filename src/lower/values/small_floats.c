@@ -63,7 +63,8 @@ static Val with_specials(Lowering *l, Val carried, FloatFormat format) {
 }
 
 static Val widened_by_shifts(Lowering *l, Val small, FloatFormat to) {
-    FloatFormat from = scalar_of(small.type)->format, carrier = carrier_of(from);
+    FloatFormat from = scalar_of(small.type)->format;
+    FloatFormat carrier = carrier_of(from);
     Val bits = with_specials(l, in_carrier(l, bits_of(l, small), from), from);
     Val carried = retyped(l, bits, with_floats(l, small.type, carrier));
     int excess_bias = float_layouts[carrier].bias - float_layouts[from].bias;
@@ -183,7 +184,8 @@ static Val exponent_as(Lowering *l, Val scale, FloatFormat format) {
 
 // A whole block of lanes shares a scale. So each run of equal lanes is converted once, and repeated afterwards.
 static Val exponents_by_runs(Lowering *l, Val scale, FloatFormat format) {
-    int count = lane_count(scale.type), runs = 0;
+    int count = lane_count(scale.type);
+    int runs = 0;
     Lane *firsts = NEW_ARRAY(l->arena, Lane, count);
     int *run_of = NEW_ARRAY(l->arena, int, count);
     for (int i = 0; i < count; i++) {

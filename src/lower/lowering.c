@@ -118,11 +118,11 @@ void begin_op(Lowering *l, const Op *op) {
 }
 
 static void lower_by_kind(Lowering *l) {
-    static LowerOp *const groups[] = {lower_move,           lower_elementwise, lower_arm,    lower_memory_op,
-                                      lower_structured,     lower_view,        lower_affine, lower_mask,
-                                      lower_reduction,      lower_contraction, lower_buffer, lower_call,
-                                      lower_output,         lower_gpu,         lower_math,   lower_pointer_op,
-                                      lower_saturating_sum, lower_assume,      lower_atomic, lower_assembly};
+    static LowerOp *const groups[] = {
+        lower_move,   lower_elementwise, lower_arm,       lower_memory_op,   lower_structured,     lower_view,
+        lower_affine, lower_mask,        lower_reduction, lower_contraction, lower_buffer,         lower_call,
+        lower_output, lower_gpu,         lower_math,      lower_pointer_op,  lower_saturating_sum, lower_assume,
+        lower_atomic, lower_assembly,    lower_scan};
     int kind = op_meaning(l->op);
     for (int i = 0; i < COUNT_OF(groups); i++)
         if (groups[i](l, kind)) return;

@@ -150,7 +150,7 @@ typedef bool LowerOp(Lowering *l, int kind);
 LowerOp lower_elementwise, lower_math, lower_move, lower_mask, lower_reduction, lower_contraction, lower_arm,
     lower_view, lower_buffer, lower_memory_op, lower_affine, lower_structured, lower_call, lower_output, lower_gpu;
 
-LowerOp lower_pointer_op, lower_saturating_sum, lower_assume, lower_atomic, lower_assembly;
+LowerOp lower_pointer_op, lower_saturating_sum, lower_assume, lower_atomic, lower_assembly, lower_scan;
 
 // Binds the op's one result, and gives true.
 bool set_result(Lowering *l, Val val);

@@ -202,15 +202,15 @@ void skip_angled_text(Parser *p) {
     Array(char) closers = {0};
     do {
         char c = peek(p);
-        const char *opener = c ? strchr("<([{", c) : NULL;
         if (p->at == p->end) parse_error(p, loc_at(p, start), "this '<' is never closed");
+        if (!c) parse_error(p, here(p), "found a zero byte between '<' and '>'");
         if (c == '"') {
             parse_string(p);
             continue;
         }
-        if (opener)
+        if (strchr("<([{", c))
             array_push(scratch(p), &closers, (char)(c == '(' ? ')' : c + 2));
-        else if (c && strchr(">)]}", c) && array_pop(&closers) != c)
+        else if (strchr(">)]}", c) && array_pop(&closers) != c)
             parse_error(p, here(p), "expected '%c', found '%c'", closers.at[closers.count], c);
         p->at += c == '-' && p->at[1] == '>' ? 2 : 1;
     } while (closers.count);

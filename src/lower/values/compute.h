@@ -106,5 +106,9 @@ Val combined(Lowering *l, CombiningKind kind, Val a, Val b);
 // The value that changes nothing when it is combined with another.
 Val neutral_val(Lowering *l, CombiningKind kind, const Type *type);
 
+// Combines `start` with each lane in turn.
+Val fold_in_order(Lowering *l, CombiningKind kind, Val start, Val val);
+Val sum_in_order(Lowering *l, Val start, Val val);
+
 // Combines lanes, in any order, along the dimensions whose bits are set. The result's shape is the caller's to set.
 Val reduced(Lowering *l, CombiningKind kind, Val val, uint64_t dims);

@@ -188,6 +188,12 @@ Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets) {
     return rearranged(l, source, type, along, offsets);
 }
 
+Val slice_along(Lowering *l, Val val, int dim, int64_t first, int64_t size) {
+    int64_t offsets[MAX_RANK];
+    for (int d = 0; d < val.type->rank; d++) offsets[d] = d == dim ? first : 0;
+    return sliced(l, val, with_dim_size(l->ctx, val.type, dim, size), offsets);
+}
+
 static Val with_rows_overwritten(Lowering *l, Val dest, Val part, const int *places, bool may_change_dest) {
     dest = repacked(l, dest, part.per_register);
     int per_row = row_lanes(part.type) / part.per_register;

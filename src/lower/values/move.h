@@ -21,6 +21,7 @@ static inline bool goes_lane_by_lane(const Op *op) { return op_has(op, ELEMENTWI
 
 // The part of this type that lies at `offsets`, along the source's last dimensions.
 Val sliced(Lowering *l, Val source, const Type *type, const int64_t *offsets);
+Val slice_along(Lowering *l, Val val, int dim, int64_t first, int64_t size);
 
 // `dest` with `part` put at `offsets`, along its last dimensions. This may change `dest` itself if that is allowed.
 Val overwritten(Lowering *l, Val dest, Val part, const int64_t *offsets, bool may_change_dest);

@@ -148,3 +148,41 @@ func.func @nor_if_it_is_public(%x: i32) -> i32 {
   %r = call @helper_is_inlined(%x) : (i32) -> i32
   return %r : i32
 }
+
+// CHECK-LABEL: @while_stays_in_bounds
+// CHECK:       load {{.*}} size 16
+// CHECK-NOT:   load
+func.func @while_stays_in_bounds(%m: memref<256xi32>, %start: vector<4xi32>) -> vector<4xi32> {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %end = arith.constant 256 : index
+  %pad = arith.constant 0 : i32
+  %r:2 = scf.while (%i = %c0, %product = %start) : (index, vector<4xi32>) -> (index, vector<4xi32>) {
+    %goes_on = arith.cmpi slt, %i, %end : index
+    scf.condition(%goes_on) %i, %product : index, vector<4xi32>
+  } do {
+  ^bb0(%i: index, %product: vector<4xi32>):
+    %tile = vector.transfer_read %m[%i], %pad : memref<256xi32>, vector<4xi32>
+    %next = arith.muli %tile, %product : vector<4xi32>
+    %further = arith.addi %i, %c4 : index
+    scf.yield %further, %next : index, vector<4xi32>
+  }
+  return %r#1 : vector<4xi32>
+}
+
+// CHECK-LABEL: @so_does_a_length_that_was_rounded_down
+// CHECK:       load {{.*}} size 16
+// CHECK-NOT:   load
+func.func @so_does_a_length_that_was_rounded_down(%m: memref<?xi32>, %start: vector<4xi32>) -> vector<4xi32> {
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant 0 : i32
+  %high_bits = arith.constant -4 : index
+  %n = memref.dim %m, %c0 : memref<?xi32>
+  %whole = arith.andi %n, %high_bits : index
+  %r = affine.for %i = 0 to %whole step 4 iter_args(%product = %start) -> vector<4xi32> {
+    %tile = vector.transfer_read %m[%i], %pad : memref<?xi32>, vector<4xi32>
+    %next = arith.muli %tile, %product : vector<4xi32>
+    affine.yield %next : vector<4xi32>
+  }
+  return %r : vector<4xi32>
+}

@@ -97,18 +97,34 @@ static int64_t divisor_of(const LirFunction *fn, LirValue value) {
     return number <= UINT32_MAX ? (int64_t)number : 0;
 }
 
+// A term that is `times` a word, once that has been rounded down to a multiple of `divisor`.
+typedef struct {
+    int64_t divisor; // 0 if it is no such term
+    uint64_t times;
+} RoundedTerm;
+
+// 4 * (n / 4), or n & -4.
+static RoundedTerm as_rounded(const LirFunction *fn, LirTerm term) {
+    const LirInst *inst = lir_inst(fn, term.value);
+    uint64_t mask;
+    if (inst->op == LIR_AND && lir_same_type(inst->type, LIR_I64) && lir_constant_lane(fn, inst->args[1], 64, &mask))
+        return (RoundedTerm){is_power_of_two(-mask) && -mask <= UINT32_MAX ? (int64_t)-mask : 0, term.factor};
+    int64_t divisor = divisor_of(fn, term.value);
+    if (!divisor || (int64_t)term.factor % divisor) return (RoundedTerm){0};
+    return (RoundedTerm){divisor, (uint64_t)((int64_t)term.factor / divisor)};
+}
+
 // n - 4 * (n / 4) is from 0 to 3, though its terms may be anything: 4 * (n / 4) is n less such a remainder.
 static IntFacts facts_of_sum(const LirFunction *fn, const LirSum *sum) {
     IntFacts facts = facts_of_terms(fn, sum);
     for (const LirTerm *term = sum->terms; term < sum->terms + sum->count; term++) {
-        int64_t divisor = divisor_of(fn, term->value);
-        if (!divisor || (int64_t)term->factor % divisor) continue;
-        uint64_t times = (uint64_t)((int64_t)term->factor / divisor);
+        RoundedTerm rounded = as_rounded(fn, *term);
+        if (!rounded.divisor) continue;
         LirSum dividend = lir_sum_of(fn, lir_inst(fn, term->value)->args[0]);
         LirSum rest = *sum;
         add_term(&rest, (LirTerm){term->value, -term->factor});
-        if (!lir_add_sum(&rest, times, &dividend)) continue;
-        IntFacts remainders = facts_mul(facts_between(0, divisor - 1, 64), facts_exactly(times, 64));
+        if (!lir_add_sum(&rest, rounded.times, &dividend)) continue;
+        IntFacts remainders = facts_mul(facts_between(0, rounded.divisor - 1, 64), facts_exactly(rounded.times, 64));
         facts = facts_both(facts, facts_sub(facts_of_terms(fn, &rest), remainders));
     }
     return facts;

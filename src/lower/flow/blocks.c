@@ -219,6 +219,15 @@ static IntFacts facts_of_counter(Lowering *l, Bounds bounds) {
     return facts_both(bits, facts_between(lower.low, (int64_t)((uint64_t)lower.low + reach), 64));
 }
 
+// If both bounds and the step are multiples of some power of two, so is what is left.
+static int least_gap(Lowering *l, Bounds bounds) {
+    enum { MOST = 1 << 20 };
+    uint64_t gap = MOST;
+    LirValue words[] = {bounds.lower, bounds.upper, bounds.step};
+    for (int i = 0; i < COUNT_OF(words); i++) gap = facts_multiple(lir_word_facts(l->builder.fn, words[i]), gap);
+    return (int)gap;
+}
+
 // The test stands at the bottom, and once more before the loop, ahead of a block for what is hoisted.
 void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, Vals inits) {
     *loop = (Loop){.upper = bounds.upper, .step = bounds.step, .is_below = is_below};
@@ -231,7 +240,7 @@ void begin_loop(Lowering *l, Loop *loop, Bounds bounds, LirCondition is_below, V
     if (is_below == LIR_SLT) {
         lir_promise(l->builder.fn, loop->index, facts_of_counter(l, bounds));
         int64_t upper;
-        if (!is_known(l, loop->upper, &upper)) assume_gap(l, loop->upper, loop->index, 1);
+        if (!is_known(l, loop->upper, &upper)) assume_gap(l, loop->upper, loop->index, least_gap(l, bounds));
     }
     loop->carried = (Vals){params.at + 2, inits.count};
 }

@@ -149,11 +149,20 @@ static Vals lower_while(Lowering *l, const Op *op) {
     Label before = {0};
     Label after = {0};
     Label exit = {0};
-    jump(l, &before, all_operands(l));
-    Vals tested = lower_block(l, op_body(op, 0), enter_loop(l, &before));
+    Vals inits = all_operands(l);
+    jump(l, &before, inits);
+    Vals carried = enter_loop(l, &before);
+    find_counter_of_while(l, op, inits, carried);
+    Vals tested = lower_block(l, op_body(op, 0), carried);
     Vals passed = {tested.at + 1, tested.count - 1};
-    branch(l, condition_of(l, tested.at[0]), &after, passed, &exit, passed);
-    jump(l, &before, lower_block(l, op_body(op, 1), enter(l, &after)));
+    LirValue goes_on = condition_of(l, tested.at[0]);
+    branch(l, goes_on, &after, passed, &exit, passed);
+
+    const LirAssumption *outside = l->builder.assumed;
+    passed = enter(l, &after);
+    assume_condition(l, goes_on, true);
+    jump(l, &before, lower_block(l, op_body(op, 1), passed));
+    l->builder.assumed = outside;
     return enter_loop(l, &exit);
 }
 

@@ -41,3 +41,8 @@ void switch_on(Lowering *l, Val flag, SwitchCase *cases, int count, const Switch
 // Whether the call at hand is to be replaced by the body of its callee.
 bool is_to_be_inlined(Lowering *l, const Op *callee);
 Vals lower_inlined(Lowering *l, const Op *callee, Vals arguments);
+
+// while_counter.c
+
+// If one of the values that an scf.while carries is a counter, promises its facts.
+void find_counter_of_while(Lowering *l, const Op *loop, Vals inits, Vals carried);

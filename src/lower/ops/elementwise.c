@@ -50,8 +50,9 @@ static Val compare_floats(Lowering *l, FloatPredicate predicate, Val a, Val b) {
 
 static Val divided(Lowering *l, int kind, Val a, Val b) {
     bool is_signed = kind != ARITH_REMUI && kind != ARITH_CEILDIVUI;
-    Val quotient = APPLY(l, is_signed ? LIR_SDIV : LIR_UDIV, a, b);
-    Val rest = APPLY(l, LIR_SUB, a, APPLY(l, LIR_MUL, quotient, b));
+    LirOp op = is_signed ? LIR_SDIV : LIR_UDIV;
+    Val quotient = quotient_of(l, op, a, b);
+    Val rest = remainder_of(l, op, a, b, quotient);
     if (kind == ARITH_REMSI || kind == ARITH_REMUI) return rest;
     bool rounds_down = kind == ARITH_FLOORDIVSI;
     Val is_off = compared_to(l, LIR_NE, rest, 0);
@@ -129,6 +130,7 @@ static bool may_estimate_quotient(Lowering *l) {
 
 static Val of_several_operands(Lowering *l, int kind) {
     const Val *x = all_operands(l).at;
+    if (kind == ARITH_DIVSI || kind == ARITH_DIVUI) return quotient_of(l, direct_ops[kind], x[0], x[1]);
     if (lir_neutral_ops[direct_ops[kind]].arithmetic) return apply_narrowly(l, direct_ops[kind], x[0], x[1]);
     switch (kind) {
     case ARITH_CMPI: return compared(l, int_conditions[op_int(l->op, "predicate")], x[0], x[1]);

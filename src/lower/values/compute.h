@@ -86,6 +86,12 @@ Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b);
 // The same for a choice between two values.
 Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b);
 
+// divide.c
+
+// `op` is LIR_SDIV or LIR_UDIV.
+Val quotient_of(Lowering *l, LirOp op, Val a, Val b);
+Val remainder_of(Lowering *l, LirOp op, Val a, Val b, Val quotient);
+
 // saturate.c
 
 // arith.trunci, and arith.fptosi or fptoui, which may take over a clamp that made their operand.

@@ -170,7 +170,11 @@ static bool may_split(Lowering *l, const Trips *all) {
     if (step.low <= 0 || step.high > INT32_MAX) return false;
 
     // A step that is a multiple of vscale goes with predicates, which cost little unless each trip makes several.
-    if (!facts_are_exact(step) && (survey.loop_depth || !survey.has_several_predicates)) return false;
+    // Its whole trips end at a division, which would not leave the outer loops if they made the start, as a sparse
+    // row's.
+    bool has_fixed_start = is_known(l, all->loop.bounds.lower, &(int64_t){0});
+    bool gains_with_vscale = !survey.loop_depth && survey.has_several_predicates && has_fixed_start;
+    if (!facts_are_exact(step) && !gains_with_vscale) return false;
     return survey.loop_depth < MAX_SPLIT_DEPTH && survey.weight << (survey.loop_depth + 1) <= MAX_SPLIT_WEIGHT;
 }
 

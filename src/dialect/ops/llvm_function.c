@@ -32,17 +32,26 @@ static bool is_variadic(const Type *function) {
     return !memcmp(function->spelling.at + function->spelling.count - strlen("...)>"), "...", strlen("..."));
 }
 
-// Within a type of this dialect, its other types go without their prefix.
+static const char *const opaque_names[] = {"struct",   "target", "func",      "void",   "token",
+                                           "metadata", "label",  "ppc_fp128", "x86_amx"};
+
+static bool is_known_name(const char *text) {
+    Text name = {text, (int)strcspn(text, "<")};
+    for (int i = 0; i < COUNT_OF(opaque_names); i++)
+        if (text_is(name, opaque_names[i])) return true;
+    return text_is(name, "ptr") || text_is(name, "array");
+}
+
+// Within a type of this dialect, the other types that it is known to have go without their prefix.
 static void put_nested_type(Context *ctx, Buffer *out, const Type *type) {
     const char *text = type_text(ctx, type);
-    put_string(out, text_starts_with(text_of(text), "!llvm.") ? text + strlen("!llvm.") : text);
+    bool drops_prefix = text_starts_with(text_of(text), "!llvm.") && is_known_name(text + strlen("!llvm."));
+    put_string(out, drops_prefix ? text + strlen("!llvm.") : text);
 }
 
 static bool is_opaque_name(Parser *p) {
-    static const char *const names[] = {"struct",   "target", "func",      "void",   "token",
-                                        "metadata", "label",  "ppc_fp128", "x86_amx"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (next_is(p, names[i])) return true;
+    for (int i = 0; i < COUNT_OF(opaque_names); i++)
+        if (next_is(p, opaque_names[i])) return true;
     return false;
 }
 

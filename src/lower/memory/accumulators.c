@@ -142,6 +142,7 @@ static LirValue is_alone(Lowering *l, const Accumulators *all, const Accumulator
 }
 
 Accumulators *find_accumulators(Lowering *l, const Rehearsal *rehearsal) {
+    if (!rehearsal->accesses.count) return NULL;
     Accumulators *all = NEW(l->arena, Accumulators);
     gather_places(l, rehearsal, all);
     bool is_kept[MAX_ACCUMULATORS] = {0};

@@ -18,9 +18,9 @@ TEST(the_target_hears_of_a_libc_function_once_beside_its_declaration) {
                     text_of("func.func private @malloc(index) -> !llvm.ptr\n"
                             "func.func @f(%n: index) {\n"
                             "  %p = call @malloc(%n) : (index) -> !llvm.ptr\n"
-                            "  %a = memref.alloc() : memref<i8>\n"
-                            "  %b = memref.alloc() : memref<i8>\n"
-                            "  %c = memref.alloc() : memref<i8>\n"
+                            "  %a = memref.alloc(%n) : memref<?xi8>\n"
+                            "  %b = memref.alloc(%n) : memref<?xi8>\n"
+                            "  %c = memref.alloc(%n) : memref<?xi8>\n"
                             "  return\n"
                             "}\n"),
                     1);

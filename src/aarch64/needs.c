@@ -31,7 +31,8 @@ static void spread(Arena *scratch, Function *first, unsigned features) {
 static bool stays_in_version(const A64Inst *inst) {
     bool is_call = inst->op == A64_BL || inst->op == A64_B_SYMBOL;
     const LirSymbol *symbol = is_call || inst->op == A64_ADRP ? inst->symbol : NULL;
-    if (!symbol || !symbol->is_function || !symbol->is_defined || symbol->is_weak) return false;
+    bool is_our_function = symbol && symbol->is_function && symbol->is_defined;
+    if (!is_our_function || symbol->is_weak) return false;
     return is_call || !symbol->is_public;
 }
 

@@ -99,7 +99,8 @@ A64Frame lay_out_frame(const LirFunction *fn, const RegisterAllocation *allocati
                          spill_size(FORM_PREDICATE) * set_size(frame.saved_sve[CLASS_PREDICATE]);
     frame.scalable_size = round_up(saved_sve_size, STACK_ALIGNMENT);
     bool loses_link = needs.calls || allocation->written[CLASS_GENERAL] & register_bit(LINK_REGISTER);
-    frame.has_record = loses_link || frame.is_dynamic || needs.has_scalable_slots || saved_sve_size;
+    bool size_is_unknown = frame.is_dynamic || needs.has_scalable_slots || saved_sve_size;
+    frame.has_record = loses_link || size_is_unknown;
     if (frame.has_record) frame.fixed_size = RECORD_SIZE;
     for (int c = 0; c < CLASS_COUNT; c++) frame.fixed_size += spill_size(FORM_SCALAR) * set_size(frame.saved[c]);
 

@@ -124,7 +124,8 @@ static void add_with_prefix(A64Code *code, A64Inst inst) {
     bool can_take_prefix = a64_traits(inst.op) & MERGES && inst.type.form == FORM_SCALABLE;
     bool is_unary = inst.count == 2; // with its predicate
     A64Inst *copy = can_take_prefix && code->insts.count ? &array_last(&code->insts) : NULL;
-    if (copy && copy->op == A64_MOV && copy->to == inst.to && copy->type.form == FORM_SCALABLE) {
+    bool is_scalable_copy = copy && copy->op == A64_MOV && copy->type.form == FORM_SCALABLE;
+    if (is_scalable_copy && copy->to == inst.to) {
         bool is_read_again = memchr(&inst.operands[1], inst.to, inst.count - 1U);
         if (!is_read_again) copy->op = A64_MOVPRFX;
         if (is_unary) inst.operands[0] = copy->operands[0];

@@ -161,7 +161,8 @@ static void put_data(const A64Output *output, const LirSymbol *symbol) {
     Buffer *out = output->out;
     Text contents = lir_is_all_zeros(symbol) ? (Text){0} : symbol->contents;
     bool has_directive = output->platform->directives.zeros;
-    if (has_directive && !contents.count && !symbol->is_constant && !symbol->is_weak) {
+    bool is_plain_buffer = !contents.count && !symbol->is_constant && !symbol->is_weak;
+    if (has_directive && is_plain_buffer) {
         put_zeros_by_directive(output, symbol);
         return;
     }

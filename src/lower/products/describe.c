@@ -127,14 +127,9 @@ static Factor without_repeats(Lowering *l, const SumOfProducts *p, Val val) {
 // been extended since, if they did not wrap before.
 static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, Val terms) {
     Val operands[2];
-    Extension extension = EXTEND_NONE;
-    Val products = has_floats(terms.type) ? terms : unextended(l, terms, &extension);
-    if (!is_made_by(l, products, has_floats(terms.type) ? LIR_FMUL : LIR_MUL, operands)) return false;
-    if (extension) {
-        for (int side = 0; side < 2; side++) operands[side] = resized(l, operands[side], terms.type, EXTEND_SIGN);
-        IntFacts exact = facts_mul(facts_about(l, operands[0]), facts_about(l, operands[1]));
-        if (!facts_fit(exact, width_of(products.type), extension == EXTEND_SIGN)) return false;
-    }
+    bool are_products = has_floats(terms.type) ? is_made_by(l, terms, LIR_FMUL, operands)
+                                               : find_exact_operands(l, terms, LIR_MUL, operands);
+    if (!are_products) return false;
     for (int side = 0; side < 2; side++) p->factors[side] = without_repeats(l, p, operands[side]);
     return true;
 }
@@ -143,9 +138,8 @@ static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, Val terms) {
 static bool find_bytes_and_ones(Lowering *l, SumOfProducts *p, Factor terms) {
     if (!is_integer(p->element, 32) || !has_dots(l, p, 4)) return false;
     p->factors[0] = terms;
-    IntFacts facts = facts_about(l, p->factors[0].val);
     p->factors[1] = (Factor){constant_val(l, p->factors[0].val.type, 1), p->factors[0].loops};
-    return facts_fit(facts, 8, true) || facts_fit(facts, 8, false);
+    return fits_byte(l, terms.val);
 }
 
 bool lower_as_sum_of_products(Lowering *l, uint64_t reduced_dims) {

@@ -2,6 +2,7 @@
 #include "lower/products/product.h"
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
+#include "lower/values/origins.h"
 
 int dim_of(const Factor *factor, int loop) {
     for (int d = 0; d < factor->loops.count && loop != NO_LOOP; d++)
@@ -69,6 +70,21 @@ Factor resized_along(Lowering *l, const SumOfProducts *p, Factor factor, int loo
     else
         factor.val = overwritten(l, constant_val(l, type, padding), factor.val, NULL, true);
     return factor;
+}
+
+bool fits_byte(Lowering *l, Val val) {
+    IntFacts facts = facts_about(l, val);
+    return facts_fit(facts, 8, true) || facts_fit(facts, 8, false);
+}
+
+bool find_exact_operands(Lowering *l, Val integers, LirOp op, Val *operands) {
+    Extension extension;
+    Val narrow = unextended(l, integers, &extension);
+    if (!is_made_by(l, narrow, op, operands)) return false;
+    if (!extension) return true;
+    for (int i = 0; i < 2; i++) operands[i] = resized(l, operands[i], integers.type, EXTEND_SIGN);
+    IntFacts exact = lir_neutral_ops[op].arithmetic(facts_about(l, operands[0]), facts_about(l, operands[1]));
+    return facts_fit(exact, width_of(narrow.type), extension == EXTEND_SIGN);
 }
 
 Val widened(Lowering *l, const SumOfProducts *p, Val factor) {

@@ -14,11 +14,6 @@ typedef struct {
     Factor bytes, offset;
 } OffsetFactor;
 
-static bool fits_byte(Lowering *l, Val val) {
-    IntFacts facts = facts_about(l, val);
-    return facts_fit(facts, 8, true) || facts_fit(facts, 8, false);
-}
-
 static LoopList loops_of(const SumOfProducts *p, const Factor *factor, bool keeps_reductions) {
     LoopList loops = {0};
     for (int d = 0; d < factor->loops.count; d++) {
@@ -56,22 +51,10 @@ static bool drop_reduction_loops(Lowering *l, const SumOfProducts *p, Factor *fa
     return true;
 }
 
-// The two terms of a sum or difference, which may have been made in narrower lanes if it did not wrap there.
-static bool find_terms(Lowering *l, Val val, LirOp op, Val *terms) {
-    Extension extension;
-    Val narrow = unextended(l, val, &extension);
-    if (!is_made_by(l, narrow, op, terms)) return false;
-    if (!extension) return true;
-    for (int i = 0; i < 2; i++) terms[i] = resized(l, terms[i], val.type, EXTEND_SIGN);
-    IntFacts left = facts_about(l, terms[0]);
-    IntFacts exact = lir_neutral_ops[op].arithmetic(left, facts_about(l, terms[1]));
-    return facts_fit(exact, width_of(narrow.type), extension == EXTEND_SIGN);
-}
-
 static bool find_offset(Lowering *l, const SumOfProducts *p, Factor factor, OffsetFactor *parts) {
     Val terms[2];
-    bool subtracts = find_terms(l, factor.val, LIR_SUB, terms);
-    if (!subtracts && !find_terms(l, factor.val, LIR_ADD, terms)) return false;
+    bool subtracts = find_exact_operands(l, factor.val, LIR_SUB, terms);
+    if (!subtracts && !find_exact_operands(l, factor.val, LIR_ADD, terms)) return false;
     for (int first = 0; first < (subtracts ? 1 : 2); first++) {
         *parts = (OffsetFactor){{terms[first], factor.loops}, {terms[!first], factor.loops}};
         if (!fits_byte(l, parts->bytes.val) || !drop_reduction_loops(l, p, &parts->offset)) continue;

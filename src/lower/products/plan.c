@@ -34,8 +34,7 @@ static int64_t product_count(const SumOfProducts *p) {
 
 static bool applies(Lowering *l, const SumOfProducts *p, ByteFactors bytes, const ProductWay *way) {
     if (way->uses_matrices) return can_use_matrices(l, p, bytes);
-    bool needs_bytes = way->steps.group > 1 || way->steps.is_narrow;
-    return (bytes.fit || !needs_bytes) && can_go_by_steps(l, p, way->steps);
+    return (bytes.fit || !takes_bytes(way->steps)) && can_go_by_steps(l, p, way->steps);
 }
 
 // The cost of its arithmetic alone, if no lane is wasted.

@@ -95,6 +95,12 @@ LoopList scalable_last(const SumOfProducts *p, LoopList loops);
 // The factor cut to this size along a loop, or padded to it with lanes of these bits.
 Factor resized_along(Lowering *l, const SumOfProducts *p, Factor factor, int loop, int64_t size, uint64_t padding);
 
+// With a sign or without.
+bool fits_byte(Lowering *l, Val val);
+
+// Whether every lane came from `op`, perhaps in narrower lanes where it did not wrap; if so, its two operands.
+bool find_exact_operands(Lowering *l, Val integers, LirOp op, Val *operands);
+
 // As the sums' element.
 Val widened(Lowering *l, const SumOfProducts *p, Val factor);
 Val multiply_add(Lowering *l, CombiningKind kind, Val a, Val b, Val acc);
@@ -135,6 +141,7 @@ typedef struct {
     bool pads_rows; // of the result, to whole registers
     bool is_narrow; // bytes are multiplied in 16 bits, and the products widened as they are added
 } StepWay;
+static inline bool takes_bytes(StepWay way) { return way.group > 1 || way.is_narrow; }
 bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way);
 Outcome go_by_steps(Lowering *l, const SumOfProducts *given, ByteFactors bytes, StepWay way);
 

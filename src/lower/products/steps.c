@@ -134,8 +134,8 @@ static Val take_steps(Lowering *l, const StepPlan *plan, ByteFactors bytes, Val 
     do {
         Val a = factor_along(l, &plan->step, &p->factors[0], &plan->loops, place);
         Val b = factor_along(l, &plan->step, &p->factors[1], &plan->loops, place);
-        bool takes_bytes = plan->way.group > 1 || plan->way.is_narrow;
-        Val next = takes_bytes ? add_dots(l, bytes, plan->way.group, a, b, sums) : multiply_add(l, p->kind, a, b, sums);
+        Val next = takes_bytes(plan->way) ? add_dots(l, bytes, plan->way.group, a, b, sums)
+                                          : multiply_add(l, p->kind, a, b, sums);
         if (p->mask.val.type) next = chosen(l, factor_along(l, &plan->step, &p->mask, &plan->loops, place), next, sums);
         sums = next;
     } while (next_step(plan, place));

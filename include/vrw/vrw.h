@@ -107,7 +107,8 @@ VrwStatus vrw_set_data(VrwCompiler *compiler, const VrwData *data);
 VrwStatus vrw_run(VrwCompiler *compiler, const char *function, VrwWriteFn *write, void *user, int *exit_status);
 
 /* Whether vrw_apply or vrw_emit would accept these arguments, with the options as they are. No module is needed.
- * Remarks then no longer advise what such a step or format does. */
+ * Remarks then no longer advise what such a step or format does. After "aarch64" has been checked, "enable-arm-bf16"
+ * leaves a product with a vector to the back end, which can use bfdot. */
 VrwStatus vrw_check_step(VrwCompiler *compiler, const char *step, const char *argument);
 VrwStatus vrw_check_format(VrwCompiler *compiler, const char *format);
 

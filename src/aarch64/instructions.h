@@ -126,7 +126,10 @@ typedef enum {
     X(CLZ,           PERMUTE,        "clz %d, %a", MERGES) \
     X(CNT,           PERMUTE,        "cnt %d, %a", MERGES) \
     X(ADDP,          ADD,            "addp %d, %a, %b") \
+    X(SADDLP,        ADD,            "saddlp %d, %aF") \
     X(UADDLP,        ADD,            "uaddlp %d, %aF") \
+    X(SABD,          PERMUTE,        "sabd %d, %a, %b") \
+    X(UABD,          PERMUTE,        "uabd %d, %a, %b") \
     X(SQADD,         ADD,            "sqadd %d, %a, %b") \
     X(UQADD,         ADD,            "uqadd %d, %a, %b") \
     X(SQSUB,         ADD,            "sqsub %d, %a, %b") \
@@ -184,8 +187,6 @@ typedef enum {
     X(UADDL,         ADD,            "uaddl%2 %d, %aH, %bH") \
     X(SSUBL,         ADD,            "ssubl%2 %d, %aH, %bH") \
     X(USUBL,         ADD,            "usubl%2 %d, %aH, %bH") \
-    X(SABDL,         ADD,            "sabdl%2 %d, %aH, %bH") \
-    X(UABDL,         ADD,            "uabdl%2 %d, %aH, %bH") \
     X(SADDW,         ADD,            "saddw%2 %d, %a, %bH") \
     X(UADDW,         ADD,            "uaddw%2 %d, %a, %bH") \
     X(SSUBW,         ADD,            "ssubw%2 %d, %a, %bH") \
@@ -222,6 +223,12 @@ typedef enum {
     X(UMMLA,         DOT,            "ummla %d, %bF, %cF", TIED) \
     X(USMMLA,        DOT,            "usmmla %d, %bF, %cF", TIED) \
     X(BFMMLA,        BF16_DOT,       "bfmmla %d, %bF, %cF", TIED) \
+    X(BFDOT,         BF16_DOT,       "bfdot %d, %bF, %cF", TIED) \
+    X(BFDOT_LANE,    BF16_DOT,       "bfdot %d, %bF, v%cR.2h[%i]", TIED) \
+    X(BFMLALB,       FMA,            "bfmlalb %d, %bF, %cF", TIED) \
+    X(BFMLALT,       FMA,            "bfmlalt %d, %bF, %cF", TIED) \
+    X(BFMLALB_LANE,  FMA,            "bfmlalb %d, %bF, %cL", TIED | BY_ELEMENT) \
+    X(BFMLALT_LANE,  FMA,            "bfmlalt %d, %bF, %cL", TIED | BY_ELEMENT) \
     \
     /* Floats */ \
     X(FADD,          FLOAT_ADD,      "fadd %d, %a, %b") \
@@ -260,6 +267,8 @@ typedef enum {
     X(SCVTF,         CONVERT,        "scvtf %d, %aF", MERGES) \
     X(UCVTF,         CONVERT,        "ucvtf %d, %aF", MERGES) \
     X(SCVTF_FIXED,   CONVERT,        "scvtf %d, %a, #%i") \
+    X(SCVTF_LANE,    CONVERT,        "scvtf %d, %a") \
+    X(UCVTF_LANE,    CONVERT,        "ucvtf %d, %a") \
     X(FCVTZS,        CONVERT,        "fcvtzs %d, %aF", MERGES) \
     X(FCVTZU,        CONVERT,        "fcvtzu %d, %aF", MERGES) \
     X(FCVTNS,        CONVERT,        "fcvtns %d, %aF") \

@@ -128,7 +128,7 @@ static void write_version(A64Module *m, const A64Version *version) {
         .target = &target.lir,
         .target_of = target_of,
         .bare_pointers = options->bare_pointers,
-        .allows_bfmmla = choice.enabled & FEATURE_BF16,
+        .allows_bf16_rounding = choice.enabled & FEATURE_BF16,
         .symbol_suffix = options->symbol_suffix,
         .pipeline = {select_instructions, machine_for, write_function, m, options->trace, options->checks_allocator,
                      options->checks_facts},

@@ -25,6 +25,7 @@ A64Target a64_target(const A64Platform *platform, const A64Cpu *cpu, unsigned fe
         .has_integer_vectors = true,
         .has_indexed_addresses = true,
         .has_condition_flags = true,
+        .has_slow_conversions = cpu->core->timings[WORK_CONVERT].busy > 1,
         .minds_signalling_nans = true,
         .extends_narrow_integers = platform->extends_narrow_integers,
         .small_loop_size = cpu->core->is_in_order ? UNROLLED_SIZE_IN_ORDER / 2 : SMALL_LOOP_SIZE,

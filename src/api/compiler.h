@@ -32,7 +32,8 @@ struct VrwCompiler {
     Array(Op *) libraries;       // of transform scripts, preloaded for this module
     unsigned enabled_features;   // of AArch64, by the steps that have run on the module
     unsigned waiting_features;   // of those, the ones whose rewrites are left to each version of "dispatch"
-    unsigned announced_features; // by the steps and formats that have been checked
+    unsigned announced_features; // by the steps that have been checked
+    bool is_bound_for_aarch64;   // by the last format that has been checked or written
     Arena lasting;               // for what outlives a module
     Options options;
     VrwData data;

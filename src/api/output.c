@@ -53,6 +53,7 @@ static const OutputFormat *usable_format(VrwCompiler *c, const char *name) {
     if (c->options.dispatch && format->check != check_aarch64_options)
         misuse(c, "'dispatch' makes versions of AArch64 code, so it goes with --emit=aarch64 or --emit=header");
     if (format->check) format->check(c);
+    c->is_bound_for_aarch64 = format->emit == emit_aarch64;
     return format;
 }
 

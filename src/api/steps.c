@@ -148,6 +148,7 @@ static void run_now(VrwCompiler *c, Step step, Op *root) {
     Buffer *stats = log_if(c, c->options.stats);
     RewriteLog log = {c->options.remarks, stats != NULL};
     if (step.features && c->announced_features & ~step.features) step.sets[0].option |= MMLA_SHARES_WORK;
+    if (step.features && c->is_bound_for_aarch64) step.sets[0].option |= MMLA_LEAVES_BF16_VECTORS;
     if (step.run) step.run(c, &step, root, &log);
     PatternSets sets = {step.sets, !!step.sets[0].patterns + !!step.sets[1].patterns};
     if (sets.count) apply_patterns(&c->ctx, root, sets, &log);

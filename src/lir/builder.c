@@ -65,9 +65,10 @@ static bool matches_key(const void *item, const void *wanted) {
     const Key *key = wanted;
     const LirInst *a = lir_inst(key->fn, (LirValue)(uintptr_t)item);
     const LirInst *b = key->inst;
-    if (a->op != b->op || !lir_same_type(a->type, b->type) || a->from != b->from || a->may_fuse != b->may_fuse ||
-        a->may_reorder != b->may_reorder || a->count != b->count || a->imm != b->imm)
-        return false;
+    bool have_same_freedom = a->may_fuse == b->may_fuse && a->may_reorder == b->may_reorder &&
+                             a->ignores_zero_signs == b->ignores_zero_signs;
+    if (a->op != b->op || !lir_same_type(a->type, b->type) || a->from != b->from) return false;
+    if (!have_same_freedom || a->count != b->count || a->imm != b->imm) return false;
     for (int i = 0; i < a->count; i++)
         if (a->args[i] != b->args[i]) return false;
     return key->pick_bytes ? !memcmp(a->picks, b->picks, key->pick_bytes) : a->high == b->high;
@@ -165,6 +166,11 @@ LirValue lir_constant(LirBuilder *b, LirType type, uint64_t bits) {
     int size = type.form == FORM_VECTOR ? 8 * b->fn->target->vector_bytes : width;
     for (bits = zero_extend(bits, width); width < size && width < 64; width *= 2) bits |= bits << width;
     return lir_emit(b, (LirInst){LIR_CONST, type, .imm = (int64_t)bits, .high = size > 64 ? bits : 0});
+}
+
+LirValue lir_neutral_constant(LirBuilder *b, LirOp op, LirType type) {
+    if (lane_is_float(type.lane)) return lir_constant(b, type, lir_neutral_float(op, lane_format(type.lane)));
+    return lir_constant(b, type, lir_neutral_integer(op, lane_bits(type.lane)));
 }
 
 LirValue lir_undefined(LirBuilder *b, LirType type) { return lir_emit(b, (LirInst){LIR_UNDEF, type}); }

@@ -35,6 +35,7 @@ void lir_exit(LirBuilder *b, LirInst inst);
 
 // `bits` in every lane.
 LirValue lir_constant(LirBuilder *b, LirType type, uint64_t bits);
+LirValue lir_neutral_constant(LirBuilder *b, LirOp op, LirType type); // which changes nothing under that opcode
 LirValue lir_undefined(LirBuilder *b, LirType type);
 
 static inline LirValue lir_binary(LirBuilder *b, LirOp op, LirType type, LirValue left, LirValue right) {
@@ -60,6 +61,9 @@ LirByte lir_byte_source(const LirFunction *fn, LirValue value, int byte);
 // Turns a parameter into `inst`, which keeps its number and so its users. A new parameter takes its place.
 // The instruction is then the caller's to put at the start of the block.
 LirValue lir_replace_param(LirFunction *fn, int block, int position, LirInst inst);
+
+// Gives the edge's target one more parameter. That edge passes `arg`, and every other `elsewhere`.
+LirValue lir_add_param(LirFunction *fn, const LirEdge *edge, LirValue arg, LirValue elsewhere, LirType type);
 void lir_prepend(LirFunction *fn, int block, LirList insts);
 void lir_drop_from(LirList *list, const bool *is_dropped);
 

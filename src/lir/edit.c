@@ -15,6 +15,14 @@ LirValue lir_replace_param(LirFunction *fn, int block, int position, LirInst ins
     return old;
 }
 
+LirValue lir_add_param(LirFunction *fn, const LirEdge *edge, LirValue arg, LirValue elsewhere, LirType type) {
+    for (int i = 0; i < fn->blocks.at[edge->target].predecessors.count; i++) {
+        LirEdge *incoming = lir_incoming_edge(fn, edge->target, i);
+        array_push(fn->arena, &incoming->args, incoming == edge ? arg : elsewhere);
+    }
+    return lir_new_param(fn, edge->target, type);
+}
+
 void lir_prepend(LirFunction *fn, int block, LirList insts) {
     LirList *old = &fn->blocks.at[block].insts;
     for (int i = 0; i < old->count; i++) array_push(fn->arena, &insts, old->at[i]);

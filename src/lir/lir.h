@@ -135,9 +135,10 @@ bool lir_is_all_zeros(const LirSymbol *data);
 typedef struct {
     uint16_t op; // a LirOp, or one of the target's
     LirType type;
-    uint8_t from;         // the operands' lane, where the opcode says so
-    bool may_fuse : 1;    // a float multiplication or addition that may become half of a fused one
-    bool may_reorder : 1; // or that may trade places with others of its kind
+    uint8_t from;                // the operands' lane, where the opcode says so
+    bool may_fuse : 1;           // a float multiplication or addition that may become half of a fused one
+    bool may_reorder : 1;        // or that may trade places with others of its kind
+    bool ignores_zero_signs : 1; // or that may give either zero for the other
     uint16_t count;
     int32_t block; // NO_BLOCK for a neutral constant
     Loc loc;
@@ -202,11 +203,12 @@ typedef enum {
     LIR_OPTIONAL = 1 << 20,     // a target may lack it even for scalars
     LIR_QUIETS = 1 << 21,       // its result is never a signalling NaN
     LIR_FUSES = 1 << 22,        // it may be half of a fused multiply-add
-    LIR_ACCUMULATES = 1 << 23,  // it adds to its first operand some integers that do not depend on it
+    LIR_ACCUMULATES = 1 << 23,  // it adds to one operand something that does not depend on it: see lir_accumulator
     LIR_MAKES_TILE = 1 << 24,   // its result is a 2x2 matrix in each 16 bytes
     LIR_ASSOCIATES = 1 << 25,   // it gives the same however many operands are grouped and ordered
     LIR_JOINS_HALVES = 1 << 26, // the low half of its result comes from its first operand, and the high from its second
     LIR_TAKES_ADDRESSES = 1 << 27, // it is no load or store, but each of its operands of 64 bits is an address
+    LIR_FACTORS_COMMUTE = 1 << 28, // its second and third operands may be swapped
 } LirOpFlags;
 
 typedef struct {
@@ -232,6 +234,7 @@ struct LirTarget {
     bool has_one_register_file;  // for integers and floats alike
     bool has_indexed_addresses;  // an access can add a scaled register to its base
     bool has_condition_flags;    // which a subtraction sets at no cost, so loops count down
+    bool has_slow_conversions;   // of a vector of integers to floats: a shuffle and a subtraction take less
     bool has_slow_stack;         // it is as far away as any memory
     bool has_many_registers;     // so a nest of small loops is worth unrolling whole
     bool needs_alignment;        // an access traps unless it is aligned to its size
@@ -308,6 +311,13 @@ static inline bool lir_op_is(int op, int flags) {
 static inline LirOpInfo lir_op_info(const LirFunction *fn, int op) {
     if (op >= LIR_FIRST_TARGET_OP) return fn->target->op_info(op);
     return (LirOpInfo){lir_neutral_ops[op].name, lir_neutral_ops[op].flags};
+}
+
+// The operand that an instruction only adds to, if the same could as well be added earlier or later; else NULL.
+static inline LirValue *lir_accumulator(const LirInst *inst) {
+    bool keeps_its_place = lane_is_float(inst->type.lane) && !inst->may_reorder;
+    if (!lir_op_is(inst->op, LIR_ACCUMULATES) || keeps_its_place) return NULL;
+    return &inst->args[inst->op == LIR_FMA ? 2 : 0];
 }
 
 // Whether it must stay even if nothing uses its value.

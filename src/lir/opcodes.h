@@ -77,6 +77,8 @@ typedef enum {
     // a plus products of b and c, whose lanes have type `from`. In USDOT and USMMLA, b is the unsigned one.
     LIR_SDOT, LIR_UDOT, LIR_USDOT, // four neighbours into each lane; on a target with 4-byte vectors, a is a scalar
     LIR_SMMLA, LIR_UMMLA, LIR_USMMLA, LIR_BFMMLA,
+    LIR_BFDOT, // two neighbours into each lane, rounded as by BFMMLA
+    LIR_BFMLA_EVEN, LIR_BFMLA_ODD, // one of those two, as LIR_FMA would add it
 
     // Always, on a target with scalable registers.
     LIR_VSCALE, // a scalar i64

@@ -35,13 +35,15 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
 
     lir_carry_sums(fn);
     fn = lir_reduce_addresses(fn);
+    lir_align_offsets(fn);
     after(pipeline, fn, "carrying sums and reducing addresses");
 
     if (!fn->target->has_condition_flags) fn = lir_test_pointers(fn);
     after(pipeline, fn, "testing pointers");
 
+    lir_split_sums(fn);
     lir_unroll_loops(fn);
-    after(pipeline, fn, "unrolling");
+    after(pipeline, fn, "splitting sums and unrolling");
 
     fn = pipeline->select(pipeline->user, fn);
     after(pipeline, fn, "selection");

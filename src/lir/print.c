@@ -73,6 +73,7 @@ static void print_inst(const LirFunction *fn, Buffer *out, LirValue value) {
     if (inst->from) put_format(out, " from %s", lane_names[inst->from]);
     if (inst->may_fuse) put_string(out, " may_fuse");
     if (inst->may_reorder) put_string(out, " may_reorder");
+    if (inst->ignores_zero_signs) put_string(out, " ignores_zero_signs");
 
     if (info.flags & LIR_HAS_PICKS)
         print_picks(fn, out, inst);

@@ -7,7 +7,7 @@
 typedef struct {
     const LirTarget *target;
     bool bare_pointers;
-    bool allows_bfmmla;        // which rounds in its own way
+    bool allows_bf16_rounding; // that of bfdot and bfmmla, which is their own
     const char *symbol_suffix; // or NULL
     LirPipeline pipeline;      // whose `user` the callbacks here get too
 

@@ -198,6 +198,7 @@ static bool match_contraction(Rewriter *rw, Match *match) {
     const int64_t *sizes = match->sizes;
     if (!is_bytes && sizes[DEPTH] == 1)
         return decline(rw, op, "its K is 1, so plain multiply-adds are quicker, and round better");
+    if (!is_bytes && sizes[ROWS] == 1 && rw->option & MMLA_LEAVES_BF16_VECTORS) return false;
     bool scalable = match->nest.scalable != 0;
     match->padded[ROWS] = sizes[ROWS] == 1 && !scalable ? 1 : round_up(sizes[ROWS], 2);
     match->padded[COLUMNS] = scalable ? sizes[COLUMNS] : round_up(sizes[COLUMNS], 2);

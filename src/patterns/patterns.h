@@ -17,6 +17,8 @@ enum {
     MMLA_BF16 = MMLA_NEON_BF16 | MMLA_SVE_BF16,
     // The contractions of the other families are another step's, and so get no remark.
     MMLA_SHARES_WORK = 1 << 4,
+    // Where one side is a lone vector, bfmmla wastes half of its work. The back end then has bfdot to choose too.
+    MMLA_LEAVES_BF16_VECTORS = 1 << 5,
 };
 
 // The set's option is the strategy, numbered as in a transform script.

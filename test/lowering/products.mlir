@@ -138,3 +138,64 @@ func.func @not_if_a_byte_is_too_small(%a: vector<16xi8>, %b: vector<16xi8>) -> v
   %r = arith.select %test, %large, %x : vector<16xi1>, vector<16xi32>
   return %r : vector<16xi32>
 }
+
+// The other factor is unzipped once, and no row is zipped.
+// CHECK-LABEL:   @nibbles_stay_apart
+// CHECK-NOT:     [a0 b0 a1 b1
+// CHECK:         [a0 a2 a4 a6
+// CHECK-NOT:     [a0 b0 a1 b1
+// CHECK:         return
+func.func @nibbles_stay_apart(%w: memref<64xi8>, %b: vector<32xi8>, %acc: vector<4xi32>) -> vector<4xi32> {
+  %c0 = arith.constant 0 : index
+  %packed = vector.load %w[%c0] : memref<64xi8>, vector<64xi8>
+  %nibbles = vector.bitcast %packed : vector<64xi8> to vector<128xi4>
+  %rows = vector.shape_cast %nibbles : vector<128xi4> to vector<4x32xi4>
+  %wide = arith.extsi %rows : vector<4x32xi4> to vector<4x32xi8>
+  %sums = vector.contract {
+    indexing_maps = [affine_map<(n, k) -> (n, k)>, affine_map<(n, k) -> (k)>, affine_map<(n, k) -> (n)>],
+    iterator_types = ["parallel", "reduction"]
+  } %wide, %b, %acc : vector<4x32xi8>, vector<32xi8> into vector<4xi32>
+  return %sums : vector<4xi32>
+}
+
+// CHECK-LABEL:   @both_terms_are_products
+// CHECK-NOT:     = mul
+// CHECK-COUNT-2: = sdot
+// CHECK-NOT:     = mul
+// CHECK:         return
+func.func @both_terms_are_products(%a: vector<16xi8>, %b: vector<16xi8>) -> i32 {
+  %x = arith.extsi %a : vector<16xi8> to vector<16xi32>
+  %y = arith.extsi %b : vector<16xi8> to vector<16xi32>
+  %first = arith.muli %x, %x : vector<16xi32>
+  %second = arith.muli %x, %y : vector<16xi32>
+  %both = arith.addi %first, %second : vector<16xi32>
+  %sum = vector.reduction <add>, %both : vector<16xi32> into i32
+  return %sum : i32
+}
+
+// CHECK-LABEL:   @small_products_meet_in_16_bits
+// CHECK-COUNT-1: = sadd_pairs
+// CHECK-NOT:     = sadd_pairs
+// CHECK:         return
+func.func @small_products_meet_in_16_bits(%a: vector<16xi8>, %b: vector<16xi8>) -> i32
+    attributes {target_cpu = "cortex-a53"} {
+  %seven_bits = arith.constant dense<127> : vector<16xi8>
+  %codes = arith.andi %a, %seven_bits : vector<16xi8>
+  %x = arith.extsi %codes : vector<16xi8> to vector<16xi32>
+  %y = arith.extsi %b : vector<16xi8> to vector<16xi32>
+  %products = arith.muli %x, %y : vector<16xi32>
+  %sum = vector.reduction <add>, %products : vector<16xi32> into i32
+  return %sum : i32
+}
+
+// -128 squared, twice, has no room.
+// CHECK-LABEL:   @not_those_of_whole_bytes
+// CHECK-COUNT-2: = sadd_pairs
+func.func @not_those_of_whole_bytes(%a: vector<16xi8>, %b: vector<16xi8>) -> i32
+    attributes {target_cpu = "cortex-a53"} {
+  %x = arith.extsi %a : vector<16xi8> to vector<16xi32>
+  %y = arith.extsi %b : vector<16xi8> to vector<16xi32>
+  %products = arith.muli %x, %y : vector<16xi32>
+  %sum = vector.reduction <add>, %products : vector<16xi32> into i32
+  return %sum : i32
+}

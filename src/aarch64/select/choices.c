@@ -47,6 +47,8 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_USUBL,       {LIR_UWIDEN, A, LIR_UWIDEN, B},                   WIDE},
         {A64_SSUBW,       {A, LIR_SWIDEN, B},                               WIDE},
         {A64_USUBW,       {A, LIR_UWIDEN, B},                               WIDE},
+        {A64_SABD,        {LIR_SMAX, A, B, LIR_SMIN, A, B},                 NEON(I8 | I16 | I32)},
+        {A64_UABD,        {LIR_UMAX, A, B, LIR_UMIN, A, B},                 NEON(I8 | I16 | I32)},
         {A64_SUB,         {A, B},                                           ANY_INT}),
     [LIR_MUL] = ROWS(
         {A64_SMULL_LANE,  {LIR_SWIDEN, A, B + LANE + SWIDE},                NEON(I32 | I64)},
@@ -95,8 +97,6 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_UMAX,        {A, B},                                           INT_LANES & ~NEON(I64)}),
     [LIR_ABS] = ROWS(
         {SEVERAL,         {A},                                              GENERAL, .by = scalar_abs},
-        {A64_SABDL,       {LIR_SUB, LIR_SWIDEN, A, LIR_SWIDEN, B},          WIDE},
-        {A64_UABDL,       {LIR_SUB, LIR_UWIDEN, A, LIR_UWIDEN, B},          WIDE},
         {A64_ABS,         {A},                                              INT_LANES}),
     [LIR_CLZ] = ROWS({A64_CLZ, {A}, ANY_INT & ~NEON(I64)}),
     [LIR_POPCOUNT] = ROWS(
@@ -155,12 +155,14 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_FADDP,       {EVENS, ODDS},                                    NEON(FLOATS), HALF},
         {A64_FADD,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FSUB] = ROWS(
+        {A64_FMLS_LANE,   {A + SPENT, LIR_FMUL, B, C + LANE},               SCALAR(FLOATS), HALF},
         {A64_FMSUB,       {A, LIR_FMUL, B, C},                              SCALAR(FLOATS), HALF},
         {A64_FMLS_LANE,   {A, LIR_FMUL, B, C + LANE},                       NEON(FLOATS), HALF},
         {A64_FMLS,        {A, LIR_FMUL, B, C},                              FLOAT_LANES, HALF},
         {A64_FSUB,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FMUL] = ROWS(
         {MAY_DO,          {LIR_SITOFP, A, ANY_IMM},                         NEON(F32), .by = convert_and_scale},
+        {MAY_DO,          {LIR_FWIDEN, A, LIR_FWIDEN, B},                   NEON(F32), FEATURE_FP16FML, F16, .by = multiply_halves},
         {A64_FMUL_LANE,   {A, B + LANE},                                    SCALAR(FLOATS) | NEON(FLOATS), HALF},
         {A64_FMUL,        {A, B},                                           ANY_FLOAT, HALF}),
     [LIR_FMA] = ROWS(
@@ -203,9 +205,13 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
 
     [LIR_SITOFP] = ROWS(
         {MAY_DO,          {LIR_ASHR, A, SHIFT_IMM},                         NEON(F32), 0, I32, .by = convert_shifted},
+        {MAY_DO,          {A + LANE},                                       SCALAR(F32 | F64), .by = convert_lane},
         {A64_SCVTF,       {A},                                              ANY_FLOAT, HALF, I32 | I64},
         {A64_SCVTF,       {A},                                              NEON(F16) | SVE(F16), HALF, I16}),
-    [LIR_UITOFP] = ROWS({A64_UCVTF, {A}, ANY_FLOAT, HALF, I32 | I64}, {A64_UCVTF, {A}, NEON(F16) | SVE(F16), HALF, I16}),
+    [LIR_UITOFP] = ROWS(
+        {MAY_DO,          {A + LANE},                                       SCALAR(F32 | F64), .by = convert_lane},
+        {A64_UCVTF,       {A},                                              ANY_FLOAT, HALF, I32 | I64},
+        {A64_UCVTF,       {A},                                              NEON(F16) | SVE(F16), HALF, I16}),
     [LIR_FPTOSI] = ROWS(
         {A64_FCVTNS,      {LIR_ROUNDEVEN, A},                               GENERAL | WIDE, HALF, FLOATS},
         {A64_FCVTAS,      {LIR_ROUND, A},                                   GENERAL | WIDE, HALF, FLOATS},
@@ -256,17 +262,15 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_SVE_FMAXNMV, {A, B}, SVE(FLOATS),          0,    REDUCES_BY(LIR_FMAXNUM)}),
     [LIR_FADD_IN_ORDER] = ROWS({A64_FADDA, {A, B, C}, SCALAR(FLOATS)}),
 
-    [LIR_SADD_PAIRS] = ROWS({A64_SADALP, {A, B}, WIDE}),
-    [LIR_UADD_PAIRS] = ROWS({A64_UADALP, {A, B}, WIDE}),
+    [LIR_SADD_PAIRS] = ROWS({A64_SADDLP, {ZERO, A}, WIDE}, {A64_SADALP, {A, B}, WIDE}),
+    [LIR_UADD_PAIRS] = ROWS({A64_UADDLP, {ZERO, A}, WIDE}, {A64_UADALP, {A, B}, WIDE}),
     [LIR_SDOT] = ROWS(
         {A64_SDOT_LANE,   {A, B, C + LANE},     NEON(I32),            FEATURE_DOTPROD, I8},
-        {A64_SDOT_LANE,   {A, C + LANE, B},     NEON(I32),            FEATURE_DOTPROD, I8},
         {A64_SDOT,        {A, B, C},            NEON(I32),            FEATURE_DOTPROD, I8},
         {A64_SDOT,        {A, B, C},            SVE(I32),             0,               I8},
         {A64_SDOT,        {A, B, C},            SVE(I64),             0,               I16}),
     [LIR_UDOT] = ROWS(
         {A64_UDOT_LANE,   {A, B, C + LANE},     NEON(I32),            FEATURE_DOTPROD, I8},
-        {A64_UDOT_LANE,   {A, C + LANE, B},     NEON(I32),            FEATURE_DOTPROD, I8},
         {A64_UDOT,        {A, B, C},            NEON(I32),            FEATURE_DOTPROD, I8},
         {A64_UDOT,        {A, B, C},            SVE(I32),             0,               I8},
         {A64_UDOT,        {A, B, C},            SVE(I64),             0,               I16}),
@@ -278,6 +282,15 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
     [LIR_UMMLA] = ROWS({A64_UMMLA, {A, B, C}, NEON(I32) | SVE(I32), FEATURE_I8MM}),
     [LIR_USMMLA] = ROWS({A64_USMMLA, {A, B, C}, NEON(I32) | SVE(I32), FEATURE_I8MM}),
     [LIR_BFMMLA] = ROWS({A64_BFMMLA, {A, B, C}, NEON(F32) | SVE(F32), FEATURE_BF16}),
+    [LIR_BFDOT] = ROWS(
+        {A64_BFDOT_LANE,  {A, B, C + LANE},     NEON(F32),            FEATURE_BF16},
+        {A64_BFDOT,       {A, B, C},            NEON(F32) | SVE(F32), FEATURE_BF16}),
+    [LIR_BFMLA_EVEN] = ROWS(
+        {SEVERAL,         {A, B, C + LANE},     NEON(F32),            FEATURE_BF16, .by = multiply_by_half_of_pair},
+        {A64_BFMLALB,     {A, B, C},            NEON(F32) | SVE(F32), FEATURE_BF16}),
+    [LIR_BFMLA_ODD] = ROWS(
+        {SEVERAL,         {A, B, C + LANE},     NEON(F32),            FEATURE_BF16, .by = multiply_by_half_of_pair},
+        {A64_BFMLALT,     {A, B, C},            NEON(F32) | SVE(F32), FEATURE_BF16}),
 
     [LIR_VSCALE] = ROWS({SEVERAL, {0}, SCALAR(I64), .by = make_vscale}),
     [LIR_REPEAT] = ROWS({SEVERAL, {A}, SVE(LANES), .by = repeat_quad}),

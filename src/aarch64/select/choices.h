@@ -10,7 +10,7 @@
 // A pattern lists a tree's nodes, each before its operands. An inner node is a LirOp, and these are the leaves.
 // clang-format off
 typedef enum {
-    A = 0x100, B, C, // any value, which becomes that operand of the instruction
+    A = 0x100, B, C, // any value, which becomes that operand of the instruction. Twice a letter is twice the same
 
     // Added to one of those.
     SPENT = 0x04,   // nothing else needs it, so the instruction may overwrite it
@@ -85,6 +85,7 @@ A64Sequence chain_of_conditions, scalar_select, scalar_extreme, scalar_abs;
 // sequences.c
 A64Sequence multiply_64_by_lanes, count_bits, add_four_floats, make_vscale, multiple_of_vscale, repeat_quad;
 A64Sequence zip_with_zeros, look_up_low_nibbles, clamp_at_zero, extreme_of_words, convert_shifted, convert_and_scale;
+A64Sequence convert_lane, multiply_halves, multiply_by_half_of_pair;
 
 // fixed_point.c
 A64Sequence multiply_long_by_splat, saturate_by_clamp, saturate_and_narrow, shift_and_round, shift_product;

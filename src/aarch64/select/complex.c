@@ -5,7 +5,8 @@
 //                                                                   fcmla sum, x, y, #90
 //
 // Each `fcmla` fuses two products with the sum, which the flag `contract` must allow. The sum starts as -0, which
-// changes no number that is added to it. The instruction is SVE's, on the low bytes of its registers.
+// changes no number that is added to it; or under `nsz` as +0, which costs nothing to make. The instruction is SVE's,
+// on the low bytes of its registers.
 #include "aarch64/select/choices.h"
 
 enum { REAL, IMAGINARY };
@@ -113,7 +114,9 @@ LirValue multiply_complex(const A64Selector *s, LirValue old) {
     x = mapped(s, x);
     y = mapped(s, y);
     LirValue all = all_true(s);
-    LirValue sum = new_constant(s, type, 1ULL << (lane_bits(type.lane) - 1));
+    bool any_zero_will_do =
+        old_inst(s, lanes[REAL].value)->ignores_zero_signs && old_inst(s, lanes[IMAGINARY].value)->ignores_zero_signs;
+    LirValue sum = any_zero_will_do ? new_constant(s, type, 0) : minus_zeros(s, type);
     for (int degrees = 0; degrees <= 90; degrees += 90)
         sum = emit(s, (LirInst){A64_FCMLA, type, LIR_ARGS(sum, x, y, all), .imm = degrees});
     return sum;

@@ -160,6 +160,12 @@ static bool agrees_on_widening(A64Match *m, const LirInst *widening) {
     return true;
 }
 
+// What has no sign bit set is widened alike with the sign and without.
+static bool could_be_signed_widening(const A64Selector *s, LirValue value, LirType type) {
+    const LirInst *inst = old_inst(s, value);
+    return is_made_by(inst, LIR_UWIDEN, type) && facts_fit(old_facts(s, value, type), lane_bits(inst->from), true);
+}
+
 static bool match_operands(const A64Selector *s, A64Match *m, const LirInst *inst);
 
 static bool match_node(const A64Selector *s, A64Match *m, const LirInst *user, LirValue value) {
@@ -171,21 +177,24 @@ static bool match_node(const A64Selector *s, A64Match *m, const LirInst *user, L
     if (node >= A && node & LANE) return match_lane(s, m, node, value, type);
     if (node >= A) {
         if (node & SPENT && !is_spent(s, user, value)) return false;
-        m->operands[node & POSITION] = value;
+        LirValue *operand = &m->operands[node & POSITION];
+        if (*operand && *operand != value) return false;
+        *operand = value;
         m->negates_last = node & NEGATED;
         return true;
     }
     const LirInst *inst = old_inst(s, value);
-    if (!is_made_by(inst, node, type) || !may_absorb(s, user, value)) return false;
+    bool fits = is_made_by(inst, node, type) || (node == LIR_SWIDEN && could_be_signed_widening(s, value, type));
+    if (!fits || !may_absorb(s, user, value)) return false;
     if (is_widening(node) && !agrees_on_widening(m, inst)) return false;
     return match_operands(s, m, inst);
 }
 
 // Leaves `m` as it was if they do not match.
-static bool match_in_order(const A64Selector *s, A64Match *m, const LirInst *inst, bool swaps_first_two) {
+static bool match_in_order(const A64Selector *s, A64Match *m, const LirInst *inst, const int *order) {
     A64Match tried = *m;
     for (int i = 0; i < inst->count; i++) {
-        int position = swaps_first_two && i < 2 ? 1 - i : i;
+        int position = order[i];
         if (!match_node(s, &tried, inst, inst->args[position])) return false;
     }
     *m = tried;
@@ -193,8 +202,9 @@ static bool match_in_order(const A64Selector *s, A64Match *m, const LirInst *ins
 }
 
 static bool match_operands(const A64Selector *s, A64Match *m, const LirInst *inst) {
-    if (match_in_order(s, m, inst, false)) return true;
-    return lir_op_is(inst->op, LIR_COMMUTES) && match_in_order(s, m, inst, true);
+    if (match_in_order(s, m, inst, (int[]){0, 1, 2})) return true;
+    if (lir_op_is(inst->op, LIR_FACTORS_COMMUTE)) return match_in_order(s, m, inst, (int[]){0, 2, 1});
+    return lir_op_is(inst->op, LIR_COMMUTES) && match_in_order(s, m, inst, (int[]){1, 0, 2});
 }
 
 // Rows

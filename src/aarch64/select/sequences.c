@@ -136,6 +136,33 @@ LirValue convert_and_scale(const A64Selector *s, const A64Match *m) {
     return is_power_of_half && fraction_bits <= MAX_FRACTION_BITS ? convert_fixed_point(s, m, fraction_bits) : 0;
 }
 
+// An integer that lies in a vector, as a sum across lanes does, is converted there.
+LirValue convert_lane(const A64Selector *s, const A64Match *m) {
+    const LirInst *inst = old_inst(s, m->root);
+    if (lane_bits(inst->from) != lane_bits(inst->type.lane)) return 0;
+    LirValue integer = operand(s, m, 0);
+    if (m->imm)
+        integer = emit(s, (LirInst){A64_DUP, LIR_TYPE(FORM_VECTOR, inst->from), LIR_ARGS(integer), .imm = m->imm});
+    return emit(s, (LirInst){inst->op == LIR_SITOFP ? A64_SCVTF_LANE : A64_UCVTF_LANE, inst->type, LIR_ARGS(integer)});
+}
+
+// The product of two f16 is exact, and so is -0 plus it. That spares widening them, unless others need that anyway.
+LirValue multiply_halves(const A64Selector *s, const A64Match *m) {
+    const LirInst *product = old_inst(s, m->root);
+    if (!has_one_use(s, product->args[0]) && !has_one_use(s, product->args[1])) return 0;
+    LirValue args[] = {minus_zeros(s, product->type), operand(s, m, 0), operand(s, m, 1)};
+    return emit(s, (LirInst){A64_FMLAL, product->type, m->from, .count = 3, .args = args, .high = m->half == 1});
+}
+
+// A pair of bf16 is repeated, and the instruction wants only one of the two.
+LirValue multiply_by_half_of_pair(const A64Selector *s, const A64Match *m) {
+    const LirInst *inst = old_inst(s, m->root);
+    bool is_odd = inst->op == LIR_BFMLA_ODD;
+    LirValue args[] = {operand(s, m, 0), operand(s, m, 1), operand(s, m, 2)};
+    A64Op op = is_odd ? A64_BFMLALT_LANE : A64_BFMLALB_LANE;
+    return emit(s, (LirInst){op, inst->type, inst->from, .count = 3, .args = args, .imm = 2 * m->imm + is_odd});
+}
+
 // max(x, 0) clears x where its sign, spread over the register, is set; min(x, 0) keeps it there.
 LirValue clamp_at_zero(const A64Selector *s, const A64Match *m) {
     const LirInst *inst = old_inst(s, m->root);

@@ -95,12 +95,26 @@ static int permuted_byte(const LirInst *inst, int size, int i) {
     return lane * size + i % size;
 }
 
+static uint8_t constant_byte(const LirInst *constant, int at) {
+    return (uint8_t)((at < BYTES / 2 ? (uint64_t)constant->imm : constant->high) >> at % 8 * 8);
+}
+
+// A constant may have the same byte at the position that is wanted.
+static LirByte moved_within_constant(const A64Selector *s, LirByte byte, int position) {
+    if (byte.value <= 0) return byte;
+    const LirInst *inst = new_inst(s, byte.value);
+    bool is_constant_vector = inst->op == LIR_CONST && inst->type.form == FORM_VECTOR;
+    if (is_constant_vector && constant_byte(inst, byte.byte) == constant_byte(inst, position)) byte.byte = position;
+    return byte;
+}
+
 static LirValue try_permutation(const A64Selector *s, const A64Wanted *want, LirInst inst) {
     LirValue sides[2] = {0};
     int size = lane_bytes(inst.type.lane);
     for (int i = 0; i < BYTES; i++) {
         int from = permuted_byte(&inst, size, i);
-        if (!supplies(&sides[from / BYTES], want->at[i], from % BYTES)) return 0;
+        LirByte byte = moved_within_constant(s, want->at[i], from % BYTES);
+        if (!supplies(&sides[from / BYTES], byte, from % BYTES)) return 0;
     }
     if (inst.op != A64_REV) return emit_pair(s, inst, sides[0], sides[1]);
     return emit(s, (LirInst){A64_REV, inst.type, LIR_ARGS(sides[0]), .imm = inst.imm});

@@ -4,23 +4,31 @@
 //     %sum2 = add %sum, (reduce %v)    =>     %parts2 = add %parts, %v
 //   ^after(%sum2)                           ^after:  add %first_sum, (reduce %parts2)
 //
-// The same goes for any opcode whose order does not matter, and for any tree of shuffles that gathers the lanes.
-#include "lir/analysis/loops.h"
-#include "lir/builder.h"
+// The same goes for any opcode whose order does not matter, and for any tree of shuffles that gathers the lanes. In an
+// integer sum, the tree may also subtract, and multiply by what no trip changes.
+#include "lir/analysis/chains.h"
 #include "lir/passes/passes.h"
 
 // These only bound the time.
-enum { MAX_TREE = 64, MAX_TREE_DEPTH = 12, MAX_CHAIN = 64 };
+enum { MAX_TREE = 96, MAX_TREE_DEPTH = 12 };
 
-// A node of the tree that gathers the parts, which are its leaves.
+typedef enum {
+    GATHERING, // it moves to after the loop
+    PART,      // a leaf that the loop sums up by itself
+    START,     // the leaf that stands for all earlier trips
+    UNCHANGED, // a leaf that is not summed: a factor, or a predicate
+} GatherRole;
+
+// A node of the tree that makes the sum of the next trip.
 typedef struct {
     LirValue inside, after; // the same value in the loop and after it
-    bool is_part;
+    GatherRole role;
 } GatherNode;
 
 typedef struct {
     LirBuilder builder;
     const LirLoop *loop;
+    const LirChain *chain;
     LirOp op;
     LirLane lane;
     GatherNode nodes[MAX_TREE]; // operands first
@@ -33,7 +41,15 @@ static bool may_be_reordered(const LirInst *inst) {
 }
 
 static bool combines(const GatherTree *tree, const LirInst *inst) {
-    return inst->op == tree->op && inst->type.lane == tree->lane && may_be_reordered(inst);
+    if (inst->type.lane != tree->lane) return false;
+    return inst->op == tree->op ? may_be_reordered(inst) : tree->op == LIR_ADD && inst->op == LIR_SUB;
+}
+
+// If it multiplies the terms of an integer sum by what no trip changes, the position of that factor; else -1.
+static int position_of_factor(const GatherTree *tree, const LirInst *inst) {
+    if (tree->op != LIR_ADD || inst->type.lane != tree->lane || (inst->op != LIR_MUL && inst->op != LIR_SHL)) return -1;
+    if (lir_is_invariant(tree->builder.fn, tree->loop, inst->args[1])) return 1;
+    return inst->op == LIR_MUL && lir_is_invariant(tree->builder.fn, tree->loop, inst->args[0]) ? 0 : -1;
 }
 
 static bool moves_whole_lanes(const GatherTree *tree, const LirInst *inst) {
@@ -54,6 +70,15 @@ static bool reduces(const GatherTree *tree, const LirInst *inst) {
     return inst->count == 1 || lir_inst(tree->builder.fn, inst->args[1])->op == LIR_CONST;
 }
 
+// As in a pairwise addition.
+static bool combines_own_lanes(const GatherTree *tree, const LirInst *inst) {
+    if (!combines(tree, inst)) return false;
+    const LirInst *left = lir_inst(tree->builder.fn, inst->args[0]);
+    const LirInst *right = lir_inst(tree->builder.fn, inst->args[1]);
+    if (left == right || !moves_whole_lanes(tree, right)) return false;
+    return right->args[0] == inst->args[0] || (moves_whole_lanes(tree, left) && left->args[0] == right->args[0]);
+}
+
 // Whether lanes of one register meet in this value, or on the way to it.
 static bool gathers(const GatherTree *tree, LirValue value, int depth) {
     const LirFunction *fn = tree->builder.fn;
@@ -61,17 +86,29 @@ static bool gathers(const GatherTree *tree, LirValue value, int depth) {
     if (depth == MAX_TREE_DEPTH || lir_is_invariant(fn, tree->loop, value)) return false;
     if (reduces(tree, inst)) return true;
     if (moves_whole_lanes(tree, inst)) return gathers(tree, inst->args[0], depth + 1);
+    int factor = position_of_factor(tree, inst);
+    if (factor >= 0) return gathers(tree, inst->args[!factor], depth + 1);
     if (!combines(tree, inst)) return false;
-    const LirInst *left = lir_inst(fn, inst->args[0]);
-    const LirInst *right = lir_inst(fn, inst->args[1]);
-    if (left == right) return gathers(tree, inst->args[0], depth + 1); // which makes a NaN quiet
-    if (!moves_whole_lanes(tree, right)) return false;
-    return right->args[0] == inst->args[0] || (moves_whole_lanes(tree, left) && left->args[0] == right->args[0]);
+    if (combines_own_lanes(tree, inst) || gathers(tree, inst->args[0], depth + 1)) return true;
+    return inst->args[1] != inst->args[0] && gathers(tree, inst->args[1], depth + 1);
 }
 
-static GatherNode *find_node(GatherTree *tree, LirValue value) {
-    for (int i = 0; i < tree->node_count; i++)
-        if (tree->nodes[i].inside == value) return &tree->nodes[i];
+static bool is_link(const GatherTree *tree, LirValue value) {
+    for (int i = 0; i < tree->chain->count; i++)
+        if (tree->chain->links[i] == value) return true;
+    return false;
+}
+
+// One value may be both a factor and a term. Whether a term is GATHERING or a PART is for `collect` to find.
+static GatherRole role_of_operand(const GatherTree *tree, const LirInst *user, int position) {
+    if (user->args[position] == tree->chain->param) return START;
+    bool is_predicate = user->op == LIR_REDUCE && position == 1;
+    return is_predicate || position == position_of_factor(tree, user) ? UNCHANGED : GATHERING;
+}
+
+static GatherNode *find_node(GatherTree *tree, LirValue value, GatherRole role) {
+    for (GatherNode *node = tree->nodes; node < tree->nodes + tree->node_count; node++)
+        if (node->inside == value && (node->role == UNCHANGED) == (role == UNCHANGED)) return node;
     return NULL;
 }
 
@@ -79,26 +116,41 @@ static LirType type_of_part(const GatherTree *tree, LirValue part) {
     return LIR_TYPE(lir_type(tree->builder.fn, part).form, tree->lane);
 }
 
-// Gives false if the tree is too large, or has a leaf that the opcode cannot take.
-static bool collect(GatherTree *tree, LirValue value, bool is_operand_of_gathering, int depth) {
-    const LirFunction *fn = tree->builder.fn;
-    const LirInst *inst = lir_inst(fn, value);
-    if (find_node(tree, value)) return true;
-    bool is_part = !gathers(tree, value, depth) && !(is_operand_of_gathering && moves_whole_lanes(tree, inst));
-    if (is_part &&
-        (inst->type.form == FORM_SCALAR || !fn->target->has(fn->target, tree->op, type_of_part(tree, value), 0)))
-        return false;
+static bool can_be_part(const GatherTree *tree, LirValue value) {
+    const LirTarget *target = tree->builder.fn->target;
+    LirType type = type_of_part(tree, value);
+    return type.form != FORM_SCALAR && target->has(target, tree->op, type, 0);
+}
 
-    int operands = inst->op == LIR_REDUCE ? 1 : inst->count;
-    for (int i = 0; i < operands && !is_part; i++)
-        if (!collect(tree, inst->args[i], inst->op == tree->op, (int)min64(depth + 1, MAX_TREE_DEPTH))) return false;
-    if (tree->node_count == MAX_TREE) return false;
-    tree->nodes[tree->node_count++] = (GatherNode){value, .is_part = is_part};
-    tree->part_count += is_part;
+static bool add_node(GatherTree *tree, LirValue value, GatherRole role) {
+    if (tree->node_count == MAX_TREE || (role == PART && !can_be_part(tree, value))) return false;
+    tree->nodes[tree->node_count++] = (GatherNode){value, .role = role};
+    tree->part_count += role == PART;
     return true;
 }
 
+// Adds a value that is GATHERING, after its operands. Gives false if the tree is too large, or has a leaf that the
+// opcode cannot take.
+static bool collect(GatherTree *tree, LirValue value, int depth) {
+    const LirFunction *fn = tree->builder.fn;
+    const LirInst *inst = lir_inst(fn, value);
+    int deeper = is_link(tree, value) ? 0 : (int)min64(depth + 1, MAX_TREE_DEPTH);
+    for (int i = 0; i < inst->count; i++) {
+        LirValue operand = inst->args[i];
+        GatherRole role = role_of_operand(tree, inst, i);
+        if (find_node(tree, operand, role)) continue;
+        bool is_paired = combines_own_lanes(tree, inst) && moves_whole_lanes(tree, lir_inst(fn, operand));
+        if (role == GATHERING && !is_link(tree, operand) && !is_paired && !gathers(tree, operand, deeper)) role = PART;
+        if (role == GATHERING ? !collect(tree, operand, deeper) : !add_node(tree, operand, role)) return false;
+    }
+    return add_node(tree, value, GATHERING);
+}
+
 static LirValue combined(GatherTree *tree, LirType type, LirValue a, LirValue b) {
+    uint64_t lane;
+    bool is_minus_zero = tree->op == LIR_FADD && lir_constant_lane(tree->builder.fn, b, lane_bits(type.lane), &lane) &&
+                         lane == lir_neutral_float(LIR_FADD, lane_format(type.lane));
+    if (is_minus_zero) return a;
     LirInst inst = {tree->op, type, .may_fuse = tree->op == LIR_FADD, .may_reorder = true, LIR_ARGS(a, b)};
     return lir_emit(&tree->builder, inst);
 }
@@ -107,118 +159,106 @@ static LirValue combined(GatherTree *tree, LirType type, LirValue a, LirValue b)
 static LirValue added_to(GatherTree *tree, LirValue total, LirValue part) {
     const LirFunction *fn = tree->builder.fn;
     LirType type = type_of_part(tree, part);
-    LirValue chain[MAX_CHAIN];
+    LirValue chain[MAX_LINKS];
     int length = 0;
-    while (tree->op == LIR_ADD && length < MAX_CHAIN && !lir_is_invariant(fn, tree->loop, part)) {
+    bool is_sum = tree->op == LIR_ADD || tree->op == LIR_FADD;
+    while (is_sum && length < MAX_LINKS && !lir_is_invariant(fn, tree->loop, part)) {
         const LirInst *link = lir_inst(fn, part);
-        if (!lir_op_is(link->op, LIR_ACCUMULATES) || !lir_same_type(link->type, type)) break;
+        if (!lir_accumulator(link) || !lir_same_type(link->type, type)) break;
         chain[length++] = part;
-        part = link->args[0];
+        part = *lir_accumulator(link);
     }
     total = combined(tree, type, total, part);
     while (length) {
         LirInst link = *lir_inst(fn, chain[--length]);
         link.args = COPY_ARRAY(fn->arena, LirValue, link.args, link.count);
-        link.args[0] = total;
+        *lir_accumulator(&link) = total;
         total = lir_emit(&tree->builder, link);
     }
     return total;
 }
 
-// Gives the edge's target one more parameter. That edge passes `arg`, and every other the value that changes nothing.
-static LirValue add_param(GatherTree *tree, const LirEdge *edge, LirValue arg, LirType type) {
-    LirFunction *fn = tree->builder.fn;
-    uint64_t bits = lane_is_float(type.lane) ? lir_neutral_float(tree->op, lane_format(type.lane))
-                                             : lir_neutral_integer(tree->op, lane_bits(type.lane));
-    LirValue neutral = lir_constant(&tree->builder, type, bits);
-    for (int i = 0; i < fn->blocks.at[edge->target].predecessors.count; i++) {
-        LirEdge *incoming = lir_incoming_edge(fn, edge->target, i);
-        array_push(fn->arena, &incoming->args, incoming == edge && arg ? arg : neutral);
-    }
-    return lir_new_param(fn, edge->target, type);
-}
-
 static void carry_parts(GatherTree *tree) {
+    LirFunction *fn = tree->builder.fn;
     const LirLoop *loop = tree->loop;
     for (GatherNode *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
-        if (!node->is_part) continue;
+        if (node->role != PART) continue;
         LirType type = type_of_part(tree, node->inside);
-        LirValue next = added_to(tree, add_param(tree, loop->back, 0, type), node->inside);
+        LirValue nothing = lir_neutral_constant(&tree->builder, tree->op, type);
+        LirValue next = added_to(tree, lir_add_param(fn, loop->back, nothing, nothing, type), node->inside);
         array_last(&loop->back->args) = next;
-        node->after = add_param(tree, loop->exit, next, type);
+        node->after = lir_add_param(fn, loop->exit, next, nothing, type);
     }
 }
 
-// Copies the tree to the block after the loop, and combines it there with what the sum started as.
-static void gather_after_loop(GatherTree *tree, LirInst sum, int position, LirValue start) {
+// The same value after the loop. Where the loop is skipped, it may not have been made.
+static LirValue passed_on(GatherTree *tree, LirValue invariant) {
+    LirFunction *fn = tree->builder.fn;
+    LirType type = lir_type(fn, invariant);
+    if (lir_inst(fn, invariant)->block == NO_BLOCK) return invariant;
+    return lir_add_param(fn, tree->loop->exit, invariant, lir_constant(&tree->builder, type, 0), type);
+}
+
+// Copies the tree to the block after the loop. Its root takes the place of the parameter that had the sum.
+static void gather_after_loop(GatherTree *tree, LirValue start) {
     LirFunction *fn = tree->builder.fn;
     int after = tree->loop->exit->target;
+    int position = tree->chain->exit_position;
+    GatherNode *root = &tree->nodes[tree->node_count - 1];
+    tree->loop->exit->args.at[position] = start;
+    root->after = lir_replace_param(fn, after, position, *lir_inst(fn, root->inside));
+
     LirList gathering = {0};
-    for (GatherNode *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
-        if (node->is_part) continue;
+    for (GatherNode *node = tree->nodes; node <= root; node++) {
+        if (node->role == START) node->after = fn->blocks.at[after].params.at[position];
+        if (node->role == UNCHANGED) node->after = passed_on(tree, node->inside);
+        if (node->role != GATHERING) continue;
         LirInst inst = *lir_inst(fn, node->inside);
         inst.block = after;
-        node->after = lir_new_inst(fn, &inst);
-        for (int i = 0; i < (inst.op == LIR_REDUCE ? 1 : inst.count); i++)
-            lir_inst(fn, node->after)->args[i] = find_node(tree, inst.args[i])->after;
+        if (node != root) node->after = lir_new_inst(fn, &inst);
+        for (int i = 0; i < inst.count; i++)
+            lir_inst(fn, node->after)->args[i] = find_node(tree, inst.args[i], role_of_operand(tree, &inst, i))->after;
         array_push(fn->arena, &gathering, node->after);
     }
-    tree->loop->exit->args.at[position] = start;
-    LirValue result = lir_replace_param(fn, after, position, sum);
-    lir_inst(fn, result)->args[0] = fn->blocks.at[after].params.at[position];
-    lir_inst(fn, result)->args[1] = array_last(&gathering);
-    array_push(fn->arena, &gathering, result);
     lir_prepend(fn, after, gathering);
 }
 
-static int position_in(const LirEdge *edge, LirValue value) {
-    for (int i = 0; i < edge->args.count; i++)
-        if (edge->args.at[i] == value) return i;
-    return -1;
+// Whether each link combines that before it with a term, of which some gather lanes.
+static bool has_gathered_terms(const GatherTree *tree) {
+    const LirChain *chain = tree->chain;
+    bool has_one = false;
+    LirValue before = chain->param;
+    for (int i = 0; i < chain->count; before = chain->links[i++]) {
+        const LirInst *link = lir_inst(tree->builder.fn, chain->links[i]);
+        if (!combines(tree, link)) return false;
+        bool makes_quiet = link->op == LIR_FMINNUM || link->op == LIR_FMAXNUM;
+        if (link->args[1] == before && (link->op == LIR_SUB || (link->args[0] == before && !makes_quiet))) return false;
+        LirValue term = link->args[link->args[0] == before];
+        has_one |= term != before && gathers(tree, term, 0);
+    }
+    return has_one;
 }
 
-// The operand that is combined with the parameter, if nothing else sees either that or the sum; else 0.
-static LirValue term_of(const LirFunction *fn, const LirUses *uses, LirValue param, LirValue sum) {
-    const LirInst *inst = lir_inst(fn, sum);
-    const LirInst *user = lir_inst(fn, uses[param].user);
-    bool is_made_quiet = uses[param].count == 2 && user->op == inst->op && user->args[0] == user->args[1];
-    if (is_made_quiet && (inst->op == LIR_FMINNUM || inst->op == LIR_FMAXNUM)) param = uses[param].user;
-    if (uses[param].count != 1 || uses[sum].count != 2) return 0;
-    if (inst->args[0] == param) return inst->args[1];
-    return inst->args[1] == param ? inst->args[0] : 0;
-}
-
-static void carry_sums_of_loop(LirFunction *fn, const LirLoop *loop, const LirUses **uses, int *uses_count) {
-    int after = loop->exit->target;
+static void carry_sums_of_loop(LirFunction *fn, const LirLoop *loop, LirLazyUses *uses) {
     int param_count = loop->back->args.count;
-    if (after <= loop->latch || fn->blocks.at[after].loop == after || param_count > MAX_CARRIED_PARTS) return;
-    for (int i = 0, parts = 0; i < param_count; i++) {
-        LirValue param = fn->blocks.at[loop->header].params.at[i];
+    for (int i = 0, parts = 0; i < param_count && param_count <= MAX_CARRIED_PARTS; i++) {
         LirValue sum = loop->back->args.at[i];
-        LirInst inst = *lir_inst(fn, sum);
-        GatherTree tree = {{fn, loop->latch, inst.loc}, loop, inst.op, inst.type.lane};
-        if (!may_be_reordered(&inst) || (!gathers(&tree, inst.args[0], 0) && !gathers(&tree, inst.args[1], 0)))
-            continue;
-        if (!*uses) {
-            *uses_count = fn->insts.count;
-            *uses = lir_count_uses(fn);
-        }
-        if (param >= *uses_count || sum >= *uses_count) continue;
-
-        LirValue term = term_of(fn, *uses, param, sum);
-        int position = position_in(loop->exit, sum);
-        if (!term || position < 0 || !gathers(&tree, term, 0) || !collect(&tree, term, false, 0)) continue;
+        const LirInst *last = lir_inst(fn, sum);
+        LirChain chain;
+        GatherTree tree = {{fn, loop->latch, last->loc}, loop, &chain, last->op, last->type.lane};
+        if (tree.op == LIR_SUB) tree.op = LIR_ADD;
+        if (!combines(&tree, last) || !lir_find_chain(fn, uses, loop, i, &chain)) continue;
+        if (!has_gathered_terms(&tree) || !collect(&tree, sum, 0)) continue;
         parts += tree.part_count;
         if (parts > MAX_CARRIED_PARTS) return;
         carry_parts(&tree);
-        gather_after_loop(&tree, inst, position, loop->entry->args.at[i]);
+        gather_after_loop(&tree, loop->entry->args.at[i]);
     }
 }
 
 void lir_carry_sums(LirFunction *fn) {
-    const LirUses *uses = NULL; // until a loop needs them
-    int uses_count = 0;
+    LirLazyUses uses = {0};
     LirLoop loop;
     for (int b = 0; b < fn->blocks.count && fn->target->has_integer_vectors; b++)
-        if (lir_find_loop(fn, b, &loop) && loop.exit) carry_sums_of_loop(fn, &loop, &uses, &uses_count);
+        if (lir_find_loop(fn, b, &loop) && lir_has_plain_exit(fn, &loop)) carry_sums_of_loop(fn, &loop, &uses);
 }

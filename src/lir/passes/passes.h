@@ -28,12 +28,18 @@ LirFunction *lir_keep_needed(const LirFunction *fn, ByteSet *needed);
 // cancel the old ones when the function is next rebuilt. Gives whether it changed anything.
 bool lir_carry_tiles(LirFunction *fn, const ByteSet *needed);
 
-// Makes loops carry the parts of an integer sum across lanes, and add them up at the end. It leaves dead code behind.
+// Makes loops carry the parts of a sum across lanes, and add them up at the end. It leaves dead code behind.
 void lir_carry_sums(LirFunction *fn);
+
+// Makes a loop keep several sums where it would wait for one. There must be no dead code.
+void lir_split_sums(LirFunction *fn);
 
 // Rebuilds the function with the constant parts of addresses in their instructions, and in loops, with one pointer for
 // each stream of accesses. Invariants must have been hoisted.
 LirFunction *lir_reduce_addresses(const LirFunction *fn);
+
+// Moves the pointers that loops carry so that whole vectors lie at multiples of their size from them.
+void lir_align_offsets(LirFunction *fn);
 
 // Makes a loop that only counts in order to end test one of its pointers instead. It may rebuild the function.
 LirFunction *lir_test_pointers(LirFunction *fn);

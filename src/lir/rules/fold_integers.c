@@ -131,16 +131,6 @@ static LirValue fold_with_constant(LirBuilder *b, const LirInst *inst, uint64_t 
     return folded;
 }
 
-// a + (0 - b) is a - b.
-static LirValue fold_added_negation(LirBuilder *b, const LirInst *inst) {
-    for (int side = 0; side < 2; side++) {
-        const LirInst *negation = made_by(b->fn, inst->args[side], LIR_SUB, inst->type);
-        if (negation && is_constant(b, negation->args[0], inst->type, 0))
-            return lir_binary(b, LIR_SUB, inst->type, inst->args[!side], negation->args[1]);
-    }
-    return 0;
-}
-
 // a - (a >> 3 << 3), which is how a remainder is lowered, is a & 7.
 static LirValue fold_remainder(LirBuilder *b, const LirInst *inst) {
     const LirInst *multiple = made_by(b->fn, inst->args[1], LIR_SHL, inst->type);
@@ -156,7 +146,6 @@ LirValue fold_integers(LirBuilder *b, LirInst *inst) {
     uint64_t right;
     if (lir_constant_lane(b->fn, inst->args[1], lane_bits(inst->type.lane), &right))
         return fold_with_constant(b, inst, right);
-    if (inst->op == LIR_ADD) return fold_added_negation(b, inst);
     if (inst->args[0] != inst->args[1]) return inst->op == LIR_SUB ? fold_remainder(b, inst) : 0;
     if (inst->op == LIR_SUB || inst->op == LIR_XOR) return lir_constant(b, inst->type, 0);
     return inst->op == LIR_AND || inst->op == LIR_OR ? inst->args[0] : 0;

@@ -6,6 +6,9 @@
 // fold_integers.c
 LirFold fold_integers, fold_signed_division, fold_field;
 
+// fold_sums.c
+LirFold fold_sum;
+
 // fold_compare.c
 LirFold fold_compare, fold_select, fold_extreme;
 

@@ -11,9 +11,9 @@ static const uint8_t direct_ops[OP_KIND_COUNT] = {
     [ARITH_ANDI] = LIR_AND, [ARITH_ORI] = LIR_OR, [ARITH_XORI] = LIR_XOR,
     [ARITH_SHLI] = LIR_SHL, [ARITH_SHRSI] = LIR_ASHR, [ARITH_SHRUI] = LIR_LSHR,
     [ARITH_MINSI] = LIR_SMIN, [ARITH_MAXSI] = LIR_SMAX, [ARITH_MINUI] = LIR_UMIN, [ARITH_MAXUI] = LIR_UMAX,
-    [MATH_ABSI] = LIR_ABS, [MATH_CTLZ] = LIR_CLZ, [MATH_CTPOP] = LIR_POPCOUNT,
+    [MATH_CTLZ] = LIR_CLZ, [MATH_CTPOP] = LIR_POPCOUNT,
 
-    [ARITH_ADDF] = LIR_FADD, [ARITH_SUBF] = LIR_FSUB, [ARITH_MULF] = LIR_FMUL, [ARITH_DIVF] = LIR_FDIV,
+    [ARITH_ADDF] = LIR_FADD, [ARITH_SUBF] = LIR_FSUB, [ARITH_MULF] = LIR_FMUL,
     [ARITH_NEGF] = LIR_FNEG, [MATH_ABSF] = LIR_FABS, [MATH_SQRT] = LIR_FSQRT, [MATH_FMA] = LIR_FMA, [VECTOR_FMA] = LIR_FMA,
     [ARITH_MINIMUMF] = LIR_FMINIMUM, [ARITH_MAXIMUMF] = LIR_FMAXIMUM,
     [ARITH_MINNUMF] = LIR_FMINNUM, [ARITH_MAXNUMF] = LIR_FMAXNUM,
@@ -123,16 +123,12 @@ Val poison_val(Lowering *l, const Type *type) {
     return memref_of_words(l, type, words, ANY_OBJECT);
 }
 
-static bool may_estimate_quotient(Lowering *l) {
-    bool is_allowed = op_fast_math(l->op) & FAST_AFN && scalar_of(result_type(l))->format == FLOAT_F32;
-    return is_allowed && target_has(l, LIR_APPROX_DIV, LIR_TYPE(FORM_SCALAR, LANE_F32), 0);
-}
-
 static Val of_several_operands(Lowering *l, int kind) {
     const Val *x = all_operands(l).at;
     if (kind == ARITH_DIVSI || kind == ARITH_DIVUI) return quotient_of(l, direct_ops[kind], x[0], x[1]);
     if (lir_neutral_ops[direct_ops[kind]].arithmetic) return apply_narrowly(l, direct_ops[kind], x[0], x[1]);
     switch (kind) {
+    case ARITH_DIVF: return float_quotient(l, x[0], x[1]);
     case ARITH_CMPI: return compared(l, int_conditions[op_int(l->op, "predicate")], x[0], x[1]);
     case ARITH_CMPF: return compare_floats(l, (FloatPredicate)op_int(l->op, "predicate"), x[0], x[1]);
     case ARITH_SELECT: return chosen_narrowly(l, x[0], x[1], x[2]);
@@ -145,7 +141,8 @@ static Val of_several_operands(Lowering *l, int kind) {
 bool lower_elementwise(Lowering *l, int kind) {
     const Op *op = l->op;
     if (lir_neutral_ops[direct_ops[kind]].arithmetic) return set_result(l, of_several_operands(l, kind));
-    if (kind == ARITH_DIVF && may_estimate_quotient(l)) return set_result(l, apply(l, LIR_APPROX_DIV, all_operands(l)));
+    if (kind == ARITH_DIVF) return set_result(l, of_several_operands(l, kind));
+    if (kind == MATH_ABSI) return set_result(l, absolute_narrowly(l, operand(l, 0)));
     if (direct_ops[kind]) {
         l->may_fuse = op_fast_math(op) & FAST_CONTRACT && kind >= ARITH_ADDF && kind <= ARITH_MULF;
         l->may_reorder = op_fast_math(op) & FAST_REASSOC;

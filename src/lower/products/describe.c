@@ -134,6 +134,17 @@ static bool find_factors_by_lanes(Lowering *l, SumOfProducts *p, Val terms) {
     return true;
 }
 
+// The multiplications that were made for the terms are left behind, so a way that makes the same must pay for them.
+static LirValue first_multiplication(const Lowering *l, Val terms) {
+    if (terms.type->scalable) return 0;
+    terms = traced(l, terms);
+    LirValue first = l->builder.fn->insts.count;
+    for (int i = 0; i < lane_count(terms.type); i++)
+        if (lir_inst(l->builder.fn, terms.lanes[i].value)->op == LIR_MUL)
+            first = (LirValue)min64(first, terms.lanes[i].value);
+    return first;
+}
+
 // A sum of bytes is a dot product with ones.
 static bool find_bytes_and_ones(Lowering *l, SumOfProducts *p, Factor terms) {
     if (!is_integer(p->element, 32) || !has_dots(l, p, 4)) return false;
@@ -150,6 +161,7 @@ bool lower_as_sum_of_products(Lowering *l, uint64_t reduced_dims) {
     bool has_factors = find_factors_by_op(l, terms, p->factors);
     if (!has_factors && !terms->type->scalable) has_factors = find_factors_by_lanes(l, p, val_of(l, terms));
     if (!has_factors && !find_bytes_and_ones(l, p, factor_of(l, terms, NULL))) return false;
+    if (has_factors) p->first = first_multiplication(l, spread_of(l, terms).core);
 
     for (int d = 0; d < p->loop_count; d++)
         if (!(reduced_dims >> d & 1)) add_loop(&p->results, d);
@@ -159,38 +171,44 @@ bool lower_as_sum_of_products(Lowering *l, uint64_t reduced_dims) {
 
 // Products that are added lane by lane, and summed later
 
+enum { GROUP = 4 };
+
 // The terms, with each row cut into groups of neighbours. Gives NULL unless they are bytes or products of bytes.
-static SumOfProducts *in_groups(Lowering *l, Val terms, Val acc, int group) {
+static SumOfProducts *in_groups(Lowering *l, Val terms, Val acc) {
     int rank = terms.type->rank;
     int64_t shape[MAX_RANK];
     memcpy(shape, terms.type->shape, (size_t)rank * sizeof *shape);
-    shape[rank - 1] /= group;
-    shape[rank] = group;
+    shape[rank - 1] /= GROUP;
+    shape[rank] = GROUP;
     Factor grouped = {retyped(l, terms, vector_type(l->ctx, (Ints){shape, rank + 1}, 0, terms.type->element))};
     for (int d = 0; d <= rank; d++) add_loop(&grouped.loops, d);
 
     SumOfProducts *p = new_product(l, grouped.val.type, COMBINE_ADD);
     p->reductions = 1ULL << rank;
+    p->first = first_multiplication(l, terms);
     for (int d = 0; d < rank; d++) add_loop(&p->results, d);
     p->acc = (Factor){sliced(l, acc, type_along(l, p, &p->results, p->element), NULL), p->results};
     bool has_factors = find_factors_by_lanes(l, p, grouped.val) || find_bytes_and_ones(l, p, grouped);
-    return has_factors && has_dots(l, p, group) && factors_as_bytes(l, p).fit ? p : NULL;
+    return has_factors && has_dots(l, p, GROUP) && factors_as_bytes(l, p).fit ? p : NULL;
 }
 
-// The first lanes of each row take all the sums, and the others stay as they were.
+// `acc` plus the terms. The first lanes of each row take all the sums, and the others stay as they were.
+static Val regrouped_sum(Lowering *l, Val terms, Val acc) {
+    uint64_t bits;
+    SumOfProducts *p = is_splat(l, terms, &bits) ? NULL : in_groups(l, terms, acc);
+    if (!p) return NO_VAL;
+    Factor sums = lower_product(l, p);
+    return overwritten(l, acc, factor_along(l, p, &sums, &p->results, NULL), NULL, false);
+}
+
 bool lower_as_regrouped_sum(Lowering *l) {
-    enum { GROUP = 4 };
     const Type *type = result_type(l);
     if (!rank_of(type) || type->scalable || type->rank >= MAX_RANK - 1 || !is_integer(type->element, 32)) return false;
     if (last_dim_size(type) % GROUP || !is_only_summed(op_result(l->op, 0))) return false;
-    for (int side = 1; side >= 0; side--) {
-        uint64_t bits;
-        if (is_splat(l, operand(l, side), &bits)) continue;
-        Val acc = operand(l, !side);
-        SumOfProducts *p = in_groups(l, operand(l, side), acc, GROUP);
-        if (!p) continue;
-        Factor sums = lower_product(l, p);
-        return set_result(l, overwritten(l, acc, factor_along(l, p, &sums, &p->results, NULL), NULL, false));
-    }
-    return false;
+    Val left = operand(l, 0);
+    Val right = operand(l, 1);
+    Val left_alone = regrouped_sum(l, left, constant_val(l, type, 0));
+    Val sum = regrouped_sum(l, right, left_alone.type ? left_alone : left);
+    if (!sum.type && left_alone.type) sum = APPLY(l, LIR_ADD, right, left_alone);
+    return sum.type && set_result(l, sum);
 }

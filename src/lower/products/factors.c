@@ -77,16 +77,6 @@ bool fits_byte(Lowering *l, Val val) {
     return facts_fit(facts, 8, true) || facts_fit(facts, 8, false);
 }
 
-bool find_exact_operands(Lowering *l, Val integers, LirOp op, Val *operands) {
-    Extension extension;
-    Val narrow = unextended(l, integers, &extension);
-    if (!is_made_by(l, narrow, op, operands)) return false;
-    if (!extension) return true;
-    for (int i = 0; i < 2; i++) operands[i] = resized(l, operands[i], integers.type, EXTEND_SIGN);
-    IntFacts exact = lir_neutral_ops[op].arithmetic(facts_about(l, operands[0]), facts_about(l, operands[1]));
-    return facts_fit(exact, width_of(narrow.type), extension == EXTEND_SIGN);
-}
-
 Val widened(Lowering *l, const SumOfProducts *p, Val factor) {
     return has_floats(p->element) ? to_format(l, factor, p->element->format) : settled(l, factor);
 }

@@ -33,8 +33,7 @@ static void sort_loops(MatrixPlan *plan) {
         bool is_row = is_left && !runs_along(&p->factors[!plan->left], loop);
         add_loop(&plan->loops[is_column ? COLUMNS : is_row ? ROWS : BATCH], loop);
     }
-    for (int loop = 0; loop < p->loop_count; loop++)
-        if (is_reduction(p, loop)) add_loop(&plan->loops[DEPTH], loop);
+    plan->loops[DEPTH] = reduction_loops(p);
 
     plan->sorted = (SumOfProducts){ROLE_COUNT, .scalable = p->scalable ? 1 << COLUMNS : 0};
     for (LoopRole role = 0; role < ROLE_COUNT; role++) {
@@ -60,17 +59,6 @@ static MatrixPlan *plan_matrices(Lowering *l, const SumOfProducts *p, ByteFactor
     return plan;
 }
 
-// An f32 whose low half is zeros is a bf16.
-static bool is_bf16(Lowering *l, Val factor) {
-    if (is_float(scalar_of(factor.type), FLOAT_BF16)) return true;
-    return is_float(scalar_of(factor.type), FLOAT_F32) && facts_multiple(facts_about(l, factor), 1 << 16) == 1 << 16;
-}
-
-static bool are_bf16_products(Lowering *l, const SumOfProducts *p) {
-    if (!l->options->allows_bfmmla || !is_float(p->element, FLOAT_F32) || p->kind != COMBINE_ADD) return false;
-    return is_bf16(l, p->factors[0].val) && is_bf16(l, p->factors[1].val);
-}
-
 static LirType type_of_sums(const SumOfProducts *p) {
     return LIR_TYPE(p->scalable ? FORM_SCALABLE : FORM_VECTOR, lane_of(p->element));
 }
@@ -79,7 +67,7 @@ bool can_use_matrices(Lowering *l, const SumOfProducts *p, ByteFactors bytes) {
     if (!p->reductions || p->scalable & p->reductions || p->mask.val.type) return false;
     if (!target_has(l, bytes.fit ? LIR_SMMLA : LIR_BFMMLA, type_of_sums(p), bytes.fit ? LANE_I8 : LANE_BF16))
         return false;
-    if (!bytes.fit && !are_bf16_products(l, p)) return false;
+    if (!bytes.fit && !(l->options->allows_bf16_rounding && can_multiply_bf16(l, p))) return false;
 
     const MatrixPlan *plan = plan_matrices(l, p, bytes);
     const int64_t *sizes = plan->sorted.sizes;
@@ -91,13 +79,9 @@ bool can_use_matrices(Lowering *l, const SumOfProducts *p, ByteFactors bytes) {
 }
 
 static Val narrowed_factor(Lowering *l, Val factor) {
-    if (!has_floats(factor.type)) {
-        Val bytes = resized(l, traced(l, factor), with_ints(l, factor.type, 8), EXTEND_NONE);
-        return bytes.type->scalable ? bytes : recut_lanes(l, bytes, bytes.type);
-    }
-    return width_of(factor.type) == 16
-               ? factor
-               : retyped(l, high_halves(l, bits_of(l, factor)), with_floats(l, factor.type, FLOAT_BF16));
+    if (has_floats(factor.type)) return as_bf16(l, factor);
+    Val bytes = resized(l, traced(l, factor), with_ints(l, factor.type, 8), EXTEND_NONE);
+    return bytes.type->scalable ? bytes : recut_lanes(l, bytes, bytes.type);
 }
 
 static LoopList loops_in_roles(const MatrixPlan *plan, const LoopList *roles) {
@@ -213,8 +197,7 @@ Outcome use_matrices(Lowering *l, const SumOfProducts *p, ByteFactors bytes) {
     LoopList right_roles =
         depth_goes_last ? (LoopList){3, {BATCH, COLUMNS, DEPTH}} : (LoopList){3, {BATCH, DEPTH, COLUMNS}};
 
-    // -0.0 times +0.0 is the one float product that changes no sum.
-    uint64_t left_zero = bytes.fit ? 0 : 0x8000;
+    uint64_t left_zero = bytes.fit ? 0 : bf16_padding(true);
     Factor sides[] = {in_roles(l, plan, left, (LoopList){3, {BATCH, ROWS, DEPTH}}, left_zero),
                       in_roles(l, plan, right, right_roles, 0)};
     LoopList roles = {3, {BATCH, ROWS, COLUMNS}};

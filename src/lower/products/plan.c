@@ -17,13 +17,15 @@ typedef struct {
 // The densest first. Of two that cost the same, the earlier is kept.
 static const ProductWay ways[] = {
     {"MMLA", 8, .uses_matrices = true},
-    {"dot products by lane", 4, .steps = {4}},
-    {"dot products along its rows", 4, .steps = {4, .is_deep = true}},
-    {"widening multiplications and pairwise additions", 2, .steps = {2, .is_deep = true}},
-    {"multiply-adds by lane", 1, .steps = {1}},
-    {"multiply-adds by lane, on padded rows", 1, .steps = {1, .pads_rows = true}},
-    {"narrow multiplications and widening additions", 1, .steps = {1, .is_narrow = true}},
-    {"multiply-adds along its rows", 1, .steps = {1, .is_deep = true}},
+    {"dot products by lane", 4, .steps = {BYTE_FACTORS, 4}},
+    {"dot products along its rows", 4, .steps = {BYTE_FACTORS, 4, .is_deep = true}},
+    {"widening multiplications and pairwise additions", 2, .steps = {BYTE_FACTORS, 2, .is_deep = true}},
+    {"products of bf16 pairs by lane", 2, .steps = {BF16_FACTORS, 2}},
+    {"products of bf16 pairs along its rows", 2, .steps = {BF16_FACTORS, 2, .is_deep = true}},
+    {"multiply-adds by lane", 1, .steps = {WIDENED_FACTORS, 1}},
+    {"multiply-adds by lane, on padded rows", 1, .steps = {WIDENED_FACTORS, 1, .pads_rows = true}},
+    {"narrow multiplications and widening additions", 1, .steps = {BYTE_FACTORS, 1}},
+    {"multiply-adds along its rows", 1, .steps = {WIDENED_FACTORS, 1, .is_deep = true}},
 };
 
 static int64_t product_count(const SumOfProducts *p) {
@@ -33,8 +35,7 @@ static int64_t product_count(const SumOfProducts *p) {
 }
 
 static bool applies(Lowering *l, const SumOfProducts *p, ByteFactors bytes, const ProductWay *way) {
-    if (way->uses_matrices) return can_use_matrices(l, p, bytes);
-    return (bytes.fit || !takes_bytes(way->steps)) && can_go_by_steps(l, p, way->steps);
+    return way->uses_matrices ? can_use_matrices(l, p, bytes) : can_go_by_steps(l, p, bytes, way->steps);
 }
 
 // The cost of its arithmetic alone, if no lane is wasted.
@@ -53,53 +54,59 @@ static bool is_carried(const Lowering *l, const SumOfProducts *p) {
     return maker->op == LIR_LOAD && l->accumulators && lir_inst(fn, maker->args[0])->op == LIR_SLOT;
 }
 
-// The instructions of `first` and after that multiply matrices are counted, and named as the rewrites name them.
-static void remark_on_way(Lowering *l, const ProductWay *way, LirValue first, LirValue end) {
+// A way that has been emitted.
+typedef struct {
+    const ProductWay *way;
+    Factor result;
+    LirValue first, end; // of its instructions
+    int64_t cost;
+} TriedWay;
+
+// Instructions that multiply matrices are counted, and named as the rewrites name them.
+static void remark_on_way(Lowering *l, const TriedWay *tried) {
     const LirFunction *fn = l->builder.fn;
     int count = 0;
     LirOp op = 0;
-    for (LirValue value = first; value < end; value++) {
+    for (LirValue value = tried->first; value < tried->end; value++) {
         if (!lir_op_is(lir_inst(fn, value)->op, LIR_MAKES_TILE)) continue;
         op = lir_inst(fn, value)->op;
         count++;
     }
     if (count)
         lower_remark(l, "becomes %d %s", count, lir_op_info(fn, op).name);
-    else if (way->products > 1)
-        lower_remark(l, "becomes %s", way->name);
+    else if (tried->way->products > 1)
+        lower_remark(l, "becomes %s", tried->way->name);
 }
 
-static Factor in_cheapest_way(Lowering *l, const SumOfProducts *p) {
-    ByteFactors bytes = factors_as_bytes(l, p);
+// Changes `best` if some way is cheaper.
+static void try_ways(Lowering *l, const SumOfProducts *p, ByteFactors bytes, TriedWay *best) {
     const ProductWay *possible[COUNT_OF(ways)];
     int count = 0;
     for (const ProductWay *way = ways; way < ways + COUNT_OF(ways); way++)
         if (applies(l, p, bytes, way)) possible[count++] = way;
     if (product_count(p) > MAX_COMPARED_PRODUCTS) count = 1;
 
-    const ProductWay *best = NULL;
-    Factor result = {0};
-    LirValue best_first = 0;
-    LirValue best_end = 0;
-    int64_t lowest = INT64_MAX;
     for (int i = 0; i < count; i++) {
         const ProductWay *way = possible[i];
-        if (least_cost(l, p, way) >= lowest) continue;
-        LirValue start = l->builder.fn->insts.count;
+        if (least_cost(l, p, way) >= best->cost) continue;
+        LirValue first = l->builder.fn->insts.count;
         Outcome outcome = way->uses_matrices ? use_matrices(l, p, bytes) : go_by_steps(l, p, bytes, way->steps);
         int64_t cost = count > 1 ? cost_of(l, outcome, p->first, is_carried(l, p)) : 0;
-        if (cost >= lowest) continue;
-        best = way;
-        result = outcome.result;
-        best_first = start;
-        best_end = l->builder.fn->insts.count;
-        lowest = cost;
+        if (cost < best->cost) *best = (TriedWay){way, outcome.result, first, l->builder.fn->insts.count, cost};
     }
-    assert(best);
-    remark_on_way(l, best, best_first, best_end);
+}
+
+static Factor in_cheapest_way(Lowering *l, const SumOfProducts *p) {
+    ByteFactors bytes = factors_as_bytes(l, p);
+    TriedWay best = {.cost = INT64_MAX};
+    try_ways(l, p, bytes, &best);
+    SumOfProducts reordered = *p;
+    if (best.cost && follow_registers(l, &reordered)) try_ways(l, &reordered, bytes, &best);
+
+    remark_on_way(l, &best);
     if (!bytes.fit && p->reductions && is_integer(p->element, 32) && has_dots(l, p, 4))
         lower_remark(l, "multiplies lanes of 32 bits; dot products need factors that are seen to have 8 bits or fewer");
-    return result;
+    return best.result;
 }
 
 Factor lower_product(Lowering *l, SumOfProducts *p) {

@@ -98,12 +98,17 @@ Factor resized_along(Lowering *l, const SumOfProducts *p, Factor factor, int loo
 // With a sign or without.
 bool fits_byte(Lowering *l, Val val);
 
-// Whether every lane came from `op`, perhaps in narrower lanes where it did not wrap; if so, its two operands.
-bool find_exact_operands(Lowering *l, Val integers, LirOp op, Val *operands);
-
 // As the sums' element.
 Val widened(Lowering *l, const SumOfProducts *p, Val factor);
 Val multiply_add(Lowering *l, CombiningKind kind, Val a, Val b, Val acc);
+
+// order.c
+
+// The outermost first, as the larger factor has them.
+LoopList reduction_loops(const SumOfProducts *p);
+
+// May put both factors in another order along a reduction loop, in which the larger needs no shuffles. Gives whether.
+bool follow_registers(Lowering *l, SumOfProducts *p);
 
 // dot.c
 
@@ -111,6 +116,7 @@ Val multiply_add(Lowering *l, CombiningKind kind, Val a, Val b, Val acc);
 typedef struct {
     bool fit;
     bool is_signed[2];
+    int64_t products_in_16_bits; // how many can be added up there
 } ByteFactors;
 ByteFactors factors_as_bytes(Lowering *l, const SumOfProducts *p);
 
@@ -120,8 +126,26 @@ bool has_dots(Lowering *l, const SumOfProducts *p, int group);
 // A factor as the bytes that add_dots takes.
 Val dot_bytes(Lowering *l, const SumOfProducts *p, ByteFactors bytes, int group, int side);
 
-// `acc` plus the products of bytes, each group of neighbours into one lane.
-Val add_dots(Lowering *l, ByteFactors bytes, int group, Val a, Val b, Val acc);
+// Sums of products of bytes, to which each group of neighbours is added in one lane.
+typedef struct {
+    ByteFactors bytes;
+    int group;
+    Val total;
+    Val recent; // a sum in 16 bits of the last products, which `total` still lacks
+    int recent_count;
+} ByteSums;
+void add_dots(Lowering *l, ByteSums *sums, Val a, Val b);
+Val finished_sums(Lowering *l, ByteSums *sums);
+
+// bf16.c
+
+// Whether the factors are bf16, in whatever type, and the target has instructions that sum those into f32.
+bool can_multiply_bf16(Lowering *l, const SumOfProducts *p);
+Val as_bf16(Lowering *l, Val factor);
+Val add_bf16_pairs(Lowering *l, Val a, Val b, Val acc);
+
+// What pads a bf16 factor. -0.0 times +0.0 is the one product that changes no sum.
+static inline uint64_t bf16_padding(bool is_left) { return is_left ? 0x8000 : 0; }
 
 // offsets.c
 
@@ -135,14 +159,15 @@ int raise_factor(Lowering *l, SumOfProducts *p);
 
 // steps.c
 
+typedef enum { WIDENED_FACTORS, BYTE_FACTORS, BF16_FACTORS } FactorForm;
+
 typedef struct {
-    int group;      // products that one instruction adds to a lane
+    FactorForm takes;
+    int group;      // products that a step adds to a lane
     bool is_deep;   // registers run along a reduction loop, and their lanes are added up at the end
     bool pads_rows; // of the result, to whole registers
-    bool is_narrow; // bytes are multiplied in 16 bits, and the products widened as they are added
 } StepWay;
-static inline bool takes_bytes(StepWay way) { return way.group > 1 || way.is_narrow; }
-bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way);
+bool can_go_by_steps(Lowering *l, const SumOfProducts *p, ByteFactors bytes, StepWay way);
 Outcome go_by_steps(Lowering *l, const SumOfProducts *given, ByteFactors bytes, StepWay way);
 
 // matrices.c

@@ -5,7 +5,7 @@
 //                                                and at the end, acc[m, n] += the sum of parts[m, n, *]
 //
 // Across, a repeated lane becomes an instruction "by lane". Deep spares a transposition where both factors lie along
-// k, and is the only way along a scalable k. Either may take k four at a time, with dot products.
+// k, and is the only way along a scalable k. Either may take k two or four at a time, with dot products.
 #include "lower/products/product.h"
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
@@ -17,6 +17,7 @@ typedef struct {
     StepWay way;
     int inner;      // the reduction loop along which a step takes several places, or NO_LOOP
     LoopList loops; // of a step's vectors: the result's, and then `inner`
+    LoopList reductions;
 } StepPlan;
 
 // The reduction loop that is scalable, or lies side by side in a factor, or failing that is the longest.
@@ -51,13 +52,22 @@ static int64_t padded_row(Lowering *l, const SumOfProducts *p) {
     return with_whole_rows(l, type) == type ? 0 : last_dim_size(with_whole_rows(l, type));
 }
 
-bool can_go_by_steps(Lowering *l, const SumOfProducts *p, StepWay way) {
-    int loop = best_reduction_loop(p);
-    if (way.is_narrow) return !p->scalable && l->target->has_integer_vectors && result_lanes(p) > 1;
+static bool has_factors_for(Lowering *l, const SumOfProducts *p, ByteFactors bytes, StepWay way) {
+    switch (way.takes) {
+    case BF16_FACTORS: return can_multiply_bf16(l, p);
+    case BYTE_FACTORS:
+        if (way.group > 1) return bytes.fit && has_dots(l, p, way.group);
+        return bytes.fit && !p->scalable && l->target->has_integer_vectors && result_lanes(p) > 1;
+    default: return true;
+    }
+}
+
+bool can_go_by_steps(Lowering *l, const SumOfProducts *p, ByteFactors bytes, StepWay way) {
+    if (!has_factors_for(l, p, bytes, way)) return false;
     if (way.pads_rows) return !p->scalable && padded_row(l, p);
+    int loop = best_reduction_loop(p);
     if (way.group > 1) {
-        bool both_run_along = runs_along(&p->factors[0], loop) && runs_along(&p->factors[1], loop);
-        if (!both_run_along || !has_dots(l, p, way.group)) return false;
+        if (!runs_along(&p->factors[0], loop) || !runs_along(&p->factors[1], loop)) return false;
         if (p->scalable && !fills_scalable_sums(p, way.group)) return false;
     }
     if (p->scalable) return way.is_deep == ((p->scalable & p->reductions) != 0);
@@ -87,22 +97,22 @@ static void prepare_factors(Lowering *l, StepPlan *plan, ByteFactors bytes) {
     SumOfProducts *p = &plan->whole;
     for (int side = 0; side < 2; side++) {
         Factor *factor = &p->factors[side];
-        if (plan->way.is_narrow) {
-            factor->val = dot_bytes(l, p, bytes, 1, side);
+        FactorForm form = plan->way.takes;
+        if (form == BYTE_FACTORS) factor->val = dot_bytes(l, p, bytes, plan->way.group, side);
+        if (form == BF16_FACTORS) factor->val = as_bf16(l, factor->val);
+
+        uint64_t padding = form == BF16_FACTORS ? bf16_padding(side == 0) : 0;
+        if (plan->way.group > 1)
+            *factor = resized_along(l, p, *factor, plan->inner, p->sizes[plan->inner], padding);
+        else
             *factor = in_step_order(l, plan, *factor);
-        } else if (plan->way.group > 1) {
-            factor->val = dot_bytes(l, p, bytes, plan->way.group, side);
-            *factor = resized_along(l, p, *factor, plan->inner, p->sizes[plan->inner], 0);
-        } else {
-            *factor = in_step_order(l, plan, *factor);
-            factor->val = widened(l, p, factor->val);
-        }
+        if (form == WIDENED_FACTORS) factor->val = widened(l, p, factor->val);
     }
 }
 
 static StepPlan *plan_steps(Lowering *l, const SumOfProducts *given, StepWay way) {
     StepPlan *plan = NEW(l->arena, StepPlan);
-    *plan = (StepPlan){*given, *given, way, NO_LOOP, scalable_last(given, given->results)};
+    *plan = (StepPlan){*given, *given, way, NO_LOOP, scalable_last(given, given->results), reduction_loops(given)};
     if (way.group == 1 && !way.is_deep) return plan;
 
     int inner = plan->inner = best_reduction_loop(given);
@@ -119,8 +129,8 @@ static StepPlan *plan_steps(Lowering *l, const SumOfProducts *given, StepWay way
 // Moves `place` on to the next step; false after the last.
 static bool next_step(const StepPlan *plan, int64_t *place) {
     const SumOfProducts *p = &plan->whole;
-    for (int loop = p->loop_count - 1; loop >= 0; loop--) {
-        if (!is_reduction(p, loop)) continue;
+    for (int i = plan->reductions.count - 1; i >= 0; i--) {
+        int loop = plan->reductions.at[i];
         place[loop] += loop == plan->inner ? plan->step.sizes[loop] : 1;
         if (place[loop] < p->sizes[loop]) return true;
         place[loop] = 0;
@@ -128,18 +138,27 @@ static bool next_step(const StepPlan *plan, int64_t *place) {
     return false;
 }
 
-static Val take_steps(Lowering *l, const StepPlan *plan, ByteFactors bytes, Val sums) {
+static Val add_step(Lowering *l, const StepPlan *plan, const int64_t *place, Val a, Val b, Val sums) {
     const SumOfProducts *p = &plan->whole;
+    if (plan->way.takes == BF16_FACTORS) return add_bf16_pairs(l, a, b, sums);
+    Val next = multiply_add(l, p->kind, a, b, sums);
+    if (!p->mask.val.type) return next;
+    return chosen(l, factor_along(l, &plan->step, &p->mask, &plan->loops, place), next, sums);
+}
+
+static Val take_steps(Lowering *l, const StepPlan *plan, ByteFactors bytes, Val start) {
+    const SumOfProducts *p = &plan->whole;
+    ByteSums sums = {bytes, plan->way.group, start};
     int64_t place[MAX_RANK] = {0};
     do {
         Val a = factor_along(l, &plan->step, &p->factors[0], &plan->loops, place);
         Val b = factor_along(l, &plan->step, &p->factors[1], &plan->loops, place);
-        Val next = takes_bytes(plan->way) ? add_dots(l, bytes, plan->way.group, a, b, sums)
-                                          : multiply_add(l, p->kind, a, b, sums);
-        if (p->mask.val.type) next = chosen(l, factor_along(l, &plan->step, &p->mask, &plan->loops, place), next, sums);
-        sums = next;
+        if (plan->way.takes == BYTE_FACTORS)
+            add_dots(l, &sums, a, b);
+        else
+            sums.total = add_step(l, plan, place, a, b, sums.total);
     } while (next_step(plan, place));
-    return sums;
+    return finished_sums(l, &sums);
 }
 
 static Outcome go_by_padded_rows(Lowering *l, const SumOfProducts *given) {
@@ -152,7 +171,7 @@ static Outcome go_by_padded_rows(Lowering *l, const SumOfProducts *given) {
         const Type *type = with_dim_size(l->ctx, operands[i]->val.type, dim_of(operands[i], loop), p->sizes[loop]);
         operands[i]->val = with_rows_padded(l, operands[i]->val, type);
     }
-    Outcome outcome = go_by_steps(l, p, (ByteFactors){0}, (StepWay){1});
+    Outcome outcome = go_by_steps(l, p, (ByteFactors){0}, (StepWay){WIDENED_FACTORS, 1});
     outcome.result.val = with_rows_cut(l, outcome.result.val, type_along(l, given, &given->results, given->element));
     return outcome;
 }
@@ -169,9 +188,9 @@ Outcome go_by_steps(Lowering *l, const SumOfProducts *given, ByteFactors bytes, 
     type = with_last_dim(l->ctx, type, last_dim_size(type) / way.group);
     bool needs_a_start = way.group > 1 || given->mask.val.type;
     l->may_fuse = true; // with what a loop adds the first products to
+    l->may_reorder = true;
     Val parts = take_steps(l, plan, bytes, needs_a_start ? neutral_val(l, given->kind, type) : NO_VAL);
     l->may_fuse = false;
-    l->may_reorder = true;
     Val totals = retyped(l, reduced(l, given->kind, parts, 1ULL << (type->rank - 1)), acc.type);
     Val result = combined(l, given->kind, acc, totals);
     l->may_reorder = false;

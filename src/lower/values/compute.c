@@ -64,6 +64,31 @@ Val map_registers(Lowering *l, LirInst inst, Vals operands, Layout layout, Exten
     return val_of_registers(l, result, result_layout, results, known);
 }
 
+Layout layout_of_sums(const Lowering *l, LirLane lane, bool is_scalable) {
+    int lanes = l->target->vector_bytes / lane_bytes(lane);
+    if (is_scalable) return (Layout){LIR_TYPE(FORM_SCALABLE, lane), lanes};
+    return (Layout){LIR_TYPE(lanes > 1 ? FORM_VECTOR : FORM_SCALAR, lane), lanes};
+}
+
+Val accumulated(Lowering *l, LirOp op, Val acc, Vals operands) {
+    LirLane from = lane_of(operands.at[0].type);
+    Layout sums = layout_of_sums(l, lane_of(acc.type), acc.type->scalable);
+    LirForm form = acc.type->scalable ? FORM_SCALABLE : FORM_VECTOR;
+    Layout narrow = {LIR_TYPE(form, from), l->target->vector_bytes / lane_bytes(from)};
+    int count = register_count(acc.type, sums);
+
+    LirValue *totals = COPY_ARRAY(l->arena, LirValue, registers_of(l, acc, sums, EXTEND_NONE), count);
+    const LirValue *first = registers_of(l, operands.at[0], narrow, EXTEND_NONE);
+    const LirValue *last = operands.count > 1 ? registers_of(l, operands.at[1], narrow, EXTEND_NONE) : first;
+    for (int i = 0; i < count; i++) {
+        LirValue args[] = {totals[i], first[i], last[i]};
+        LirInst inst = {op, sums.type, from, .count = (uint16_t)(1 + operands.count), .args = args};
+        inst.may_reorder = l->may_reorder && has_floats(acc.type);
+        totals[i] = emit(l, inst);
+    }
+    return val_of_registers(l, acc.type, sums, totals, EXTEND_NONE);
+}
+
 // Masks are combined in the lanes that their comparison left them in.
 static Val apply_to_masks(Lowering *l, LirOp op, Vals masks) {
     const Type *type = masks.at[0].type;
@@ -163,7 +188,8 @@ Val apply(Lowering *l, LirOp op, Vals operands) {
     Layout layout;
     if (!find_layout(l, op, type, &layout)) return expand(l, op, operands);
     LirInst inst = {op, layout.type, .may_fuse = l->may_fuse && lir_op_is(op, LIR_FUSES)};
-    inst.may_reorder = l->may_reorder && lir_op_is(op, LIR_FUSES);
+    inst.may_reorder = l->may_reorder && has_floats(type) && lir_op_is(op, LIR_FUSES | LIR_ACCUMULATES);
+    inst.ignores_zero_signs = inst.may_fuse && op_fast_math(l->op) & FAST_NSZ;
     Val ready[MAX_OPERANDS] = {0};
     for (int i = 0; i < operands.count; i++) ready[i] = operand_for(l, op, operands.at[i]);
     Val result = map_registers(l, inst, (Vals){ready, operands.count}, layout, needed_extension(op), type, layout);

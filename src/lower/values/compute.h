@@ -39,6 +39,12 @@ Val operand_for(Lowering *l, LirOp op, Val val);
 Val map_registers(Lowering *l, LirInst inst, Vals operands, Layout layout, Extension wanted, const Type *result,
                   Layout result_layout);
 
+// `acc` with an opcode that LIR_ACCUMULATES on each register, which also takes a whole register of each operand.
+Val accumulated(Lowering *l, LirOp op, Val acc, Vals operands);
+
+// In which `accumulated` has its sums, however few they are.
+Layout layout_of_sums(const Lowering *l, LirLane lane, bool is_scalable);
+
 // convert.c
 
 Val resized(Lowering *l, Val integers, const Type *type, Extension extension);
@@ -86,11 +92,17 @@ Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b);
 // The same for a choice between two values.
 Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b);
 
+// The same for an absolute value. That of a difference is the greater less the smaller, which needs no more bits.
+Val absolute_narrowly(Lowering *l, Val val);
+
 // divide.c
 
 // `op` is LIR_SDIV or LIR_UDIV.
 Val quotient_of(Lowering *l, LirOp op, Val a, Val b);
 Val remainder_of(Lowering *l, LirOp op, Val a, Val b, Val quotient);
+
+// The arith.divf at hand.
+Val float_quotient(Lowering *l, Val a, Val b);
 
 // saturate.c
 

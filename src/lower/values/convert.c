@@ -69,6 +69,14 @@ static Val convert_directly(Lowering *l, LirOp op, Val val, const Type *type, Ex
     return map_registers(l, (LirInst){op, to.type, from.type.lane}, VALS(val), from, extension, type, to);
 }
 
+// Whether the op's result is used only as scalars.
+static bool is_only_taken_apart(const Op *op) {
+    if (op->result_count != 1) return false;
+    for_each_use (use, op_result(op, 0))
+        if (use->user->kind != VECTOR_EXTRACT && use->user->kind != VECTOR_TO_ELEMENTS) return false;
+    return true;
+}
+
 // Halves or doubles the floats of a fixed vector, a register at a time.
 static Val step_floats(Lowering *l, Val val, const Type *type) {
     Layout from = tightest_layout(l, val.type);
@@ -77,7 +85,8 @@ static Val step_floats(Lowering *l, Val val, const Type *type) {
     bool is_one_step = to.per_register == 2 * from.per_register || from.per_register == 2 * to.per_register;
     if (to.type.form != FORM_VECTOR || !is_one_step || !target_has(l, op, to.type, from.type.lane)) return NO_VAL;
     if (op == LIR_FNARROW) return narrowed(l, op, val, type);
-    if (2 * lane_count(type) <= to.per_register) return NO_VAL; // a whole register takes as long as two scalars
+    bool is_no_quicker = 2 * lane_count(type) <= to.per_register; // a whole register takes as long as two scalars
+    if (is_no_quicker && is_only_taken_apart(l->op)) return NO_VAL;
     const LirValue *sources = registers_of(l, val, from, EXTEND_NONE);
     LirValue *results = NEW_ARRAY(l->arena, LirValue, register_count(type, to));
     for (int i = 0; i < register_count(type, to); i++)
@@ -229,6 +238,31 @@ static Val convert_fields(Lowering *l, Val val, const Type *type, Extension exte
     return val_of_registers(l, type, layout, results, EXTEND_NONE);
 }
 
+// A narrow integer is put below the high half of a float whose last bit is worth 1, and that float is taken off:
+//
+//   the byte 0x17 as an f16      0x6417 is 1024 + 23
+//
+// The shuffle that does it takes the place of the last widening. An integer with a sign is first moved up to have none.
+static Val convert_by_subtraction(Lowering *l, Val val, const Type *type, Extension extension) {
+    FloatFormat format = scalar_of(type)->format;
+    Layout layout = tightest_layout(l, type);
+    bool is_slow = l->target->has_slow_conversions && (format == FLOAT_F16 || format == FLOAT_F32);
+    bool pays_for_constants = lane_count(type) >= 2 * layout.per_register;
+    if (!is_slow || type->scalable || !pays_for_constants || !target_has(l, LIR_FSUB, layout.type, 0)) return NO_VAL;
+
+    Val narrow = unextended(l, resized(l, val, with_ints(l, type, 64), extension), &extension);
+    int width = container_of(width_of(narrow.type));
+    int half = width_of(type) / 2;
+    if (!extension || width > half) return NO_VAL;
+    narrow = resized(l, narrow, with_ints(l, type, width), extension);
+    uint64_t bias = extension == EXTEND_SIGN && facts_about(l, narrow).low < 0 ? 1ULL << (width - 1) : 0;
+    Val low = resized(l, apply_constant(l, LIR_ADD, narrow, bias), with_ints(l, type, half), EXTEND_ZERO);
+
+    uint64_t base = float_from_uint(format, 1ULL << (float_precision(format) - 1));
+    Val sum = recut_lanes(l, interleaved(l, low, constant_val(l, low.type, base >> half)), type);
+    return APPLY(l, LIR_FSUB, sum, constant_val(l, type, base + bias));
+}
+
 // An i64 with the bits that f64 might lose gathered in the lowest that it keeps, where they still decide a rounding.
 static Val with_sticky_bit(Lowering *l, Val val, Extension extension) {
     enum { LOST = 0x7ff };
@@ -245,6 +279,7 @@ Val ints_to_floats(Lowering *l, Val integers, FloatFormat format, Extension exte
     int width = width_of(integers.type);
     if (!float_is_small(format)) {
         Val result = convert_fields(l, integers, type, extension);
+        if (!result.type) result = convert_by_subtraction(l, integers, type, extension);
         if (!result.type) result = convert_directly(l, op, integers, type, extension);
         if (result.type) return result;
     }

@@ -53,6 +53,26 @@ Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b) {
     return resized(l, low, a.type, is_signed ? EXTEND_SIGN : EXTEND_ZERO);
 }
 
+Val absolute_narrowly(Lowering *l, Val val) {
+    const Type *type = val.type;
+    Val terms[2];
+    bool is_vector_of_integers = lane_count(type) > 1 && !type->scalable && l->target->has_integer_vectors;
+    bool is_difference = is_vector_of_integers && find_exact_operands(l, val, LIR_SUB, terms);
+    int width = is_difference ? least_container(l, terms[0], terms[1]) : 0;
+    IntFacts either = width ? facts_either(facts_about(l, terms[0]), facts_about(l, terms[1])) : facts_any(1);
+    bool is_signed = width && !facts_fit(either, width, false);
+    if (width && facts_fit(either, width, is_signed)) {
+        for (int i = 0; i < 2; i++) terms[i] = resized(l, terms[i], with_ints(l, type, width), EXTEND_NONE);
+        Val greater = apply(l, is_signed ? LIR_SMAX : LIR_UMAX, (Vals){terms, 2});
+        Val smaller = apply(l, is_signed ? LIR_SMIN : LIR_UMIN, (Vals){terms, 2});
+        return resized(l, APPLY(l, LIR_SUB, greater, smaller), type, EXTEND_ZERO);
+    }
+
+    width = least_container(l, val, val);
+    if (!width || !facts_fit(facts_about(l, val), width, true)) return APPLY(l, LIR_ABS, val);
+    return resized(l, APPLY(l, LIR_ABS, resized(l, val, with_ints(l, type, width), EXTEND_NONE)), type, EXTEND_ZERO);
+}
+
 Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b) {
     const Type *type = a.type;
     int least_width = least_container(l, a, b);

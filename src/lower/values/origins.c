@@ -1,6 +1,7 @@
 #include "lower/values/origins.h"
 
 #include "lir/analysis/facts.h"
+#include "lower/values/compute.h"
 
 static IntFacts facts_of_lane(const Lowering *l, Lane lane, int width) {
     IntFacts bits = lir_facts(l->builder.fn, lane.value, lane.at, (int)min64(lane.width, width));
@@ -148,6 +149,16 @@ bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands) {
         }
     }
     return true;
+}
+
+bool find_exact_operands(Lowering *l, Val integers, LirOp op, Val *operands) {
+    Extension extension;
+    Val narrow = unextended(l, integers, &extension);
+    if (!is_made_by(l, narrow, op, operands)) return false;
+    if (!extension) return true;
+    for (int i = 0; i < 2; i++) operands[i] = resized(l, operands[i], integers.type, EXTEND_SIGN);
+    IntFacts exact = lir_neutral_ops[op].arithmetic(facts_about(l, operands[0]), facts_about(l, operands[1]));
+    return facts_fit(exact, width_of(narrow.type), extension == EXTEND_SIGN);
 }
 
 Val unextended(Lowering *l, Val val, Extension *extension) {

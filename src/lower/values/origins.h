@@ -22,5 +22,8 @@ Val traced(const Lowering *l, Val val);
 // For a conversion, their elements are of the type that it converted from. Float arithmetic counts only if it may fuse.
 bool is_made_by(Lowering *l, Val val, LirOp op, Val *operands);
 
+// Whether every lane came from `op`, perhaps in narrower lanes where it did not wrap; if so, its two operands.
+bool find_exact_operands(Lowering *l, Val integers, LirOp op, Val *operands);
+
 // The value before its extension, if all its lanes are one extension of some width; else the value itself.
 Val unextended(Lowering *l, Val val, Extension *extension);

@@ -4,6 +4,7 @@
 #include "lower/memory/access.h"
 #include "lower/values/compute.h"
 #include "lower/values/move.h"
+#include "lower/values/origins.h"
 
 // With no branch in its body, a fold in order costs one instruction a lane, so it is unrolled further than other walks.
 enum { MAX_UNROLLED_FOLD = 256 };
@@ -76,12 +77,34 @@ static Val reduce_across(Lowering *l, CombiningKind kind, Val val) {
     return val_of_registers(l, val.type->element, (Layout){type, 1}, &total, EXTEND_NONE);
 }
 
+// Integers that are still to be extended are added in pairs as they are widened, which halves the last dimension.
+static Val widened_in_pairs(Lowering *l, Val val) {
+    if (has_floats(val.type) || last_dim_size(val.type) % 2) return NO_VAL;
+    Extension extension;
+    Val narrow = unextended(l, val, &extension);
+    int width = container_of(width_of(narrow.type));
+    if (!extension || 2 * width > width_of(val.type)) return NO_VAL;
+
+    const Type *type = with_last_dim(l->ctx, val.type, last_dim_size(val.type) / 2);
+    const Type *sums = with_ints(l, type, 2 * width);
+    LirOp op = extension == EXTEND_SIGN ? LIR_SADD_PAIRS : LIR_UADD_PAIRS;
+    if (!target_has(l, op, tightest_layout(l, sums).type, int_lane(width))) return NO_VAL;
+    narrow = resized(l, narrow, with_ints(l, val.type, width), extension);
+    return resized(l, accumulated(l, op, constant_val(l, sums, 0), VALS(narrow)), type, extension);
+}
+
 // Reduces a fixed dimension to size 1. Whole registers meet in halves, and lanes within one in pairs of neighbours.
 static Val reduce_fixed_dim(Lowering *l, CombiningKind kind, Val val, int dim) {
     Val odd_ones = NO_VAL;
     for (int64_t size; (size = val.type->shape[dim]) > 1;) {
-        bool is_within_register = !val.type->scalable && lane_count(vector_drop_front(l->ctx, val.type, dim)) == size &&
-                                  size <= tightest_layout(l, val.type).per_register;
+        bool are_neighbours = !val.type->scalable && lane_count(vector_drop_front(l->ctx, val.type, dim)) == size;
+        bool are_last = are_neighbours && dim == val.type->rank - 1;
+        Val widened = kind == COMBINE_ADD && are_last ? widened_in_pairs(l, val) : NO_VAL;
+        if (widened.type) {
+            val = widened;
+            continue;
+        }
+        bool is_within_register = are_neighbours && size <= tightest_layout(l, val.type).per_register;
         bool is_one_line = is_within_register && lane_count(val.type) == size;
         Val total = is_one_line ? reduce_across(l, kind, val) : NO_VAL;
         if (total.type) {

@@ -61,11 +61,18 @@ CASES = [
             ("addi(shli(ext(c), 9), muli(EXT(a), EXT(b)))", NARROW),
             ("muli(EXT(a), EXT(lane(b, 1)))", "8xi16 4xi32"),
             ("addi(shli(ext(c), 9), muli(EXT(a), lane(EXT(b), 3)))", "8xi16 4xi32"),
-            ("absi(subi(EXT(a), EXT(b)))", NARROW),
+            ("absi(subi(EXT(a), EXT(b)))", f"{NARROW} -sub -abs"),
+            ("absi(EXT(a))", NARROW),
+            ("pairs(EXT(a))", f"{NARROW} -addp"),
+            ("addi(pairs(EXT(a)), pairs(EXT(b)))", f"{NARROW} -add"),
             ("muli(EXT(a), 77)", "8xi16 4xi32 -mul"),
             ("muli(EXT(a), (1 << bits) + 77)", "8xi16 -mull"),
         ]
     ),
+    ("absi(subi(ext(a), uext(b)))", "16xi8"),
+    ("subi(maxsi(a, b), minsi(a, c))", "16xi8 -sabd"),
+    ("muli(ext(a), uext(shrui(b, 1)))", "8xi16 +smull"),
+    ("muli(ext(a), uext(b))", "8xi16 -smull"),
     # Fixed point
     (f"trunc(minsi(shrsi({PRODUCT}, bits - 1), most))", "8xi16 4xi32 4xi16 +sqdmulh -smull -uzp1"),
     (f"trunc(clamp(shrsi({PRODUCT}, bits - 1), least, most))", "8xi16 4xi32 +sqdmulh -sqxtn"),
@@ -178,14 +185,21 @@ CASES = [
     ("mulf(a, lane(b, 1))", "8xf16 4xf32"),
     ("fma(first(a), first(b), negf(first(c)))", "8xf16 4xf32 2xf64 +fmla"),
     ("addf(mulf(first(a), first(b)), negf(first(c)))", "4xf32 +fmla"),
+    ("subf(negf(first(c)), mulf(first(a), first(b)))", "4xf32 +fmls"),
+    ("mulf(ext(a), ext(b))", "8xf16 +fmlal -fcvtl"),
+    *((f"bf16_dot(a, b, {lanes})", "8xf32 +bfmlalb +bfmlalt -bfdot -dup") for lanes in ([*range(8)], [2, 3] * 4)),
+    *((f"divf(a, {power})", "f32 8xf16 4xf32 [2]xf64 -fdiv") for power in (8.0, -0.25)),
+    ("divf(a, 6.0)", "f32 4xf32 +fdiv"),
     ("mulf(first(a), first(b))", "8xf16 4xf32 2xf64"),
     ("copysign(a, b)", "4xf32"),
     ("round(mulf(rough_rsqrt(addf(absf(a), 1.0)), 0.25))", "4xf32 +frsqrte"),
     *((f"fma(ext(a), {b}, ext(c))", "8xf16 +fmlal") for b in ("ext(b)", "ext(lane(b, 5))")),
     *((f"addf(ext(c), mulf(ext(a), {b}))", "8xf16 +fmlal") for b in ("ext(b)", "ext(lane(b, 5))")),
     ("mulf(ext(a), ext(lane(b, 5)))", "8xf16 4xf32 +fcvt"),
-    ("ext(a)", "2xf16 -fcvtl"),
+    ("first(ext(a))", "2xf16 -fcvtl"),
+    ("mulf(ext(a), ext(b))", "2xf16 -fcvt"),
     ("complex_product(a, b, 'subf')", "8xf32 16xf16 4xf64 +fcmla -uzp1"),
+    ("absf(complex_product(a, b, 'subf', 'fastmath<contract, nsz>'))", "8xf32 +fcmla"),
     ("complex_product(a, b, 'addf')", "8xf32 -fcmla"),
     ("complex_product(a, b, 'subf', '')", "8xf32 -fcmla"),  # nothing may fuse
     ("ext(a)", "f16 f32 8xf16 4xf32 [4]xf16"),
@@ -193,6 +207,13 @@ CASES = [
     ("cast('truncf', a, 'bf16')", "f32 8xf32"),
     ("cast('extf', cast('truncf', a, 'bf16'), 'f32')", "8xf32"),
     *((f"to_float('{op}', a)", "i32 i64 8xi16 4xi32 [4]xi32") for op in ("sitofp", "uitofp")),
+    *((f"spread(to_float('{op}', reduce('add', a)))", "4xi32 2xi64 -umov") for op in ("sitofp", "uitofp")),
+    ("spread(to_float('sitofp', first(muli(a, b))))", "4xi32 -umov"),
+    ("spread(cast('sitofp', reduce('add', a), 'f64'))", "4xi32 +umov"),
+    ("spread(to_float('sitofp', subi(reduce('add', a), shli(reduce('add', b), 5))))", "4xi32 -umov"),
+    *((f"cast('{op}', a, 'f32')", "16xi8 8xi16 +zip1 -scvtf -ucvtf -tbl") for op in ("sitofp", "uitofp")),
+    *((f"cast('{op}', a, 'f16')", "16xi8 +zip1 -scvtf -ucvtf -tbl") for op in ("sitofp", "uitofp")),
+    ("cast('sitofp', a, 'f16')", "16xi16 +scvtf"),  # they have too many bits
     ("to_float('sitofp', shrsi(shli(muli(a, b), 5), 3))", "4xi32 -sshr"),
     ("to_float('sitofp', shrsi(a, 3))", "4xi32 +sshr"),
     ("mulf(to_float('sitofp', a), 0.0625)", "4xi32 -fmul"),
@@ -460,6 +481,15 @@ class Function:
     def rows(self, a, length):
         type = f"{count_of(a.type) // length}x{length}x{parts(a.type)[1]}"
         return self.op(f"vector.shape_cast {a} : {a:t} to {text(type)}", type)
+
+    def pairs(self, a):
+        rows, zeros = self.rows(a, 2), self.splat(0, scaled(a.type, 0.5))
+        return self.op(f"vector.multi_reduction <add>, {rows}, {zeros} [1] : {rows:t} to {zeros:t}", zeros.type)
+
+    def bf16_dot(self, a, b, lanes_of_b):
+        start, a, b = self.splat(1.0, "4xf32"), self.cast("truncf", a, "bf16"), self.cast("truncf", b, "bf16")
+        a, b = self.rows(a, 2), self.rows(self.shuffle(b, b, lanes_of_b), 2)
+        return self.op(f"vector.contract #rows {a}, {b}, {start} : {a:t}, {b:t} into {start:t}", start.type)
 
     def look_up(self, indices):
         table = self.op(f"memref.get_global @table : memref<{SAMPLES}xi8>", "index")

@@ -333,6 +333,7 @@ typedef enum {
     /* Comparing lanes, and choosing among them */ \
     X(CM,            ADD,            "cm%k %dF, %aF, %bF") \
     X(CM_ZERO,       ADD,            "cm%k %dF, %aF, #0") \
+    X(CMTST,         ADD,            "cmtst %dF, %aF, %bF") \
     X(FCM,           FLOAT_ADD,      "fcm%k %dF, %aF, %bF") \
     X(SVE_CMP,       ADD,            "cmp%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED | SPOILS_FLAGS) \
     X(SVE_FCM,       FLOAT_ADD,      "fcm%k p%dR.%t, p%zR/z, %aZ, %bZ", GOVERNED) \

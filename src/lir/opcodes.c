@@ -13,6 +13,7 @@ enum {
     CONVERSION = LIR_BY_LANE,
     PARTIAL_SUM = LIR_BY_LANE | LIR_ACCUMULATES,
     DOT_PRODUCT = PARTIAL_SUM | LIR_FACTORS_COMMUTE,
+    TILE_SUM = LIR_MAKES_TILE | LIR_ACCUMULATES,
     ANY_EFFECT = LIR_READS | LIR_WRITES | LIR_FENCE,
 };
 
@@ -107,9 +108,9 @@ const LirOpRow lir_neutral_ops[LIR_FIRST_TARGET_OP] = {
     [LIR_SDOT] = {"sdot", DOT_PRODUCT, .facts = facts_of_products},
     [LIR_UDOT] = {"udot", DOT_PRODUCT, .facts = facts_of_products},
     [LIR_USDOT] = {"usdot", PARTIAL_SUM, .facts = facts_of_products},
-    [LIR_SMMLA] = {"smmla", LIR_MAKES_TILE, .needs = needs_of_mmla, .facts = facts_of_products},
-    [LIR_UMMLA] = {"ummla", LIR_MAKES_TILE, .needs = needs_of_mmla, .facts = facts_of_products},
-    [LIR_USMMLA] = {"usmmla", LIR_MAKES_TILE, .needs = needs_of_mmla, .facts = facts_of_products},
+    [LIR_SMMLA] = {"smmla", TILE_SUM, .needs = needs_of_mmla, .facts = facts_of_products},
+    [LIR_UMMLA] = {"ummla", TILE_SUM, .needs = needs_of_mmla, .facts = facts_of_products},
+    [LIR_USMMLA] = {"usmmla", TILE_SUM, .needs = needs_of_mmla, .facts = facts_of_products},
     [LIR_BFMMLA] = {"bfmmla", LIR_MAKES_TILE, .needs = needs_of_mmla},
     [LIR_BFDOT] = {"bfdot", DOT_PRODUCT},
     [LIR_BFMLA_EVEN] = {"bfmla_even", DOT_PRODUCT},

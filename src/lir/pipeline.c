@@ -41,9 +41,9 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     if (!fn->target->has_condition_flags) fn = lir_test_pointers(fn);
     after(pipeline, fn, "testing pointers");
 
-    lir_split_sums(fn);
     lir_unroll_loops(fn);
-    after(pipeline, fn, "splitting sums and unrolling");
+    lir_split_sums(fn);
+    after(pipeline, fn, "unrolling and splitting sums");
 
     fn = pipeline->select(pipeline->user, fn);
     after(pipeline, fn, "selection");

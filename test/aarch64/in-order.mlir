@@ -27,6 +27,30 @@ func.func @squares(%m: memref<128xi32>, %n: index) -> (vector<4xi32>) {
   return %sums : vector<4xi32>
 }
 
+// The loads of later trips pass the stores of earlier ones, where those cannot be to the same memory.
+// CHECK-LABEL: apart:
+// CHECK-NOT:   str q
+// CHECK:       ldr q{{[0-9]+}}, [x{{[0-9]+}}, #32]
+// CHECK-LABEL: perhaps_not_apart:
+// CHECK:       str q
+// CHECK:       ldr q{{[0-9]+}}, [x{{[0-9]+}}, #16]
+func.func @apart(%from: memref<128xi32> {llvm.noalias}, %to: memref<128xi32>, %n: index) {
+  affine.for %i = 0 to %n step 4 {
+    %x = vector.load %from[%i] : memref<128xi32>, vector<4xi32>
+    %square = arith.muli %x, %x : vector<4xi32>
+    vector.store %square, %to[%i] : memref<128xi32>, vector<4xi32>
+  }
+  return
+}
+func.func @perhaps_not_apart(%from: memref<128xi32>, %to: memref<128xi32>, %n: index) {
+  affine.for %i = 0 to %n step 4 {
+    %x = vector.load %from[%i] : memref<128xi32>, vector<4xi32>
+    %square = arith.muli %x, %x : vector<4xi32>
+    vector.store %square, %to[%i] : memref<128xi32>, vector<4xi32>
+  }
+  return
+}
+
 // A trip reads what the one before it wrote, and the counter is needed after the loop.
 func.func @running_sum(%m: memref<128xi32>, %n: index) -> index {
   %c1 = arith.constant 1 : index

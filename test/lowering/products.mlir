@@ -199,3 +199,28 @@ func.func @not_those_of_whole_bytes(%a: vector<16xi8>, %b: vector<16xi8>) -> i32
   %sum = vector.reduction <add>, %products : vector<16xi32> into i32
   return %sum : i32
 }
+
+// CHECK-LABEL: @nibbles_of_words
+// CHECK-NOT:   v.i32 = {{lshr|and}}
+// CHECK:       return
+func.func @nibbles_of_words(%words: vector<4xi32>) -> vector<8x4xi32> {
+  %column = arith.constant dense<[[0], [4], [8], [12], [16], [20], [24], [28]]> : vector<8x1xi32>
+  %distances = vector.broadcast %column : vector<8x1xi32> to vector<8x4xi32>
+  %fifteen = arith.constant dense<15> : vector<8x4xi32>
+  %copies = vector.broadcast %words : vector<4xi32> to vector<8x4xi32>
+  %lowered = arith.shrui %copies, %distances : vector<8x4xi32>
+  %nibbles = arith.andi %lowered, %fifteen : vector<8x4xi32>
+  return %nibbles : vector<8x4xi32>
+}
+
+// CHECK-LABEL: @not_fields_that_cross_bytes
+// CHECK:       v.i32 = lshr
+func.func @not_fields_that_cross_bytes(%words: vector<4xi32>) -> vector<4x4xi32> {
+  %column = arith.constant dense<[[0], [3], [6], [9]]> : vector<4x1xi32>
+  %distances = vector.broadcast %column : vector<4x1xi32> to vector<4x4xi32>
+  %seven = arith.constant dense<7> : vector<4x4xi32>
+  %copies = vector.broadcast %words : vector<4xi32> to vector<4x4xi32>
+  %lowered = arith.shrui %copies, %distances : vector<4x4xi32>
+  %fields = arith.andi %lowered, %seven : vector<4x4xi32>
+  return %fields : vector<4x4xi32>
+}

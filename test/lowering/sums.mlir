@@ -1,5 +1,5 @@
 // What a loop does with its sums, and where it must leave them as they are.
-// RUN: vrw-opt %s --emit=aarch64 --mcpu=neoverse-v2 --print-after-all -o %t.s 2>&1 | low-ir-after splitting sums \
+// RUN: vrw-opt %s --emit=aarch64 --mcpu=neoverse-v2 --print-after-all -o %t.s 2>&1 | low-ir-after unrolling \
 // RUN:   | FileCheck %s
 !rows = memref<?x32xi32>
 !floats = memref<?x32xf32>
@@ -92,4 +92,25 @@ func.func @not_if_its_order_is_given(%m: !floats, %n: index, %start: vector<4xf3
     affine.yield %next : vector<4xf32>
   }
   return %total : vector<4xf32>
+}
+
+// The loop has only products: the tile's, and those that sum up the right side's rows.
+// CHECK-LABEL:   @zero_point_of_a_tile
+// CHECK:         ^2(
+// CHECK-NOT:     {{= (mul|lanes|add %[0-9]+, %[0-9]+)}}
+// CHECK:         branch
+// CHECK:         v.i32 = mul
+#tile = {indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>,
+                          affine_map<(m, n, k) -> (m, n)>], iterator_types = ["parallel", "parallel", "reduction"]}
+func.func @zero_point_of_a_tile(%m: memref<?x8x8xi8>, %n: index, %point: i32, %start: vector<8x8xi32>) -> vector<8x8xi32> {
+  %c0 = arith.constant 0 : index
+  %points = vector.broadcast %point : i32 to vector<8x8xi32>
+  %total = affine.for %i = 0 to %n iter_args(%sums = %start) -> vector<8x8xi32> {
+    %bytes = vector.load %m[%i, %c0, %c0] : memref<?x8x8xi8>, vector<8x8xi8>
+    %right = arith.extsi %bytes : vector<8x8xi8> to vector<8x8xi32>
+    %left = arith.subi %right, %points : vector<8x8xi32>
+    %next = vector.contract #tile %left, %right, %sums : vector<8x8xi32>, vector<8x8xi32> into vector<8x8xi32>
+    affine.yield %next : vector<8x8xi32>
+  }
+  return %total : vector<8x8xi32>
 }

@@ -31,13 +31,25 @@ static LirValue either_is_nan(const A64Selector *s, const LirInst *inst, LirValu
     return inverted(s, inst->type, both);
 }
 
+// Whether a lane is not zero. The instruction can mask it first.
+static LirValue test_bits(const A64Selector *s, const LirInst *inst) {
+    LirValue tested = inst->args[0];
+    const LirInst *maker = old_inst(s, tested);
+    bool is_masked = maker->op == LIR_AND && maker->type.form == FORM_VECTOR && has_one_use(s, tested);
+    LirValue a = mapped(s, is_masked ? maker->args[0] : tested);
+    LirValue b = mapped(s, is_masked ? maker->args[1] : tested);
+    return emit(s, (LirInst){A64_CMTST, inst->type, inst->from, LIR_ARGS(a, b)});
+}
+
 // Neon has only "equal" and the kinds of "greater", but for signed integers and zero also "less".
 static LirValue neon_compare(const A64Selector *s, const LirInst *inst, LirValue a, LirValue b) {
     A64Condition condition = machine_condition(inst->imm);
+    bool is_with_zero = !lane_is_float(inst->from) && is_constant(s, inst->args[1], lane_bits(inst->from), 0);
     bool has_form_for_zero =
         condition == EQ || condition == LT || condition == LE || condition == GT || condition == GE;
-    if (has_form_for_zero && !lane_is_float(inst->from) && is_constant(s, inst->args[1], lane_bits(inst->from), 0))
+    if (is_with_zero && has_form_for_zero)
         return emit(s, (LirInst){A64_CM_ZERO, inst->type, inst->from, LIR_ARGS(a), .high = condition});
+    if (is_with_zero && condition == NE) return test_bits(s, inst);
 
     switch (condition) {
     case NE: return inverted(s, inst->type, compare_lanes(s, inst, EQ, a, b));

@@ -3,8 +3,13 @@
 // Lowering gives every block parameter row-major lanes, so a loop of MMLAs would shuffle its accumulators into tiles
 // and back on every trip. Where an edge only permutes such tiles, the block takes the tiles instead: its old parameters
 // become shuffles of the new, and its other edges get the inverse. Inner loops go first, so nests need nothing more.
+//
+// What is added to the rows after that shuffle, as for a zero point, is shuffled into tiles and added to those.
 #include "lir/builder.h"
 #include "lir/passes/passes.h"
+
+enum { MAX_TERMS = 2 }; // one for the zero point of each factor
+#define SUMS LIR_TYPE(FORM_VECTOR, LANE_I32)
 
 // A byte of an old parameter.
 typedef struct {
@@ -28,7 +33,8 @@ typedef struct {
     LirEdge *model;
     Table tile_of_source;
     Array(CarriedTile *) tiles;
-    LirList redefined; // its old parameters that are now instructions
+    LirList redefined;          // its old parameters that are now instructions
+    LirValue *terms[MAX_TERMS]; // for each argument, what was added to it after the shuffle, the last first; or NULL
 } Carry;
 
 static bool is_tile(const Carry *c, LirValue value, LirForm form) {
@@ -93,9 +99,43 @@ static bool permutes_tiles(const Carry *c, LirValue arg, unsigned needed, LirByt
     return needed;
 }
 
+static bool keeps_lanes_whole(const LirByte *bytes) {
+    for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
+        LirByte first = bytes[i - i % 4];
+        if (bytes[i].value != first.value || (first.value && (first.byte % 4 || bytes[i].byte != first.byte + i % 4)))
+            return false;
+    }
+    return true;
+}
+
+static void note_term(Carry *c, int level, int position, LirValue term) {
+    if (!c->terms[level]) {
+        LirValue zero = lir_constant(&c->builder, SUMS, 0);
+        c->terms[level] = NEW_ARRAY(c->builder.fn->arena, LirValue, c->model->args.count);
+        for (int i = 0; i < c->model->args.count; i++) c->terms[level][i] = zero;
+    }
+    c->terms[level][position] = term;
+}
+
+// Whether the model's argument permutes tiles, but for some terms that are added to that.
+static bool find_tiles(Carry *c, int position, unsigned needed, LirByte *bytes) {
+    const LirFunction *fn = c->builder.fn;
+    LirValue arg = c->model->args.at[position];
+    LirValue terms[MAX_TERMS];
+    int count = 0;
+    for (; count < MAX_TERMS && lir_inst(fn, arg)->op == LIR_ADD && lir_same_type(lir_type(fn, arg), SUMS); count++) {
+        terms[count] = lir_inst(fn, arg)->args[1];
+        arg = lir_inst(fn, arg)->args[0];
+    }
+    if (lir_inst(fn, arg)->op != LIR_LANES || !permutes_tiles(c, arg, needed, bytes)) return false;
+    if (count && !keeps_lanes_whole(bytes)) return false;
+    for (int level = 0; level < count; level++) note_term(c, level, position, terms[level]);
+    return true;
+}
+
 static void carry_vector(Carry *c, int position, LirValue param) {
     LirByte bytes[MAX_VECTOR_BYTES];
-    if (!permutes_tiles(c, c->model->args.at[position], c->needed[param], bytes)) return;
+    if (!find_tiles(c, position, c->needed[param], bytes)) return;
     LirValue args[MAX_VECTOR_BYTES];
     LirPick picks[MAX_VECTOR_BYTES];
     LirInst inst = {LIR_LANES, lir_type(c->builder.fn, param), .args = args, .picks = picks};
@@ -154,14 +194,20 @@ static LirValue tile_from(Carry *c, const CarriedTile *tile, const LirValue *arg
     return lir_lanes(&c->builder, lir_type(fn, tile->source), bytes);
 }
 
+static LirValue tile_of_model(Carry *c, const CarriedTile *tile) {
+    LirValue sum = tile->source;
+    for (int level = MAX_TERMS - 1; level >= 0 && lir_type(c->builder.fn, sum).form == FORM_VECTOR; level--)
+        if (c->terms[level]) sum = lir_binary(&c->builder, LIR_ADD, SUMS, sum, tile_from(c, tile, c->terms[level]));
+    return sum;
+}
+
 static bool carry_tiles_of_edge(Carry *c, int number, int model) {
     LirFunction *fn = c->builder.fn;
     LirBlock *block = &fn->blocks.at[number];
     *c = (Carry){c->builder, c->needed, c->first_new_value, number, lir_incoming_edge(fn, number, model)};
     for (int i = 0, count = block->params.count; i < count; i++) {
         LirValue param = block->params.at[i];
-        if (lir_type(fn, param).form == FORM_VECTOR && lir_inst(fn, c->model->args.at[i])->op == LIR_LANES)
-            carry_vector(c, i, param);
+        if (lir_type(fn, param).form == FORM_VECTOR) carry_vector(c, i, param);
         if (lir_type(fn, param).form == FORM_SCALABLE) carry_scalable_pair(c, i, count);
     }
     if (!c->tiles.count) return false;
@@ -172,7 +218,8 @@ static bool carry_tiles_of_edge(Carry *c, int number, int model) {
         c->builder.block = block->predecessors.at[from];
         c->builder.loc = lir_inst(fn, fn->blocks.at[c->builder.block].exit)->loc;
         for (int i = 0; i < c->tiles.count; i++) {
-            LirValue arg = edge == c->model ? c->tiles.at[i]->source : tile_from(c, c->tiles.at[i], edge->args.at);
+            const CarriedTile *tile = c->tiles.at[i];
+            LirValue arg = edge == c->model ? tile_of_model(c, tile) : tile_from(c, tile, edge->args.at);
             array_push(fn->arena, &edge->args, arg);
         }
     }

@@ -183,12 +183,16 @@ static void make_many(Unroller *u, int first, UnrollPlan plan) {
     next.at[plan.counter] = plus(u, beyond, all_but_one);
     next = copy_bodies(u, next, plan.copies);
     next.at[plan.counter] = plus(u, beyond, -all);
-    LirEdge to_rest = {first + REST};
-    array_push(u->builder.fn->arena, &to_rest.args, next.at[plan.counter]);
-    end_with_branch(u, compare(u, LIR_UGT, beyond, all), (LirEdge){first + MANY, copy_of(u, next)}, to_rest);
+    LirEdge to_rest = {first + REST, copy_of(u, next)};
+    end_with_branch(u, compare(u, LIR_UGT, beyond, all), (LirEdge){first + MANY, next}, to_rest);
 
-    u->builder.block = first + REST;
-    left = plus(u, lir_new_param(u->builder.fn, first + REST, LIR_I64), all_but_one);
+    // The last copy's values that go round the loop come as parameters, so that `many` is a loop like any other.
+    next = start_with_params(u, first + REST);
+    for (int i = 0; i < next.count; i++) {
+        LirValue carried = u->old.edges[0].args.at[i];
+        if (i != plan.counter && u->mapped[carried]) u->mapped[carried] = next.at[i];
+    }
+    left = plus(u, next.at[plan.counter], all_but_one);
     next.at[plan.counter] = left;
     LirValue has_any = compare(u, LIR_SGT, left, 0); // it is small, and may have gone below zero
     end_with_branch(u, has_any, (LirEdge){first + ONE, next}, edge_to_done(u));

@@ -65,11 +65,11 @@ bool keeps_its_order(const BlockGraph *g, LirValue value) {
     return flags & LIR_READS && lir_inst(g->fn, value)->access.is_volatile;
 }
 
-// The first of the writes and fences after a read that it cannot pass, or 0.
-static LirValue first_obstacle(const BlockGraph *g, LirValue read, LirValues later) {
-    for (int i = 0; i < later.count; i++) {
-        LirValue other = later.at[i];
-        if (i == MAX_PASSED || flags_of(g, other) & LIR_FENCE) return other;
+// The nearest of the writes and fences that a read cannot pass, going from the one at `from` by `step`; or 0.
+static LirValue obstacle_for(const BlockGraph *g, LirValue read, LirList ordered, int from, int step) {
+    for (int i = from; i >= 0 && i < ordered.count; i += step) {
+        LirValue other = ordered.at[i];
+        if ((i - from) * step == MAX_PASSED || flags_of(g, other) & LIR_FENCE) return other;
         if (lir_may_overlap(lir_inst(g->fn, read), lir_inst(g->fn, other))) return other;
     }
     return 0;
@@ -85,13 +85,13 @@ static void order_accesses(BlockGraph *g) {
         LirValue value = g->order.at[i];
         bool is_ordered = passed < ordered.count && ordered.at[passed] == value;
         if (!is_ordered && !(flags_of(g, value) & LIR_READS)) continue;
-        if (passed) add_edge(g, ordered.at[passed - 1], value, NO_OPERAND);
-        if (is_ordered) {
-            passed++;
-        } else if (passed < ordered.count) {
-            LirValue obstacle = first_obstacle(g, value, (LirValues){ordered.at + passed, ordered.count - passed});
-            if (obstacle) add_edge(g, value, obstacle, NO_OPERAND);
-        }
+        LirValue before = passed ? ordered.at[passed - 1] : 0;
+        if (!is_ordered && g->machine->is_in_order) before = obstacle_for(g, value, ordered, passed - 1, -1);
+        if (before) add_edge(g, before, value, NO_OPERAND);
+
+        LirValue after = is_ordered ? 0 : obstacle_for(g, value, ordered, passed, 1);
+        if (after) add_edge(g, value, after, NO_OPERAND);
+        passed += is_ordered;
     }
 }
 

@@ -1,7 +1,7 @@
 // What must come before what in one block, for the schedulers.
 //
 // An instruction follows its operands. Writes and fences keep their order, and so do the users of the condition flags.
-// A read stays after the writes before it, and may sink until it meets one that may overlap it.
+// A read may sink until it meets a write that may overlap it. For a core that does not reorder, it may rise so too.
 #pragma once
 
 #include "lir/regalloc/liveness.h"

@@ -129,7 +129,7 @@ static Val of_several_operands(Lowering *l, int kind) {
     if (lir_neutral_ops[direct_ops[kind]].arithmetic) return apply_narrowly(l, direct_ops[kind], x[0], x[1]);
     switch (kind) {
     case ARITH_DIVF: return float_quotient(l, x[0], x[1]);
-    case ARITH_CMPI: return compared(l, int_conditions[op_int(l->op, "predicate")], x[0], x[1]);
+    case ARITH_CMPI: return compared_narrowly(l, int_conditions[op_int(l->op, "predicate")], x[0], x[1]);
     case ARITH_CMPF: return compare_floats(l, (FloatPredicate)op_int(l->op, "predicate"), x[0], x[1]);
     case ARITH_SELECT: return chosen_narrowly(l, x[0], x[1], x[2]);
     case ARITH_SCALING_EXTF:

@@ -55,9 +55,10 @@ static Val in_order(Lowering *l, const Factor *factor, int loop, const PlacedLan
 
 bool follow_registers(Lowering *l, SumOfProducts *p) {
     const Factor *larger = &p->factors[larger_side(p)];
-    int loop = last_loop(larger);
-    if (p->scalable || p->mask.val.type || loop == NO_LOOP || !is_reduction(p, loop)) return false;
-    if (!runs_along(&p->factors[!larger_side(p)], loop)) return false;
+    LoopList reductions = reduction_loops(p);
+    if (p->scalable || p->mask.val.type || !reductions.count) return false;
+    int loop = reductions.at[reductions.count - 1];
+    if (!runs_along(&p->factors[0], loop) || !runs_along(&p->factors[1], loop)) return false;
 
     int count = (int)p->sizes[loop];
     Val first_row = traced(l, factor_along(l, p, larger, &(LoopList){1, {loop}}, NULL));

@@ -22,19 +22,6 @@ static int distance_shifted(Lowering *l, Val val, Val *before) {
     return distance < 8 ? (int)distance : 0;
 }
 
-// The mask goes on the registers as they are, before any shuffle. It folds away where the bits are zeros already.
-static Val without_low_bits(Lowering *l, Val bytes, int count) {
-    Val result = new_lanes(l, bytes.type);
-    for (int i = 0; i < lane_count(bytes.type); i++) {
-        Lane lane = bytes.lanes[i];
-        bool is_whole_byte = lane.width == 8 && lir_type(l->builder.fn, lane.value).form == FORM_VECTOR;
-        if (!lane.value || !is_whole_byte) return NO_VAL;
-        lane.value = emit_with_constant(l, LIR_AND, LIR_TYPE(FORM_VECTOR, LANE_I8), lane.value, ~low_mask(count));
-        result.lanes[i] = lane;
-    }
-    return result;
-}
-
 // The accumulator times 2^distance, if that takes no instruction.
 static Val raised_accumulator(Lowering *l, Val acc, int distance) {
     uint64_t bits;
@@ -81,7 +68,7 @@ int raise_factor(Lowering *l, SumOfProducts *p) {
         if (!distance) continue;
         SumOfProducts raised = *p;
         raised.acc.val = raised_accumulator(l, p->acc.val, distance);
-        bytes = without_low_bits(l, bytes, distance);
+        bytes = apply_where_they_lie(l, LIR_AND, bytes, ~low_mask(distance)); // it folds away where it changes nothing
         if (!raised.acc.val.type || !bytes.type || !has_room(l, &raised)) continue;
         raised.factors[side].val = resized(l, bytes, factor.type, EXTEND_SIGN);
         *p = raised;

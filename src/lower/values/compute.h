@@ -89,11 +89,23 @@ Val looked_up(Lowering *l, Val table, Val indices);
 // An opcode on two integers whose row has its `arithmetic`, in narrower lanes if that gives the same.
 Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b);
 
+// The same for a comparison of integers.
+Val compared_narrowly(Lowering *l, LirCondition condition, Val a, Val b);
+
 // The same for a choice between two values.
 Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b);
 
 // The same for an absolute value. That of a difference is the greater less the smaller, which needs no more bits.
 Val absolute_narrowly(Lowering *l, Val val);
+
+// fields.c
+
+// If `op` on two integer vectors ends the cutting of bit fields out of repeated words, those fields; else NO_VAL.
+Val as_bit_fields(Lowering *l, LirOp op, Val a, Val b);
+
+// An opcode on a fixed vector of bytes and a constant, without putting the lanes in order first, as a later user may
+// want another. NO_VAL if that would take more instructions.
+Val apply_where_they_lie(Lowering *l, LirOp op, Val bytes, uint64_t constant);
 
 // divide.c
 

@@ -250,10 +250,12 @@ static Val convert_by_subtraction(Lowering *l, Val val, const Type *type, Extens
     bool pays_for_constants = lane_count(type) >= 2 * layout.per_register;
     if (!is_slow || type->scalable || !pays_for_constants || !target_has(l, LIR_FSUB, layout.type, 0)) return NO_VAL;
 
+    bool has_no_sign = extension == EXTEND_ZERO;
     Val narrow = unextended(l, resized(l, val, with_ints(l, type, 64), extension), &extension);
     int width = container_of(width_of(narrow.type));
     int half = width_of(type) / 2;
-    if (!extension || width > half) return NO_VAL;
+    bool may_be_huge = has_no_sign && extension == EXTEND_SIGN; // a negative i64
+    if (!extension || may_be_huge || width > half) return NO_VAL;
     narrow = resized(l, narrow, with_ints(l, type, width), extension);
     uint64_t bias = extension == EXTEND_SIGN && facts_about(l, narrow).low < 0 ? 1ULL << (width - 1) : 0;
     Val low = resized(l, apply_constant(l, LIR_ADD, narrow, bias), with_ints(l, type, half), EXTEND_ZERO);

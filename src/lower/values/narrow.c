@@ -41,42 +41,63 @@ static int least_container(const Lowering *l, Val a, Val b) {
     return width && 2 * container_of(width) <= width_of(a.type) ? container_of(width) : 0;
 }
 
+// If both values can be given narrower lanes for nothing, and fit those with one extension, gives them that.
+static Extension narrow_both(Lowering *l, Val *pair) {
+    int width = is_vector(pair->type) ? least_container(l, pair[0], pair[1]) : 0;
+    if (!width) return EXTEND_NONE;
+    IntFacts first = facts_about(l, pair[0]);
+    IntFacts either = facts_either(first, facts_about(l, pair[1]));
+    bool is_signed = !facts_fit(either, width, false);
+    if (!facts_fit(either, width, is_signed)) return EXTEND_NONE;
+    for (int i = 0; i < 2; i++) pair[i] = resized(l, pair[i], with_ints(l, pair[i].type, width), EXTEND_NONE);
+    return is_signed ? EXTEND_SIGN : EXTEND_ZERO;
+}
+
+// An extension with the sign keeps both orders. After one with zeros, they are both that without a sign.
+Val compared_narrowly(Lowering *l, LirCondition condition, Val a, Val b) {
+    Val pair[] = {a, b};
+    bool is_signed = condition >= LIR_SLT && condition <= LIR_SLE;
+    if (narrow_both(l, pair) == EXTEND_ZERO && is_signed) condition += LIR_ULT - LIR_SLT;
+    return compared_pair(l, condition, pair);
+}
+
 Val chosen_narrowly(Lowering *l, Val condition, Val a, Val b) {
-    int width = is_vector(a.type) ? least_container(l, a, b) : 0;
-    if (!width) return chosen(l, condition, a, b);
-    IntFacts first = facts_about(l, a);
-    IntFacts result = facts_either(first, facts_about(l, b));
-    bool is_signed = !facts_fit(result, width, false);
-    if (!facts_fit(result, width, is_signed)) return chosen(l, condition, a, b);
-    const Type *narrow = with_ints(l, a.type, width);
-    Val low = chosen(l, condition, resized(l, a, narrow, EXTEND_NONE), resized(l, b, narrow, EXTEND_NONE));
-    return resized(l, low, a.type, is_signed ? EXTEND_SIGN : EXTEND_ZERO);
+    Val pair[] = {a, b};
+    Extension extension = narrow_both(l, pair);
+    Val result = chosen(l, condition, pair[0], pair[1]);
+    return extension ? resized(l, result, a.type, extension) : result;
 }
 
 Val absolute_narrowly(Lowering *l, Val val) {
     const Type *type = val.type;
     Val terms[2];
-    bool is_vector_of_integers = lane_count(type) > 1 && !type->scalable && l->target->has_integer_vectors;
-    bool is_difference = is_vector_of_integers && find_exact_operands(l, val, LIR_SUB, terms);
-    int width = is_difference ? least_container(l, terms[0], terms[1]) : 0;
-    IntFacts either = width ? facts_either(facts_about(l, terms[0]), facts_about(l, terms[1])) : facts_any(1);
-    bool is_signed = width && !facts_fit(either, width, false);
-    if (width && facts_fit(either, width, is_signed)) {
-        for (int i = 0; i < 2; i++) terms[i] = resized(l, terms[i], with_ints(l, type, width), EXTEND_NONE);
-        Val greater = apply(l, is_signed ? LIR_SMAX : LIR_UMAX, (Vals){terms, 2});
-        Val smaller = apply(l, is_signed ? LIR_SMIN : LIR_UMIN, (Vals){terms, 2});
+    Extension extension = find_exact_operands(l, val, LIR_SUB, terms) ? narrow_both(l, terms) : EXTEND_NONE;
+    if (extension) {
+        Val greater = apply(l, extension == EXTEND_SIGN ? LIR_SMAX : LIR_UMAX, (Vals){terms, 2});
+        Val smaller = apply(l, extension == EXTEND_SIGN ? LIR_SMIN : LIR_UMIN, (Vals){terms, 2});
         return resized(l, APPLY(l, LIR_SUB, greater, smaller), type, EXTEND_ZERO);
     }
 
-    width = least_container(l, val, val);
+    int width = least_container(l, val, val);
     if (!width || !facts_fit(facts_about(l, val), width, true)) return APPLY(l, LIR_ABS, val);
     return resized(l, APPLY(l, LIR_ABS, resized(l, val, with_ints(l, type, width), EXTEND_NONE)), type, EXTEND_ZERO);
 }
 
+// Fields of bytes are unpacked into one register for each place in the byte, and may as well stay there.
+static Val apply_lazily(Lowering *l, LirOp op, Val a, Val b) {
+    bool are_bytes = is_vector(a.type) && !a.type->scalable && width_of(a.type) == 8 && l->target->has_integer_vectors;
+    uint64_t constant;
+    bool are_fields = are_bytes && a.lanes->width < 8 && is_splat(l, b, &constant);
+    Val result = are_fields ? apply_where_they_lie(l, op, a, constant) : NO_VAL;
+    return result.type ? result : APPLY(l, op, a, b);
+}
+
 Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b) {
     const Type *type = a.type;
+    Val fields = as_bit_fields(l, op, a, b);
+    if (fields.type) return fields;
     int least_width = least_container(l, a, b);
-    if (!least_width) return APPLY(l, op, a, b);
+    if (!least_width) return apply_lazily(l, op, a, b);
 
     IntFacts left = facts_about(l, a);
     IntFacts right = facts_about(l, b);
@@ -86,7 +107,8 @@ Val apply_narrowly(Lowering *l, LirOp op, Val a, Val b) {
         LirOp narrow_op = narrow_opcode(op, left, right, width);
         if (!narrow_op || !facts_fit(result, width, is_signed)) continue;
         const Type *narrow = with_ints(l, type, width);
-        Val low = APPLY(l, narrow_op, resized(l, a, narrow, EXTEND_NONE), resized(l, b, narrow, EXTEND_NONE));
+        Val narrow_a = resized(l, a, narrow, EXTEND_NONE);
+        Val low = apply_lazily(l, narrow_op, narrow_a, resized(l, b, narrow, EXTEND_NONE));
         return resized(l, low, type, is_signed ? EXTEND_SIGN : EXTEND_ZERO);
     }
     return APPLY(l, op, a, b);

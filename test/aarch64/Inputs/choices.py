@@ -126,6 +126,12 @@ CASES = [
     # Conditions
     *((f"select(cmpi('{how}', a, b), a, c)", "i32 i64 4xi32 [4]xi32") for how in ("eq", "ne", "slt", "uge", "ule")),
     *((f"select(cmpf('{how}', a, b), a, c)", "f32 4xf32 [4]xf32") for how in ("olt", "une", "uno")),
+    *((f"select(cmpi('ne', {bits}, 0), a, c)", f"{INTS} +cmtst -and -mvn") for bits in ("a", "andi(a, b)")),
+    *(
+        (f"select(cmpi('{how}', {x}(a), {y}(b)), a, c)", "16xi8" + " -sxtl -uxtl" * (x == y))
+        for how in ("slt", "sge", "ult", "eq")
+        for x, y in [("ext", "ext"), ("uext", "uext"), ("ext", "uext")]
+    ),
     ("select(cmpi('slt', a, b), c, splat(5))", "4xi32 +bif"),
     ("select(cmpi('slt', a, 0), splat(7), splat(5))", "4xi32 +bsl"),
     ("subi(select(cmpi('sgt', c, 0), a, b), select(cmpi('sgt', c, 0), b, a))", "4xi32 +bit"),
@@ -214,6 +220,7 @@ CASES = [
     *((f"cast('{op}', a, 'f32')", "16xi8 8xi16 +zip1 -scvtf -ucvtf -tbl") for op in ("sitofp", "uitofp")),
     *((f"cast('{op}', a, 'f16')", "16xi8 +zip1 -scvtf -ucvtf -tbl") for op in ("sitofp", "uitofp")),
     ("cast('sitofp', a, 'f16')", "16xi16 +scvtf"),  # they have too many bits
+    *((f"cast('uitofp', cast('extsi', a, '{wide}'), 'f32')", "16xi8") for wide in ("i16", "i32", "i64")),
     ("to_float('sitofp', shrsi(shli(muli(a, b), 5), 3))", "4xi32 -sshr"),
     ("to_float('sitofp', shrsi(a, 3))", "4xi32 +sshr"),
     ("mulf(to_float('sitofp', a), 0.0625)", "4xi32 -fmul"),

@@ -11,7 +11,7 @@ from ..kernel import Draw, Kernel
 from ..ops import arith, memory, move, reduce
 from ..scalars import BF16, F16, F32, F64, I8, I16, I32, I64, Element, integer
 
-TRIPS = 5
+TRIPS = 9  # enough for a loop that is unrolled
 COMBINERS = {"add": "addi", "xor": "xori", "maxsi": "maxsi", "minui": "minui"}
 
 
@@ -35,6 +35,7 @@ def _widened(k: Kernel, x: Value, e: Element) -> Value:
 class Trip:
     def __init__(self, k: Kernel, type: Type, kind: str, row: Value, unchanged: list[Value]) -> None:
         self.k, self.type, self.kind, self.row, self.unchanged = k, type, kind, row, unchanged
+        self.terms: list[Value] = []
 
     def op(self, name: str, x: Value, y: Value) -> Value:
         return arith.binary(self.k, name + ("f" if self.type.element.is_float else "i"), x, y)
@@ -81,7 +82,11 @@ class Trip:
             k.show(acc)
         if k.chance(0.3):
             return self.gathered(acc)
-        term = acc if k.chance(0.03) else self.term(k.pick([0, 0, 1, 2]))
+        if self.terms and k.chance(0.3):
+            term = k.pick(self.terms)
+        else:
+            term = acc if k.chance(0.03) else self.term(k.pick([0, 0, 1, 2]))
+        self.terms.append(term)
         if self.kind != "add":
             return arith.binary(k, COMBINERS[self.kind], *k.shuffled([acc, term]))
         if k.chance(0.25):
@@ -92,17 +97,20 @@ class Trip:
 def _chain(k: Kernel) -> list[Value]:
     e = k.pick([I32] * 4 + [I8, I16, I64, F32, F32])
     type = Type(e, k.pick([(), (), (4,), (4,), (2,), (8,)]))
-    kind = "add" if e.is_float or k.chance(0.85) else k.pick(list(COMBINERS))
+    kind = "add" if e.is_float or k.chance(0.8) else k.pick(list(COMBINERS))
     given = [k.input(type, _draw(k, e)) for _ in range(3)]
 
-    def body(row: Value, acc: Value) -> list[Value]:
+    def body(row: Value, *sums: Value) -> list[Value]:
         trip = Trip(k, type, kind, row, given[1:])
         trip.unchanged.append(trip.op("mul", *given[1:]))  # which is hoisted, but not past the test for no trips
-        for _ in range(k.pick([1, 1, 2, 3])):
-            acc = trip.link(acc)
-        return [acc]
+        results = []
+        for acc in sums:
+            for _ in range(k.pick([1, 1, 2, 3])):
+                acc = trip.link(acc)
+            results.append(acc)
+        return results
 
-    return steps.repeat(k, k.rng.randint(0, TRIPS), given[:1], body, constant=0.1)
+    return steps.repeat(k, k.rng.randint(0, TRIPS), given[: k.pick([1, 1, 1, 3])], body, constant=0.1)
 
 
 def _blocks(k: Kernel) -> list[Value]:
@@ -129,7 +137,7 @@ def _dequantised(k: Kernel) -> list[Value]:
     if k.chance(0.3):
         x = arith.with_number(k, k.pick(["andi", "subi", "ori"]), x, 7)
     if k.chance(0.4):
-        x = arith.resize(k, x, I32, k.chance(0.5))
+        x = arith.resize(k, x, k.pick([I16, I32, I64]), k.chance(0.5))
     floats = arith.cast(k, k.pick(["sitofp", "uitofp"]), x, e)
 
     least_normal = 1 << e.precision - 1
@@ -139,5 +147,43 @@ def _dequantised(k: Kernel) -> list[Value]:
     return [floats, arith.binary(k, "divf", dividend, arith.constant(k, floats.type, [divisor]))]
 
 
+def _unpacked(k: Kernel) -> list[Value]:
+    """Fields of words, which mostly lie within a byte each."""
+    e, width, count = k.pick([I16, I32, I32, I64]), k.pick([1, 2, 4, 4, 8, 3]), k.pick([4, 8, 8])
+    narrow = k.pick([e, e, e, I8, I16])
+    words = _widened(k, k.input(Type(narrow, (k.pick([2, 4, 8]),))), e)
+    starts = [(width * i + k.chance(0.02)) % (e.bits - width + 1) for i in range(count)]
+    starts = k.shuffled(starts) if k.chance(0.3) else starts
+    copies = move.broadcast(k, words, Type(e, (count, *words.type.shape)))
+    lanes = [start for start in starts for _ in range(words.type.shape[0])]
+    if k.chance(0.5):
+        copies, lanes = move.transpose(k, copies, [1, 0]), starts * words.type.shape[0]
+
+    if k.chance(0.3):
+        raised = arith.binary(k, "shli", copies, arith.constant(k, copies.type, [e.bits - width - at for at in lanes]))
+        fields = arith.with_number(k, k.pick(["shrsi", "shrsi", "shrui"]), raised, e.bits - width)
+    else:
+        lowered = arith.binary(k, k.pick(["shrui", "shrsi"]), copies, arith.constant(k, copies.type, lanes))
+        fields = arith.with_number(k, "andi", lowered, (1 << width) - 1 + k.chance(0.05))
+    weights = arith.with_number(k, k.pick(["subi", "subi", "xori", "muli", "minsi", "shrui"]), fields, k.pick([1, 8]))
+    other = k.pick([_widened(k, k.input(copies.type.of(I8)), e), arith.splat(k, copies.type, k.pick([0, 7, -1, 200]))])
+    return [weights, steps.comparison(k, *k.shuffled([k.pick([fields, weights]), other]))]
+
+
+def _corrected(k: Kernel) -> list[Value]:
+    """A tile of products whose factors have zero points."""
+    m, n, depth = k.pick([2, 4]), k.pick([4, 8]), k.pick([4, 8, 8, 16])
+    points = [_widened(k, k.input(Type(k.pick([I8, I32]), k.pick([(), (size, 1)]))), I32) for size in (m, n)]
+
+    def body(row: Value, acc: Value) -> list[Value]:
+        factors = []
+        for size, point in zip((m, n), points):
+            x = _widened(k, k.load(Type(I8, (size, depth)), None, row, TRIPS), I32)
+            factors.append(arith.binary(k, "subi", x, move.broadcast(k, point, x.type)) if k.chance(0.7) else x)
+        return [reduce.contract(k, "add", [*factors, acc], [[0, 2], [1, 2], [0, 1]], None)]
+
+    return steps.repeat(k, k.rng.randint(0, TRIPS), [k.input(Type(I32, (m, n)))], body, constant=0.1)
+
+
 def build(k: Kernel) -> list[Value]:
-    return _chain(k) + _chain(k) + k.pick([_blocks, _dequantised, _dequantised])(k)
+    return _chain(k) + _chain(k) + k.pick([_blocks, _dequantised, _unpacked, _corrected])(k)

@@ -20,7 +20,10 @@ void lir_run_pipeline(const LirPipeline *pipeline, LirFunction *fn) {
     if (pipeline->checks_facts) fn = lir_check_facts(fn);
 
     lir_drop_idle_parameters(fn);
-    if (lir_promote_slots(fn)) lir_drop_idle_parameters(fn);
+    if (lir_promote_slots(fn)) {
+        lir_drop_idle_parameters(fn);
+        lir_pass_loop_results(fn);
+    }
     after(pipeline, fn, "promoting slots and dropping parameters");
 
     ByteSet *needed = lir_needed_bytes(fn);

@@ -11,7 +11,7 @@ bool lir_has_plain_exit(const LirFunction *fn, const LirLoop *loop) {
     return after > loop->latch && fn->blocks.at[after].loop != after;
 }
 
-static int position_in(const LirEdge *edge, LirValue value) {
+int lir_position_in(const LirEdge *edge, LirValue value) {
     for (int i = 0; i < edge->args.count; i++)
         if (edge->args.at[i] == value) return i;
     return -1;
@@ -47,9 +47,9 @@ bool lir_find_chain(const LirFunction *fn, LirLazyUses *uses, const LirLoop *loo
     chain->type = lir_type(fn, last);
     chain->param = fn->blocks.at[loop->header].params.at[position];
     chain->position = position;
-    chain->exit_position = position_in(loop->exit, last);
+    chain->exit_position = chain->op ? lir_position_in(loop->exit, last) : -1;
     chain->count = 0;
-    if (!chain->op || chain->exit_position < 0) return false;
+    if (chain->exit_position < 0) return false;
 
     if (!uses->of) *uses = (LirLazyUses){lir_count_uses(fn), fn->insts.count};
     if (chain->param >= uses->count || last >= uses->count || uses->of[last].count != 2) return false;

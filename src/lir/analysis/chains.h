@@ -39,6 +39,9 @@ bool lir_may_be_reordered(const LirInst *inst);
 // Whether a loop has a block after it, in which its chains can be finished.
 bool lir_has_plain_exit(const LirFunction *fn, const LirLoop *loop);
 
+// Among its arguments, or -1.
+int lir_position_in(const LirEdge *edge, LirValue value);
+
 // Whether a chain starts at that parameter of such a loop.
 bool lir_find_chain(const LirFunction *fn, LirLazyUses *uses, const LirLoop *loop, int position, LirChain *chain);
 

@@ -14,6 +14,9 @@ bool lir_promote_slots(LirFunction *fn);
 
 void lir_drop_idle_parameters(LirFunction *fn);
 
+// Makes what each loop carries leave it as a parameter.
+void lir_pass_loop_results(LirFunction *fn);
+
 // These two need lir_locate_accesses.
 void lir_forward_stores(LirFunction *fn);
 void lir_hoist_loads(LirFunction *fn);

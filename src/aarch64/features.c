@@ -59,8 +59,10 @@ static void add_needs(void *user, Op *op) {
     unsigned *features = user;
     *features |= features_of_kind(op->kind);
     if (is_function(op) && needs_vscale(function_signature(op))) *features |= WITH_SVE;
-    for (int i = 0; i < op->result_count; i++)
-        if (needs_vscale(op_result(op, i)->type)) *features |= WITH_SVE;
+    for (int i = 0; i < op->result_count; i++) {
+        const Type *type = op_result(op, i)->type;
+        if (is_vector(type) ? type->scalable : needs_vscale(type)) *features |= WITH_SVE;
+    }
 }
 
 unsigned features_needed_by(const Op *function) {

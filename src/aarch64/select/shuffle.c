@@ -113,7 +113,8 @@ static LirValue try_permutation(const A64Selector *s, const A64Wanted *want, Lir
     int size = lane_bytes(inst.type.lane);
     for (int i = 0; i < BYTES; i++) {
         int from = permuted_byte(&inst, size, i);
-        LirByte byte = moved_within_constant(s, want->at[i], from % BYTES);
+        LirByte byte = want->at[i];
+        if (byte.byte != from % BYTES) byte = moved_within_constant(s, byte, from % BYTES);
         if (!supplies(&sides[from / BYTES], byte, from % BYTES)) return 0;
     }
     if (inst.op != A64_REV) return emit_pair(s, inst, sides[0], sides[1]);

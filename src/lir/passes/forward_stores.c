@@ -23,8 +23,6 @@ static bool is_plain(const LirFunction *fn, const LirInst *inst) {
            lir_moves_every_lane(fn, inst);
 }
 
-static bool writes(const LirFunction *fn, const LirInst *inst) { return lir_op_info(fn, inst->op).flags & LIR_WRITES; }
-
 static bool move_alike(const LirInst *a, const LirInst *b) {
     return a->type.form == b->type.form && a->access.size == b->access.size && a->access.span == b->access.span;
 }
@@ -59,7 +57,7 @@ static bool forward_to(LirFunction *fn, LirInst *load, const Earlier *list) {
             take_bytes_from(fn, load, list->access);
             return true;
         }
-        if (lir_may_overlap(earlier, load) && writes(fn, earlier)) break;
+        if (lir_op_is(earlier->op, LIR_WRITES) && lir_may_overlap(earlier, load)) break;
     }
     return false;
 }

@@ -69,7 +69,10 @@ static int possible_orders(const LirBuilder *b, LirType type, const LirValue *pa
     return orders;
 }
 
+// Of two vectors, one is hardly ever known to win unless it is a constant. To ask would take a tenth of a compilation.
 LirValue fold_extreme(LirBuilder *b, LirInst *inst) {
+    if (inst->type.form != FORM_SCALAR && lir_inst(b->fn, inst->args[1])->op != LIR_CONST)
+        return fold_integers(b, inst);
     int orders = possible_orders(b, inst->type, inst->args, lir_op_is(inst->op, LIR_READS_ZEROS));
     bool is_minimum = inst->op == LIR_SMIN || inst->op == LIR_UMIN;
     int first_wins = is_minimum ? LESS : GREATER;

@@ -6,14 +6,14 @@
 
 static bool starts_from_zero(const LirFunction *fn, const LirInst *inst, LirType type) {
     uint64_t start;
-    if (!lir_same_type(inst->type, type) || !lir_accumulator(inst)) return false;
+    if (!lir_op_is(inst->op, LIR_ACCUMULATES) || !lir_same_type(inst->type, type)) return false;
     return lir_constant_lane(fn, inst->args[0], lane_bits(type.lane), &start) && start == 0;
 }
 
 static LirValue fold_into_accumulation(LirBuilder *b, const LirInst *sum) {
     for (int side = 1; side >= 0; side--) {
+        if (!starts_from_zero(b->fn, lir_inst(b->fn, sum->args[side]), sum->type)) continue;
         LirInst term = *lir_inst(b->fn, sum->args[side]);
-        if (!starts_from_zero(b->fn, &term, sum->type)) continue;
         term.args = COPY_ARRAY(b->fn->arena, LirValue, term.args, term.count);
         term.args[0] = sum->args[!side];
         return lir_emit(b, term);

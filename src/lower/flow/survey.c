@@ -42,13 +42,13 @@ static int64_t weight_of(const Lowering *l, const Op *op) {
         for (int loop = 0; loop < nest.loop_count; loop++) weight = min64(weight * min64(nest.sizes[loop], most), most);
         weight = divide_up(weight, PRODUCTS_OF_ONE_INSTRUCTION);
     }
-    for (int i = 0; i < op_type_count(op); i++) {
+    bool counts_registers = l->target->has_integer_vectors && !only_moves(op);
+    for (int i = 0, count = op_type_count(op); i < count; i++) {
         const Type *type = op_type_at(op, i);
         if (!is_vector(type)) continue;
         int64_t lanes = type->lanes == DYNAMIC ? most : min64(type->lanes, most);
         int64_t registers = divide_up(lanes * min64(width_of(type), 64), 8L * MAX_VECTOR_BYTES);
-        weight = max64(weight, only_moves(op) || !l->target->has_integer_vectors ? divide_up(lanes, LANES_OF_ONE_MOVE)
-                                                                                 : registers);
+        weight = max64(weight, counts_registers ? registers : divide_up(lanes, LANES_OF_ONE_MOVE));
     }
     return weight;
 }

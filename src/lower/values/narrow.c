@@ -15,6 +15,7 @@ static int free_width(const Lowering *l, Val val) {
         if (!lane->value || lir_inst(l->builder.fn, lane->value)->op == LIR_CONST) continue;
         width = (int)max64(width, lane->width);
         is_one_lane &= lane->value == val.lanes->value && lane->at == val.lanes->at;
+        if (!is_one_lane && width >= width_of(val.type)) break;
     }
     return is_one_lane ? 0 : width;
 }
@@ -37,7 +38,8 @@ static LirOp narrow_opcode(LirOp op, IntFacts a, IntFacts b, int width) {
 static int least_container(const Lowering *l, Val a, Val b) {
     bool is_fixed_vector = lane_count(a.type) > 1 && !a.type->scalable;
     if (!is_fixed_vector || has_floats(a.type) || !l->target->has_integer_vectors) return 0;
-    int width = (int)max64(free_width(l, a), free_width(l, b));
+    int width = free_width(l, a);
+    if (width < width_of(a.type)) width = (int)max64(width, free_width(l, b));
     return width && 2 * container_of(width) <= width_of(a.type) ? container_of(width) : 0;
 }
 

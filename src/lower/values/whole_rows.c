@@ -36,16 +36,14 @@ Val with_rows_cut(Lowering *l, Val padded, const Type *type) {
 }
 
 // A call of libm for each lane would be made for the padding too.
-static bool is_pure_arithmetic(const Op *op) {
-    return goes_lane_by_lane(op) && !text_starts_with(op_name(op), "math.") && op->kind != ARITH_REMF;
-}
+static bool may_call_libm(const Op *op) { return text_starts_with(op_name(op), "math.") || op->kind == ARITH_REMF; }
 
 bool lower_on_whole_rows(Lowering *l, void (*lower)(Lowering *l)) {
     const Op *op = l->op;
-    if (op->result_count != 1 || op->operand_count > MAX_OPERANDS) return false;
+    if (!goes_lane_by_lane(op) || op->operand_count > MAX_OPERANDS) return false;
     const Type *type = result_type(l);
     const Type *padded = with_whole_rows(l, has_bools(type) && op->operand_count ? op_operand(op, 0)->type : type);
-    if (lane_count(padded) == lane_count(type) || !is_pure_arithmetic(op)) return false;
+    if (lane_count(padded) == lane_count(type) || may_call_libm(op)) return false;
 
     Val operands[MAX_OPERANDS];
     for (int i = 0; i < op->operand_count; i++) {

@@ -126,10 +126,16 @@ typedef enum {
     X(CLZ,           PERMUTE,        "clz %d, %a", MERGES) \
     X(CNT,           PERMUTE,        "cnt %d, %a", MERGES) \
     X(ADDP,          ADD,            "addp %d, %a, %b") \
+    X(SMINP,         PERMUTE,        "sminp %d, %a, %b") \
+    X(SMAXP,         PERMUTE,        "smaxp %d, %a, %b") \
+    X(UMINP,         PERMUTE,        "uminp %d, %a, %b") \
+    X(UMAXP,         PERMUTE,        "umaxp %d, %a, %b") \
     X(SADDLP,        ADD,            "saddlp %d, %aF") \
     X(UADDLP,        ADD,            "uaddlp %d, %aF") \
     X(SABD,          PERMUTE,        "sabd %d, %a, %b") \
     X(UABD,          PERMUTE,        "uabd %d, %a, %b") \
+    X(SRHADD,        ADD,            "srhadd %d, %a, %b") \
+    X(URHADD,        ADD,            "urhadd %d, %a, %b") \
     X(SQADD,         ADD,            "sqadd %d, %a, %b") \
     X(UQADD,         ADD,            "uqadd %d, %a, %b") \
     X(SQSUB,         ADD,            "sqsub %d, %a, %b") \
@@ -202,6 +208,8 @@ typedef enum {
     X(SUNPK,         PERMUTE,        "sunpk%l %d, %aF") \
     X(UUNPK,         PERMUTE,        "uunpk%l %d, %aF") \
     X(PUNPK,         PREDICATE,      "punpk%l p%dR.h, %aB") \
+    X(SHRN,          SHIFT,          "shrn%2 %dN, %zF, #%i", NARROWS) \
+    X(RSHRN,         LONG_SHIFT,     "rshrn%2 %dN, %zF, #%i", NARROWS) \
     X(SQXTN,         LONG_SHIFT,     "sqxtn%2 %dN, %zF", NARROWS) \
     X(SQXTUN,        LONG_SHIFT,     "sqxtun%2 %dN, %zF", NARROWS) \
     X(SQSHRN,        LONG_SHIFT,     "sqshrn%2 %dN, %zF, #%i", NARROWS) \
@@ -250,6 +258,10 @@ typedef enum {
     X(FMLAL,         FMA,            "fmlal%2 %d, v%bR.4h, v%cR.4h", TIED) \
     X(FMLAL_LANE,    FMA,            "fmlal%2 %d, v%bR.4h, %cL", TIED | BY_ELEMENT) \
     X(FADDP,         FLOAT_ADD,      "faddp %d, %a, %b") \
+    X(FMINNMP,       FLOAT_ADD,      "fminnmp %d, %a, %b") \
+    X(FMAXNMP,       FLOAT_ADD,      "fmaxnmp %d, %a, %b") \
+    X(FMINP,         FLOAT_ADD,      "fminp %d, %a, %b") \
+    X(FMAXP,         FLOAT_ADD,      "fmaxp %d, %a, %b") \
     X(FNEG,          FLOAT_ADD,      "fneg %d, %a", MERGES) \
     X(FABS,          FLOAT_ADD,      "fabs %d, %a", MERGES) \
     X(FSQRT,         DIVIDE,         "fsqrt %d, %a", MERGES) \

@@ -169,7 +169,8 @@ typedef struct {
     LirValue exit; // not among `insts`
     int edge_count;
     LirEdge edges[2];
-    bool is_rare; // so nothing is worked out for it in a block that is not
+    bool is_rare;   // so nothing is worked out for it in a block that is not
+    uint8_t copies; // of the body, if it is a loop that was unrolled
 
     // Filled in by lir_analyze_flow. A loop is the blocks from the target of a backward edge up to the last source of
     // one, widened so that loops nest. Control may enter it in the middle, if the input's flow is irreducible.

@@ -102,3 +102,19 @@ func.func @scalable(%m: memref<?xf32>, %from: vector<[4]xi32>, %to: vector<[4]xi
   vector.scatter %m[%c0] [%to], %mask, %r : memref<?xf32>, vector<[4]xi32>, vector<[4]xi1>, vector<[4]xf32>
   return
 }
+
+// Two lanes to a register are loaded faster than they are gathered, unless each would need a test.
+// CHECK-LABEL: {{^}}doublewords:
+// CHECK-NOT: ld1d
+// CHECK: ldr d
+// SVE: ld1d
+func.func @doublewords(%m: memref<?xf64>, %first: vector<2xi64>, %then: vector<2xi64>, %mask: vector<2xi1>) -> vector<2xf64> {
+  %c0 = arith.constant 0 : index
+  %all = arith.constant dense<true> : vector<2xi1>
+  %zeros = arith.constant dense<0.0> : vector<2xf64>
+  // expected-remark @+1 {{moves one lane at a time}}
+  %a = vector.gather %m[%c0] [%first], %all, %zeros : memref<?xf64>, vector<2xi64>, vector<2xi1>, vector<2xf64> into vector<2xf64>
+  // expected-remark @+1 {{moves one lane at a time}}
+  %b = vector.gather %m[%c0] [%then], %mask, %a : memref<?xf64>, vector<2xi64>, vector<2xi1>, vector<2xf64> into vector<2xf64>
+  return %b : vector<2xf64>
+}

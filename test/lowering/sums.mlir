@@ -114,3 +114,22 @@ func.func @zero_point_of_a_tile(%m: memref<?x8x8xi8>, %n: index, %point: i32, %s
   }
   return %total : vector<8x8xi32>
 }
+
+// A sum that the source keeps in memory is put off as one that it carries.
+// CHECK-LABEL: @kept_in_memory
+// CHECK-NOT:   reduce
+// CHECK:       branch
+// CHECK-NOT:   reduce
+// CHECK:       branch
+// CHECK:       reduce
+// CHECK:       return
+func.func @kept_in_memory(%m: !rows {llvm.noalias}, %n: index, %total: memref<i32> {llvm.noalias}) {
+  %c0 = arith.constant 0 : index
+  affine.for %i = 0 to %n {
+    %row = vector.load %m[%i, %c0] : !rows, vector<32xi32>
+    %sum = memref.load %total[] : memref<i32>
+    %next = vector.reduction <add>, %row, %sum : vector<32xi32> into i32
+    memref.store %next, %total[] : memref<i32>
+  }
+  return
+}

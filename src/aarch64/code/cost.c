@@ -115,7 +115,7 @@ static const char *decimal(Arena *arena, double number) {
     return arena_printf(arena, "%lld.%lld", tenths / 10, tenths % 10).at;
 }
 
-static void remark_on_loop(const A64Code *code, A64Trip trip) {
+static void remark_on_loop(const A64Code *code, A64Trip trip, int copies) {
     const A64Cpu *cpu = a64_target_of(code->fn)->cpu;
     const A64Core *core = cpu->core;
     int instructions = 0;
@@ -145,6 +145,7 @@ static void remark_on_loop(const A64Code *code, A64Trip trip) {
                decimal(arena, bound.cycles), core->name, bound.cause, instructions, spills);
     if (bound.cause != busiest.cause)
         put_format(&text, "; busiest are %s, for %s", busiest.cause, decimal(arena, busiest.cycles));
+    if (copies) put_format(&text, "; it is unrolled, and does %d trips of the source's loop", copies);
     if (branches > calls + 1) put_string(&text, "; every path through the loop is counted");
     if (calls) put_string(&text, "; what it calls is not counted");
     if (has_assembly) put_string(&text, "; each line of inline assembly is counted as one integer instruction");
@@ -162,7 +163,9 @@ void a64_remark_on_loops(const A64Code *code) {
             a64_row(inst->op)->work == WORK_BRANCH && inst->label && inst->label < code->fn->blocks.count;
         int start = goes_to_block ? positions[inst->label] : 0;
         if (!start) continue;
-        if (start > last_end) remark_on_loop(code, (A64Trip){&code->insts.at[start], i + 1 - start});
+        if (start > last_end)
+            remark_on_loop(code, (A64Trip){&code->insts.at[start], i + 1 - start},
+                           code->fn->blocks.at[inst->label].copies);
         last_end = i + 1;
     }
 }

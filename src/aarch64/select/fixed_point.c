@@ -284,12 +284,23 @@ static LirValue round_by_lanes(const A64Selector *s, LirValue value, LirValue am
     return emit(s, (LirInst){is_signed ? A64_SRSHL : A64_URSHL, type, LIR_ARGS(value, negated)});
 }
 
+// Half of a new sum of two extensions, rounded up; or 0.
+static LirValue average(const A64Selector *s, LirValue sum, LirType wide, bool is_signed) {
+    bool has_signs = is_signed && is_made_as(s, sum, A64_SADDL, wide);
+    if (!has_signs && !is_made_as(s, sum, A64_UADDL, wide)) return 0;
+    LirInst terms = *new_inst(s, sum);
+    LirInst halved = {has_signs ? A64_SRHADD : A64_URHADD, narrow_type(wide), LIR_ARGS(terms.args[0], terms.args[1])};
+    return extend(s, (A64Half){emit(s, halved), terms.high}, wide, has_signs);
+}
+
 // `value` is new, and `amount` old. The result of an extended value fits its narrow lanes too.
 static LirValue emit_rounding_shift(const A64Selector *s, LirValue value, LirValue amount, LirType type,
                                     bool is_signed) {
     A64Half half = extended_by(s, value, is_signed ? A64_SXTL : A64_UXTL, type);
     uint64_t constant;
     if (lir_constant_lane(s->old, amount, lane_bits(type.lane), &constant)) {
+        LirValue mean = constant == 1 ? average(s, value, type, is_signed) : 0;
+        if (mean) return mean;
         if (!half.narrow || constant > (uint64_t)lane_bits(type.lane) / 2)
             return round_by_constant(s, value, (int64_t)constant, type, is_signed);
         half.narrow = round_by_constant(s, half.narrow, (int64_t)constant, narrow_type(type), is_signed);

@@ -104,6 +104,9 @@ LirValue emit_vscale(const A64Selector *s);
 // fixed_point.c. Where a byte of a new value lay before its lane was extended, if it was.
 LirByte before_extension(const A64Selector *s, LirByte byte);
 
+// narrowing.c. `shuffled` is the new value for an old LIR_LANES. Gives that, or the same from fewer instructions.
+LirValue with_shifts_taken_in(const A64Selector *s, const LirInst *old, LirValue shuffled);
+
 // complex.c. Gives 0 unless an old LIR_LANES puts together the parts of a product.
 LirValue multiply_complex(const A64Selector *s, LirValue old);
 

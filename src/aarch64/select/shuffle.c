@@ -388,5 +388,6 @@ LirValue select_lanes(const A64Selector *s, const LirInst *inst, LirType type) {
     if (stays_general) return join_bytes(s, want.at, count);
     undo_extensions(s, &want);
 
-    return lir_is_int_scalar(type) ? move_to_general(s, &want, count) : shuffle(s, &want);
+    if (lir_is_int_scalar(type)) return move_to_general(s, &want, count);
+    return with_shifts_taken_in(s, inst, shuffle(s, &want));
 }

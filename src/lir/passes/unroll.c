@@ -225,6 +225,7 @@ static void unroll(LirFunction *fn, int first, UnrollPlan plan, LirValue *mapped
         make_many(&u, first, plan);
         make_whole(&u, first + ONE, plan, 1);
     }
+    fn->blocks.at[plan.is_exact ? first : first + MANY].copies = (uint8_t)plan.copies;
     make_done(&u);
 }
 

@@ -185,8 +185,11 @@ static ScatteredOperands operands_of(Lowering *l, const Tile *tile, Val offsets)
     return operands;
 }
 
-static bool suits_instructions(const Lowering *l, const Type *type) {
-    return has_gathers(l, type) && (type->scalable || lane_count(type) > 1);
+// A gather of only two lanes takes longer than two loads, unless it saves their tests.
+static bool suits_instructions(Lowering *l, const Tile *tile) {
+    const Type *type = tile->type;
+    if (type->scalable) return true;
+    return has_gathers(l, type) && lane_count(type) > 1 && (width_of(type) < 64 || !has_every_lane_on(l, tile));
 }
 
 static Val gathered_at_offsets(Lowering *l, const Tile *tile, Val offsets) {
@@ -237,7 +240,7 @@ Val move_strided_row(Lowering *l, const Type *type, Val val, Address start, LirV
 static void remark_on_lanes(Lowering *l, const Scattered *lanes) {
     if (!lanes->indices.type)
         lower_remark(l, "moves one lane at a time; under a mask from vector.create_mask, use a masked load or store");
-    else if (l->target->has_scalable && lane_count(lanes->tile->type) > 1)
+    else if (l->target->has_scalable && !has_gathers(l, lanes->tile->type) && lane_count(lanes->tile->type) > 1)
         lower_remark(l, "moves one lane at a time; consecutive indices, a small table or a CPU with SVE avoid that");
 }
 
@@ -278,7 +281,7 @@ Val gather(Lowering *l, Scattered lanes, Val pass_through) {
     if (lies_in_tiles(l, &lanes, &rows)) return gathered_by_rows(l, &lanes, rows, pass_through);
     Val found = gathered_from_table(l, &lanes);
     if (found.type) return with_pass_through(l, lanes.tile, found, pass_through);
-    if (suits_instructions(l, lanes.tile->type)) return gathered_with_instructions(l, &lanes, pass_through);
+    if (suits_instructions(l, lanes.tile)) return gathered_with_instructions(l, &lanes, pass_through);
     return move_by_lanes(l, &lanes, pass_through, false);
 }
 
@@ -286,7 +289,7 @@ void scatter(Lowering *l, Scattered lanes, Val val) {
     RowProgressions rows;
     if (lanes.indices.type && lies_in_tiles(l, &lanes, &rows) && rows.step)
         scatter_by_rows(l, &lanes, rows, val);
-    else if (lanes.indices.type && suits_instructions(l, val.type))
+    else if (lanes.indices.type && suits_instructions(l, lanes.tile))
         scatter_at_offsets(l, lanes.tile, element_offsets(l, &lanes), val);
     else
         move_by_lanes(l, &lanes, val, true);

@@ -1,5 +1,6 @@
 // Lane maps into registers. Lanes are extended where they lie if that takes fewer instructions, and are then gathered
 // with one LIR_LANES for each register, which costs nothing if they are in place.
+#include "lir/analysis/facts.h"
 #include "lower/values/compute.h"
 
 typedef Span(Lane) Lanes;
@@ -112,6 +113,14 @@ static bool shares_bytes_in_order(Lanes lanes) {
     return lanes.at[0].width <= 2 && lanes.count >= LEAST_LANES && lanes.at[0].at % 8 != lanes.at[1].at % 8;
 }
 
+// The low halves of lanes get their signs where they lie with two shifts. Lining them up and widening them takes no
+// more, and the widening can go into a product or a sum. But shifts that change nothing are folded away.
+static bool are_better_widened(const Lowering *l, Lane lane, int container) {
+    if (lane.extension != EXTEND_SIGN || 2 * lane.width != container || lane.width < 8) return false;
+    IntFacts whole = lir_facts_of_all(l->builder.fn, lane.value, LIR_TYPE(FORM_VECTOR, int_lane(container)));
+    return !facts_fit(whole, lane.width, true);
+}
+
 // Extends lanes of one width and extension, which lie in vectors.
 static void extend_alike(Lowering *l, Lanes lanes, int container) {
     int offsets = 0;
@@ -120,6 +129,8 @@ static void extend_alike(Lowering *l, Lanes lanes, int container) {
         offsets |= lanes.at[i].at;
         have_room &= lanes.at[i].at == i * container % (8 * l->target->vector_bytes);
     }
+    bool fill_registers = lanes.count * container > 8 * l->target->vector_bytes;
+    have_room = have_room && !(fill_registers && are_better_widened(l, lanes.at[0], container));
     int width = lanes.at[0].width;
     int first_container = have_room ? container : container_of(width);
     if (!have_room && shares_bytes_in_order(lanes)) {

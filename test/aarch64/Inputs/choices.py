@@ -48,6 +48,10 @@ CASES = [
     ("shrsi(shli(addi(a, b), 16), 16)", "[4]xi32 +sxth"),
     ("addi(evens(a, b), odds(a, b))", f"{INTS} +addp"),
     ("addf(evens(a, b), odds(a, b))", "4xf32 +faddp"),
+    *((f"{op}{sign}i(evens(a, b), odds(a, b))", f"{NARROW} +{sign}{op}p") for op in ("min", "max") for sign in "su"),
+    ("maxsi(evens(a, b), odds(b, a))", "4xi32 -smaxp"),
+    *((f"{op}imumf(evens(a, b), odds(a, b))", f"8xf16 4xf32 2xf64 +f{op}p") for op in ("min", "max")),
+    *((f"{op}numf(evens(x := addf(a, c), y := addf(b, c)), odds(x, y))", f"4xf32 +f{op}nmp") for op in ("min", "max")),
     ("small_float(a, 'f4E2M1FN')", "16xi8 +tbl"),
     ("look_up(andi(a, 31))", "16xi8 +tbx"),
     # Widening
@@ -85,6 +89,15 @@ CASES = [
     (f"trunc(minsi(shrsi({PRODUCT}, bits - 1), most))", "16xi8 -sqdmulh"),
     ("trunc(shrsi(addi(ext(a), 4), 3))", f"{NARROW} +srshr"),
     ("trunc(shrui(addi(uext(a), 4), 3))", f"{NARROW} +urshr"),
+    ("trunc(shrui(addi(addi(uext(a), uext(b)), 1), 1))", f"{NARROW} +urhadd -uzp1"),
+    ("shrsi(addi(addi(ext(a), ext(b)), 1), 1)", f"{NARROW} +srhadd"),
+    ("shrui(addi(addi(ext(a), ext(b)), 1), 1)", "8xi16 -srhadd"),  # the shift drops the sign
+    ("trunc(shrui(addi(addi(uext(a), uext(b)), 2), 2))", f"{NARROW} -urhadd +rshrn"),
+    *((f"trunc({op}(a, 5))", "16xi16 8xi16 8xi32 4xi64 +shrn -uzp1") for op in ("shrui", "shrsi")),
+    *((f"trunc({op}(a, bits // 2))", "16xi16 8xi32 4xi64 +uzp2 -ushr -sshr") for op in ("shrui", "shrsi")),
+    ("trunc(shrsi(a, bits // 2 + 1))", "16xi16 4xi64 -shrn"),  # it keeps a bit that was shifted in
+    ("trunc(shrsi(addi(shrsi(a, 1), 1 << bits // 2 - 1), bits // 2))", "16xi16 8xi32 +rshrn"),
+    ("muli(ext(evens(a, b)), ext(c))", "16xi8 8xi16 +smull -sshr"),
     ("shrsi(addi(ext(a), 1 << bits), bits + 1)", NARROW),
     ("shrsi(addi(a, 4), 3)", f"{INTS} -srshr"),  # the sum may wrap
     ("shrsi(addi(ext(a), 3), 3)", "4xi32 -srshr"),

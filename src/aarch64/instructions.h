@@ -201,6 +201,8 @@ typedef enum {
     X(UMULL,         MULTIPLY_LONG,  "umull%2 %d, %aH, %bH") \
     X(SMLAL,         MULTIPLY_LONG,  "smlal%2 %d, %bH, %cH", TIED) \
     X(UMLAL,         MULTIPLY_LONG,  "umlal%2 %d, %bH, %cH", TIED) \
+    X(SMLSL,         MULTIPLY_LONG,  "smlsl%2 %d, %bH, %cH", TIED) \
+    X(UMLSL,         MULTIPLY_LONG,  "umlsl%2 %d, %bH, %cH", TIED) \
     X(SMULL_LANE,    MULTIPLY_LONG,  "smull%2 %d, %aH, %bL", BY_ELEMENT) \
     X(UMULL_LANE,    MULTIPLY_LONG,  "umull%2 %d, %aH, %bL", BY_ELEMENT) \
     X(SMLAL_LANE,    MULTIPLY_LONG,  "smlal%2 %d, %bH, %cL", TIED | BY_ELEMENT) \

@@ -42,6 +42,8 @@ const A64Choices a64_choices[LIR_FIRST_TARGET_OP] = {
         {A64_NEG,         {ZERO, A},                                        ANY_INT},
         {A64_MSUB,        {A, LIR_MUL, B, C},                               GENERAL},
         {A64_SUB_SHIFTED, {A, LIR_SHL, B, SHIFT_IMM},                       GENERAL},
+        {A64_SMLSL,       {A, LIR_MUL, LIR_SWIDEN, B, LIR_SWIDEN, C},       WIDE},
+        {A64_UMLSL,       {A, LIR_MUL, LIR_UWIDEN, B, LIR_UWIDEN, C},       WIDE},
         {A64_MLS,         {A, LIR_MUL, B, C},                               NEON(I8 | I16 | I32) | SVE(INTEGERS)},
         {A64_SSUBL,       {LIR_SWIDEN, A, LIR_SWIDEN, B},                   WIDE},
         {A64_USUBL,       {LIR_UWIDEN, A, LIR_UWIDEN, B},                   WIDE},

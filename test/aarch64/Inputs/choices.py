@@ -62,7 +62,7 @@ CASES = [
             ("EXT(a)", f"{NARROW} [16]xi8 [4]xi32"),
             *((f"{op}(EXT(a), EXT(b))", NARROW) for op in ("addi", "subi", "muli")),
             *((f"{op}(shli(ext(c), 9), EXT(b))", NARROW) for op in ("addi", "subi")),
-            ("addi(shli(ext(c), 9), muli(EXT(a), EXT(b)))", NARROW),
+            *((f"{op}(shli(ext(c), 9), muli(EXT(a), EXT(b)))", NARROW) for op in ("addi", "subi")),
             ("muli(EXT(a), EXT(lane(b, 1)))", "8xi16 4xi32"),
             ("addi(shli(ext(c), 9), muli(EXT(a), lane(EXT(b), 3)))", "8xi16 4xi32"),
             ("absi(subi(EXT(a), EXT(b)))", f"{NARROW} -sub -abs"),

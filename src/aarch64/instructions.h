@@ -49,6 +49,7 @@ typedef enum {
     WORK_MULTIPLY_LONG,
     WORK_DOT,
     WORK_BF16_DOT,
+    WORK_BF16_MATRIX,
     WORK_FLOAT_ADD,
     WORK_FLOAT_MULTIPLY,
     WORK_FMA,
@@ -232,7 +233,7 @@ typedef enum {
     X(SMMLA,         DOT,            "smmla %d, %bF, %cF", TIED) \
     X(UMMLA,         DOT,            "ummla %d, %bF, %cF", TIED) \
     X(USMMLA,        DOT,            "usmmla %d, %bF, %cF", TIED) \
-    X(BFMMLA,        BF16_DOT,       "bfmmla %d, %bF, %cF", TIED) \
+    X(BFMMLA,        BF16_MATRIX,    "bfmmla %d, %bF, %cF", TIED) \
     X(BFDOT,         BF16_DOT,       "bfdot %d, %bF, %cF", TIED) \
     X(BFDOT_LANE,    BF16_DOT,       "bfdot %d, %bF, v%cR.2h[%i]", TIED) \
     X(BFMLALB,       FMA,            "bfmlalb %d, %bF, %cF", TIED) \

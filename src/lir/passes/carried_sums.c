@@ -27,6 +27,7 @@ typedef struct {
     Array(LirChain) chains;
     LirList shared;
     Array(CarriedPart) parts;
+    Array(GatherNode) invariants; // that the loop passes on
 } LoopSums;
 
 static GatherTree empty_tree(const LoopSums *sums, const LirChain *chain) {
@@ -125,7 +126,11 @@ static LirValue passed_on(LoopSums *sums, LirValue invariant) {
     LirFunction *fn = sums->builder.fn;
     LirType type = lir_type(fn, invariant);
     if (lir_inst(fn, invariant)->block == NO_BLOCK) return invariant;
-    return lir_add_param(fn, sums->loop->exit, invariant, lir_constant(&sums->builder, type, 0), type);
+    for (int i = 0; i < sums->invariants.count; i++)
+        if (sums->invariants.at[i].inside == invariant) return sums->invariants.at[i].after;
+    LirValue after = lir_add_param(fn, sums->loop->exit, invariant, lir_constant(&sums->builder, type, 0), type);
+    array_push(fn->arena, &sums->invariants, (GatherNode){invariant, after, UNCHANGED});
+    return after;
 }
 
 static LirValue copy_after_loop(LoopSums *sums, LirValue inside, LirList *copies) {

@@ -11,8 +11,12 @@
 // With this many sums, every pipe of the widest core has work in each cycle.
 enum { ENOUGH_SUMS = 8 };
 
-// While one link waits for that before it, a core could start about this many instructions. Integer sums are quickest.
-enum { PER_INTEGER_SUM = 6, PER_OTHER_LINK = 12 };
+// While one link waits for that before it, a core could start about this many instructions.
+static int wait_for_link(const LirFunction *fn, const LirChain *chain) {
+    enum { PER_CYCLE = 6 };
+    if (lir_inst(fn, chain->links[0].value)->op == LIR_BFDOT) return 3 * PER_CYCLE;
+    return chain->op == LIR_ADD ? PER_CYCLE : 2 * PER_CYCLE;
+}
 
 // Takes every `stride`-th link from `first` on as a chain of its own, which starts from `sum`. Gives its last.
 static LirValue relink(LirFunction *fn, const LirChain *chain, int first, int stride, LirValue sum) {
@@ -72,7 +76,7 @@ static void split_sums_of_loop(LirFunction *fn, const LirLoop *loop, LirLazyUses
     for (int i = 0, count = block->params.count; i < count && most > 1; i++) {
         LirChain chain;
         if (!lir_find_chain(fn, uses, loop, i, &chain) || !can_be_split(&chain)) continue;
-        int wait = chain.count * (chain.op == LIR_ADD ? PER_INTEGER_SUM : PER_OTHER_LINK);
+        int wait = chain.count * wait_for_link(fn, &chain);
         int sums = (int)min64(divide_up(wait, size_of_trip(fn, block)), min64(most, chain.count));
         if (sums > 1) split_chain(fn, loop, &chain, sums);
     }

@@ -1,8 +1,7 @@
 // Products of bf16, summed in pairs into lanes of f32. No factor is widened.
 //
 //   bfmlalb, bfmlalt      acc[0] += a[0] * b[0];  acc[0] += a[1] * b[1]      each is an ordinary fma
-//   bfdot                 acc[0] += a[0] * b[0] + a[1] * b[1]                rounds as bfmmla does, so it must be
-//   allowed
+//   bfdot                 acc[0] += a[0] * b[0] + a[1] * b[1]                rounds as bfmmla does, so only if asked
 #include "lower/products/product.h"
 #include "lower/values/compute.h"
 #include "lower/values/origins.h"

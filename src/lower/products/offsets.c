@@ -33,6 +33,16 @@ static bool are_same(Val a, Val b) {
     return true;
 }
 
+// Makes the factor run along these loops only, unless it changes along another.
+static bool keep_only(Lowering *l, const SumOfProducts *p, Factor *factor, LoopList kept) {
+    LoopList all = loops_of(p, factor, true);
+    Factor first = {factor_along(l, p, factor, &kept, NULL), kept};
+    Val repeated = factor_along(l, p, &first, &all, NULL);
+    if (!are_same(factor_along(l, p, factor, &all, NULL), repeated)) return false;
+    *factor = first;
+    return true;
+}
+
 // Gives false if the factor changes along some reduction loop.
 static bool drop_reduction_loops(Lowering *l, const SumOfProducts *p, Factor *factor) {
     uint64_t bits;
@@ -41,14 +51,9 @@ static bool drop_reduction_loops(Lowering *l, const SumOfProducts *p, Factor *fa
         return true;
     }
     if (p->scalable & p->reductions) return false;
-    LoopList all = loops_of(p, factor, true);
-    Factor first = {.loops = loops_of(p, factor, false)};
     factor->val = traced(l, factor->val);
-    first.val = factor_along(l, p, factor, &first.loops, NULL);
-    Val repeated = factor_along(l, p, &first, &all, NULL);
-    if (!are_same(factor_along(l, p, factor, &all, NULL), repeated)) return false;
-    *factor = first;
-    return true;
+    if (!p->scalable && keep_only(l, p, factor, (LoopList){0})) return true;
+    return keep_only(l, p, factor, loops_of(p, factor, false));
 }
 
 static bool find_offset(Lowering *l, const SumOfProducts *p, Factor factor, OffsetFactor *parts) {

@@ -14,6 +14,7 @@ from .scalars import INDEX, INTEGERS, Element, integer
 
 Draw = Callable[[], int]
 T = TypeVar("T")
+MOST_LANES = 65536  # of a vector that compiles
 
 
 def _container(element: Element) -> Element:
@@ -122,8 +123,15 @@ class Kernel(Builder):
         """A new global of integers that is printed in the end. Returns a maker of memref.get_global."""
         lanes = [self.lane(element) for _ in range(math.prod(shape))]
         get = memory.new_global(self, element, shape, lanes, alignment)
-        self.afterwards.append(lambda: self.show(self.read(Type(element, shape), get())))
+        self.afterwards.append(lambda: self._show_array(get(), Type(element, shape)))
         return get
+
+    def _show_array(self, array: Value, type: Type) -> None:
+        if math.prod(type.shape) <= MOST_LANES:
+            self.show(self.read(type, array))
+            return
+        for row in range(type.shape[0]):
+            self.show(self.read(type.shaped(type.shape[1:]), array, [arith.index(self, row)]))
 
     @contextlib.contextmanager
     def elsewhere(self) -> Iterator[None]:

@@ -79,8 +79,9 @@ typedef struct {
 
 // An object is the buffer that an access lies in, whatever view it goes through.
 enum {
-    ANY_OBJECT,    // it may be any of the others
-    COMMON_OBJECT, // memory that a caller or a global's name can reach
+    ANY_OBJECT,      // it may be any of the others
+    COMMON_OBJECT,   // memory that a caller or a global's name can reach
+    CONSTANT_OBJECT, // the constant globals. Others may point there too, but nothing writes there
     // Each number between stands for memory that nothing else reaches, such as a slot or a `llvm.noalias` argument.
     FIRST_COMMON_PART = 1 << 15, // each from here on is one argument or global. These may overlap each other
 };

@@ -97,7 +97,7 @@ typedef struct {
     StandIns *stand_ins; // or NULL
     Array(Binding) values;
     int object_count;
-    Array(Val) common_parts;           // the arguments that objects from FIRST_COMMON_PART on stand for
+    Array(Val) common_parts;           // the memrefs that objects from FIRST_COMMON_PART on stand for
     LirValue vscale;                   // 0 until it is first wanted
     Table inlining;                    // for each function that it calls, whether that is inlined
     struct Label *return_label;        // while the body of another function is lowered in a call's place

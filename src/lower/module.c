@@ -38,7 +38,7 @@ static void define_function(Lowering *l, const Op *op, bool is_c_interface) {
     memset(&l->common_parts, 0, sizeof l->common_parts);
     l->inlining = (Table){0};
     l->vscale = 0;
-    l->object_count = COMMON_OBJECT;
+    l->object_count = CONSTANT_OBJECT;
     lir_new_block(l->builder.fn);
     begin_op(l, op);
 

@@ -145,6 +145,35 @@ func.func @not_if_the_loop_may_write_it(%scale: memref<i32>, %m: memref<?xi32>, 
   return
 }
 
+// CHECK-LABEL: @but_none_writes_a_constant
+// CHECK:       load
+// CHECK:       {{^\^[0-9]+\(%}}
+// CHECK-NOT:   load
+memref.global constant @fixed : memref<4xf32>
+func.func @but_none_writes_a_constant(%m: memref<?x4xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %fixed = memref.get_global @fixed : memref<4xf32>
+  affine.for %i = 0 to %n {
+    %x = vector.load %fixed[%c0] : memref<4xf32>, vector<4xf32>
+    vector.store %x, %m[%i, %c0] : memref<?x4xf32>, vector<4xf32>
+  }
+  return
+}
+
+// CHECK-LABEL:    @nor_more_than_registers_hold
+// CHECK-COUNT-24: load
+// CHECK-NOT:      load
+// CHECK:          {{^\^[0-9]+\(%}}
+// CHECK-COUNT-8:  load
+func.func @nor_more_than_registers_hold(%row: memref<128xf32> {llvm.noalias}, %m: memref<?x128xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  affine.for %i = 0 to %n {
+    %x = vector.load %row[%c0] : memref<128xf32>, vector<128xf32>
+    vector.store %x, %m[%i, %c0] : memref<?x128xf32>, vector<128xf32>
+  }
+  return
+}
+
 // CHECK-LABEL: @nor_from_under_a_test
 // CHECK:       {{^\^[1-9][0-9]*\(%}}
 // CHECK:       branch
@@ -187,6 +216,22 @@ func.func @after_a_test_for_overlap(%sum: memref<4xf32>, %m: memref<?x4xf32>, %n
   affine.for %i = 0 to %n {
     %old = vector.load %sum[%c0] : memref<4xf32>, vector<4xf32>
     %row = vector.load %m[%i, %c0] : memref<?x4xf32>, vector<4xf32>
+    %new = arith.addf %old, %row : vector<4xf32>
+    vector.store %new, %sum[%c0] : memref<4xf32>, vector<4xf32>
+  }
+  return
+}
+
+// So for a global that may be written: the caller may have passed that very one.
+// CHECK-LABEL:   @also_with_a_global
+// CHECK-COUNT-2: fadd
+memref.global @rows : memref<1000x4xf32>
+func.func @also_with_a_global(%sum: memref<4xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %m = memref.get_global @rows : memref<1000x4xf32>
+  affine.for %i = 0 to %n {
+    %old = vector.load %sum[%c0] : memref<4xf32>, vector<4xf32>
+    %row = vector.load %m[%i, %c0] : memref<1000x4xf32>, vector<4xf32>
     %new = arith.addf %old, %row : vector<4xf32>
     vector.store %new, %sum[%c0] : memref<4xf32>, vector<4xf32>
   }

@@ -28,3 +28,10 @@ bool lir_find_loop(const LirFunction *fn, int header, LirLoop *loop) {
     find_counter(fn, loop);
     return true;
 }
+
+int lir_carried_vectors(const LirFunction *fn, const LirLoop *loop) {
+    const LirList *params = &fn->blocks.at[loop->header].params;
+    int count = 0;
+    for (int i = 0; i < params->count; i++) count += !lir_is_int_scalar(lir_type(fn, params->at[i]));
+    return count;
+}

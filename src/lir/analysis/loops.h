@@ -24,3 +24,6 @@ bool lir_find_loop(const LirFunction *fn, int header, LirLoop *loop);
 static inline bool lir_is_invariant(const LirFunction *fn, const LirLoop *loop, LirValue value) {
     return lir_inst(fn, value)->block < loop->header;
 }
+
+// How many of the values that it carries lie in vector registers, as floats do too.
+int lir_carried_vectors(const LirFunction *fn, const LirLoop *loop);

@@ -13,6 +13,9 @@
 // A loop that writes to more objects counts as writing anywhere. That only bounds the time.
 enum { MAX_WRITTEN = 8 };
 
+// The vectors that a loop holds from trip to trip. More would be spilled, and so be loaded in each trip all the same.
+enum { MAX_HELD = 24 };
+
 typedef struct {
     int count;
     int objects[MAX_WRITTEN];
@@ -48,10 +51,13 @@ static void move_loads(LirFunction *fn, const LirLoop *loop, const WrittenObject
     LirBlock *before = &fn->blocks.at[loop->before];
     LirList *insts = &fn->blocks.at[loop->header].insts;
     if (before->edge_count != 1) return;
+    int room = fn->target->has_many_registers ? insts->count : MAX_HELD - lir_carried_vectors(fn, loop);
     int kept = 0;
     for (int i = 0; i < insts->count; i++) {
         LirInst *inst = lir_inst(fn, insts->at[i]);
-        if (can_move(fn, loop, written, inst)) {
+        bool is_vector = !lir_is_int_scalar(inst->type);
+        if (can_move(fn, loop, written, inst) && (!is_vector || room > 0)) {
+            room -= is_vector;
             inst->block = loop->before;
             array_push(fn->arena, &before->insts, insts->at[i]);
         } else {

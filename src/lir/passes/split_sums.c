@@ -54,12 +54,6 @@ static bool can_be_split(const LirChain *chain) {
     return chain->type.form == FORM_VECTOR || chain->type.form == FORM_SCALABLE;
 }
 
-static int carried_vectors(const LirFunction *fn, const LirBlock *block) {
-    int count = 0;
-    for (int i = 0; i < block->params.count; i++) count += !lir_is_int_scalar(lir_type(fn, block->params.at[i]));
-    return count;
-}
-
 // Widenings and multiplications mostly become part of the additions that use them.
 static int size_of_trip(const LirFunction *fn, const LirBlock *block) {
     int size = 1; // the branch
@@ -72,7 +66,7 @@ static int size_of_trip(const LirFunction *fn, const LirBlock *block) {
 
 static void split_sums_of_loop(LirFunction *fn, const LirLoop *loop, LirLazyUses *uses) {
     const LirBlock *block = &fn->blocks.at[loop->header];
-    int most = ENOUGH_SUMS / (int)max64(1, carried_vectors(fn, block));
+    int most = ENOUGH_SUMS / (int)max64(1, lir_carried_vectors(fn, loop));
     for (int i = 0, count = block->params.count; i < count && most > 1; i++) {
         LirChain chain;
         if (!lir_find_chain(fn, uses, loop, i, &chain) || !can_be_split(&chain)) continue;

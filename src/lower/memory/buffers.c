@@ -7,6 +7,7 @@
 #include "lower/flow/call.h"
 #include "lower/memory/lifetime.h"
 #include "lower/memory/memref.h"
+#include "lower/memory/overlap.h"
 #include "lower/symbols.h"
 #include "lower/values/registers.h"
 
@@ -86,7 +87,8 @@ static Val heap_memref(Lowering *l, const Type *type, Uses dynamic_sizes, int64_
 }
 
 Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol) {
-    Address start = {address_of(l, symbol), .alignment = alignment_of(symbol->alignment), .object = COMMON_OBJECT};
+    int object = object_of_symbol(symbol);
+    Address start = {address_of(l, symbol), .alignment = alignment_of(symbol->alignment), .object = object};
     return memref_at(l, type, start, (Uses){0});
 }
 
@@ -117,7 +119,9 @@ static void deallocate(Lowering *l, Val memref) {
 
 static Val global_memref(Lowering *l, const Op *op) {
     const Op *global = symbol_lookup(&l->symbols, op, op_attr(op, "name"));
-    return memref_of_symbol(l, result_type(l), symbol_of_global(l, global));
+    Val memref = memref_of_symbol(l, result_type(l), symbol_of_global(l, global));
+    if (!l->rehearsal) make_part_of_common(l, memref); // a rehearsal's values do not last
+    return memref;
 }
 
 bool lower_buffer(Lowering *l, int kind) {

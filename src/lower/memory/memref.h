@@ -60,6 +60,10 @@ LirValues words_of_uses(Lowering *l, Uses indices);
 Val stack_memref(Lowering *l, const Type *type, Uses dynamic_sizes, int64_t alignment);
 Val memref_of_symbol(Lowering *l, const Type *type, const LirSymbol *symbol);
 
+static inline int object_of_symbol(const LirSymbol *symbol) {
+    return symbol->is_constant ? CONSTANT_OBJECT : COMMON_OBJECT;
+}
+
 // pointers.c
 
 // The bytes from one element of an array to the next. Unlike a value, such an element may be an array itself.

@@ -66,8 +66,11 @@ static const Val *memref_of_part(const Lowering *l, int object) {
 LirValue objects_are_apart(Lowering *l, int a, int b) {
     if (!lir_objects_may_overlap(a, b)) return truth(l, true);
     if (a == b || !memref_of_part(l, a) || !memref_of_part(l, b)) return truth(l, false);
-    Stretch first = stretch_of_memref(l, *memref_of_part(l, (int)min64(a, b)));
-    return stretches_are_apart(l, first, stretch_of_memref(l, *memref_of_part(l, (int)max64(a, b))));
+    Val first = *memref_of_part(l, (int)min64(a, b));
+    Val second = *memref_of_part(l, (int)max64(a, b));
+    if (space_of(l, first.type) != space_of(l, second.type)) return truth(l, false); // their addresses do not compare
+    Stretch stretch = stretch_of_memref(l, first);
+    return stretches_are_apart(l, stretch, stretch_of_memref(l, second));
 }
 
 LirValue tiles_are_apart(Lowering *l, const Tile *a, const Tile *b) {

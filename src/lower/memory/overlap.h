@@ -4,7 +4,7 @@
 
 #include "lower/memory/partial.h"
 
-// Makes an argument an object of its own that may overlap others, so that objects_are_apart can test it.
+// Makes an argument or a global an object of its own that may overlap others, so that objects_are_apart can test it.
 void make_part_of_common(Lowering *l, Val memref);
 
 // The object of a view that may reach past the elements of its source.

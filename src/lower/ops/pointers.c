@@ -12,7 +12,10 @@ static Val pointer_to(Lowering *l, LirValue address, int object) {
 
 static Val address_of_symbol(Lowering *l) {
     const Op *target = symbol_lookup(&l->symbols, l->op, op_attr(l->op, "global_name"));
-    if (target->kind == LLVM_GLOBAL) return pointer_to(l, address_of(l, symbol_of_global(l, target)), COMMON_OBJECT);
+    if (target->kind == LLVM_GLOBAL) {
+        const LirSymbol *symbol = symbol_of_global(l, target);
+        return pointer_to(l, address_of(l, symbol), object_of_symbol(symbol));
+    }
     if (target->kind != LLVM_FUNC) lower_fail(l, "cannot be compiled: the meaning of what it refers to is not known");
     return function_value(l, target);
 }

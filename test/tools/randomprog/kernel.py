@@ -89,7 +89,8 @@ class Kernel(Builder):
         lanes = [draw() if draw else self.lane(type.element) for _ in range(math.prod(shape))]
         if stored != type.element:  # junk above the value's bits, which trunci must drop
             lanes = [lane | self.rng.getrandbits(stored.bits) & ~type.element.ones for lane in lanes]
-        value = self.read(type.of(stored), memory.new_global(self, stored, shape, lanes)(), [row] if row else [])
+        source = memory.new_global(self, stored, shape, lanes, is_constant=len(lanes) > 1 and lanes[0] % 3 == 0)()
+        value = self.read(type.of(stored), source, [row] if row else [])
         return value if stored == type.element else arith.cast(self, "trunci", value, type.element)
 
     def parameter(self, make: Callable[[], Value]) -> Value:

@@ -72,11 +72,14 @@ def _numbers(contents: Sequence[Lanes]) -> list[int]:
     return [number for (number,) in contents]
 
 
-def new_global(b: Builder, element: Element, shape: Shape, lanes: Lanes, alignment: int = 0) -> Callable[[], Value]:
-    """A public, mutable global, whose contents no compiler may assume. Returns a maker of memref.get_global."""
+def new_global(
+    b: Builder, element: Element, shape: Shape, lanes: Lanes, alignment: int = 0, is_constant: bool = False
+) -> Callable[[], Value]:
+    """A public global: unless it is constant, no compiler may assume its contents. Returns a maker of get_global."""
     symbol, type = b.symbol("data"), MemRef(Type(element), shape)
     words = [element.literal(lane) for lane in lanes]
-    b.symbols.append(f"memref.global {symbol} : {type} = dense<{nested(words, shape, '[', ']')}>{_aligned(alignment)}")
+    head = f"memref.global {'constant ' * is_constant}{symbol} : {type}"
+    b.symbols.append(f"{head} = dense<{nested(words, shape, '[', ']')}>{_aligned(alignment)}")
     view = View([[lane] for lane in lanes], shape, _row_major(shape))
     return lambda: b.op(type, f"memref.get_global {symbol} : {type}", lambda: view)
 

@@ -71,6 +71,17 @@ func.func @ceildiv(%i: index) {
   return
 }
 
+// The ninth lane is alone in its register, and so like one that is repeated. No instruction widens one bf16.
+func.func @last_bf16_alone(%x: vector<9xf32>) attributes {no_inline} {
+  %narrow = arith.truncf %x : vector<9xf32> to vector<9xbf16>
+  %negated = arith.negf %narrow : vector<9xbf16>
+  %again = arith.negf %negated : vector<9xbf16>
+  %sizes = arith.maxnumf %again, %negated : vector<9xbf16>
+  %wide = arith.extf %sizes : vector<9xbf16> to vector<9xf32>
+  vector.print %wide : vector<9xf32>
+  return
+}
+
 memref.global @data : memref<4xi32> = dense<[1, 2, 3, 4]>
 
 func.func @main() {
@@ -83,6 +94,8 @@ func.func @main() {
   call @three_bytes_leave_the_fourth(%three_bytes) : (i24) -> ()
   %bytes = arith.constant dense<[1, 2, 3, -4]> : vector<4xi8>
   call @integers_into_a_float(%bytes) : (vector<4xi8>) -> ()
+  %floats = arith.constant dense<[1.0, -2.0, 3.0, -4.0, 5.0, -6.0, 7.0, -8.0, -9.5]> : vector<9xf32>
+  call @last_bf16_alone(%floats) : (vector<9xf32>) -> ()
   %least = arith.constant -9223372036854775808 : index
   %negative = arith.constant -7 : index
   call @ceildiv(%least) : (index) -> ()

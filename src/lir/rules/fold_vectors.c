@@ -37,6 +37,10 @@ static bool half_follows(const LirFunction *fn, LirByte start, LirByte first, in
     return true;
 }
 
+static bool converts_scalars(const LirTarget *target, const LirInst *widening) {
+    return target->has(target, LIR_FCONVERT, LIR_TYPE(FORM_SCALAR, widening->type.lane), widening->from);
+}
+
 // A float that is repeated is converted once, and then repeated: its users can often take it by lane.
 static LirValue convert_then_repeat(LirBuilder *b, const LirInst *widening, LirByte first) {
     LirByte bytes[MAX_VECTOR_BYTES] = {0};
@@ -79,7 +83,7 @@ LirValue fold_widen(LirBuilder *b, LirInst *inst) {
         inst->args[0] = first.value;
         inst->imm = first.byte / half;
     } else if (half_follows(fn, start, first, size)) {
-        if (inst->op == LIR_FWIDEN) return convert_then_repeat(b, inst, first);
+        if (inst->op == LIR_FWIDEN && converts_scalars(fn->target, inst)) return convert_then_repeat(b, inst, first);
         LirByte repeated[MAX_VECTOR_BYTES] = {0};
         for (int i = 0; i < 2 * half; i++) repeated[i] = (LirByte){first.value, first.byte + i % size};
         inst->args[0] = lir_lanes(b, LIR_TYPE(FORM_VECTOR, inst->from), repeated);

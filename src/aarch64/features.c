@@ -31,11 +31,12 @@ unsigned with_extension(unsigned features, const A64Extension *extension, bool i
 }
 
 static bool needs_vscale(const Type *type) {
+    if (is_vector(type)) return type->scalable;
     for (int i = 0; i < type->inputs.count; i++)
         if (needs_vscale(type->inputs.at[i])) return true;
     for (int i = 0; i < type->results.count; i++)
         if (needs_vscale(type->results.at[i])) return true;
-    return type->scalable || (type->element && needs_vscale(type->element));
+    return type->element && needs_vscale(type->element);
 }
 
 static unsigned features_of_kind(int kind) {
@@ -59,10 +60,8 @@ static void add_needs(void *user, Op *op) {
     unsigned *features = user;
     *features |= features_of_kind(op->kind);
     if (is_function(op) && needs_vscale(function_signature(op))) *features |= WITH_SVE;
-    for (int i = 0; i < op->result_count; i++) {
-        const Type *type = op_result(op, i)->type;
-        if (is_vector(type) ? type->scalable : needs_vscale(type)) *features |= WITH_SVE;
-    }
+    for (int i = 0; i < op->result_count; i++)
+        if (needs_vscale(op_result(op, i)->type)) *features |= WITH_SVE;
 }
 
 unsigned features_needed_by(const Op *function) {

@@ -310,6 +310,8 @@ static inline bool lir_op_is(int op, int flags) {
     return op < LIR_FIRST_TARGET_OP && lir_neutral_ops[op].flags & flags;
 }
 
+static inline bool lir_is_widening(int op) { return op == LIR_SWIDEN || op == LIR_UWIDEN || op == LIR_FWIDEN; }
+
 static inline LirOpInfo lir_op_info(const LirFunction *fn, int op) {
     if (op >= LIR_FIRST_TARGET_OP) return fn->target->op_info(op);
     return (LirOpInfo){lir_neutral_ops[op].name, lir_neutral_ops[op].flags};

@@ -19,8 +19,6 @@ bool repeats_lane(const A64Selector *s, LirValue old, int size, LirByte *lane) {
     return true;
 }
 
-static bool is_widening(int op) { return op == LIR_SWIDEN || op == LIR_UWIDEN || op == LIR_FWIDEN; }
-
 static LirType operand_type(const LirInst *inst) {
     switch (inst->op) {
     case LIR_SITOFP:
@@ -144,7 +142,7 @@ static bool match_constant(const A64Selector *s, A64Match *m, A64Leaf leaf, LirV
 // Absorbing an instruction must not bring work into a loop, nor repeat it unless the user does it at no cost.
 static bool may_absorb(const A64Selector *s, const LirInst *user, LirValue value) {
     const LirInst *inst = old_inst(s, value);
-    if (is_widening(inst->op) || inst->op == LIR_VSCALE) return true;
+    if (lir_is_widening(inst->op) || inst->op == LIR_VSCALE) return true;
     if (inst->block != user->block) return false;
     if (inst->op == LIR_SHL && old_inst(s, inst->args[0])->op == LIR_VSCALE) return false; // it is one instruction
     if (inst->op == LIR_FMUL && !(inst->may_fuse && user->may_fuse)) return false;
@@ -186,7 +184,7 @@ static bool match_node(const A64Selector *s, A64Match *m, const LirInst *user, L
     const LirInst *inst = old_inst(s, value);
     bool fits = is_made_by(inst, node, type) || (node == LIR_SWIDEN && could_be_signed_widening(s, value, type));
     if (!fits || !may_absorb(s, user, value)) return false;
-    if (is_widening(node) && !agrees_on_widening(m, inst)) return false;
+    if (lir_is_widening(node) && !agrees_on_widening(m, inst)) return false;
     return match_operands(s, m, inst);
 }
 
@@ -260,7 +258,7 @@ bool table_has(unsigned features, LirOp op, LirType type, int detail) {
 static bool choice_fits(const A64Selector *s, const A64Choice *choice, LirValue old, LirType type, A64Match *m) {
     const LirInst *inst = old_inst(s, old);
     bool is_reduction = inst->op == LIR_REDUCE;
-    bool picks_half = is_widening(inst->op) || inst->op == LIR_ZIP || inst->op == LIR_UNZIP;
+    bool picks_half = lir_is_widening(inst->op) || inst->op == LIR_ZIP || inst->op == LIR_UNZIP;
     *m = (A64Match){old, .half = picks_half ? (int)inst->imm : NO_HALF, .from = inst->from, .next = choice->pattern};
     if (!match_operands(s, m, inst)) return false;
     return is_allowed(choice, s->features, type, is_reduction ? (int)inst->imm : m->from);

@@ -4,13 +4,13 @@
 //   uzp1 (ushr a, 8), (ushr b, 8)        uzp2 a, b
 #include "aarch64/select/select.h"
 
+static bool rounds(LirInst shift) { return shift.op == A64_URSHR || shift.op == A64_SRSHR; }
+
 // By half of a lane at most, so that no bit that was shifted in is kept, and the sign does not matter.
 static bool is_short_shift(LirInst inst, LirType narrow) {
-    bool is_shift = inst.op == A64_USHR || inst.op == A64_SSHR || inst.op == A64_URSHR || inst.op == A64_SRSHR;
+    bool is_shift = inst.op == A64_USHR || inst.op == A64_SSHR || rounds(inst);
     return is_shift && lane_bytes(inst.type.lane) == 2 * lane_bytes(narrow.lane) && inst.imm <= lane_bits(narrow.lane);
 }
-
-static bool rounds(LirInst shift) { return shift.op == A64_URSHR || shift.op == A64_SRSHR; }
 
 static bool keeps_high_half(LirInst shift) { return !rounds(shift) && 2 * shift.imm == lane_bits(shift.type.lane); }
 
@@ -24,7 +24,7 @@ static bool needs_high_half(const A64Selector *s, const LirInst *old) {
 
 static bool is_only_user_of_operands(const A64Selector *s, const LirInst *old) {
     for (int i = 0; i < old->count; i++)
-        if (s->uses[old->args[i]].count > 1) return false;
+        if (!has_one_use(s, old->args[i])) return false;
     return true;
 }
 

@@ -65,7 +65,7 @@ static inline LirValue new_constant(const A64Selector *s, LirType type, uint64_t
 }
 static inline LirValue all_true(const A64Selector *s) { return new_constant(s, LIR_TYPE(FORM_PREDICATE, LANE_I8), 1); }
 static inline LirValue minus_zeros(const A64Selector *s, LirType type) {
-    return new_constant(s, type, 1ULL << (lane_bits(type.lane) - 1));
+    return lir_neutral_constant(&s->rebuild->builder, LIR_FADD, type);
 }
 
 #define NEON_BYTES LIR_TYPE(FORM_VECTOR, LANE_I8)

@@ -102,8 +102,9 @@ static bool permutes_tiles(const Carry *c, LirValue arg, unsigned needed, LirByt
 static bool keeps_lanes_whole(const LirByte *bytes) {
     for (int i = 0; i < MAX_VECTOR_BYTES; i++) {
         LirByte first = bytes[i - i % 4];
-        if (bytes[i].value != first.value || (first.value && (first.byte % 4 || bytes[i].byte != first.byte + i % 4)))
-            return false;
+        if (bytes[i].value != first.value) return false;
+        bool is_in_its_lane = first.byte % 4 == 0 && bytes[i].byte == first.byte + i % 4;
+        if (first.value && !is_in_its_lane) return false;
     }
     return true;
 }

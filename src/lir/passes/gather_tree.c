@@ -9,7 +9,8 @@ bool is_combination(const GatherTree *tree, const LirInst *inst) {
 
 // If it multiplies the terms of an integer sum by what no trip changes, the position of that factor; else -1.
 static int position_of_factor(const GatherTree *tree, const LirInst *inst) {
-    if (tree->op != LIR_ADD || inst->type.lane != tree->lane || (inst->op != LIR_MUL && inst->op != LIR_SHL)) return -1;
+    bool multiplies = inst->op == LIR_MUL || inst->op == LIR_SHL;
+    if (!multiplies || tree->op != LIR_ADD || inst->type.lane != tree->lane) return -1;
     if (lir_is_invariant(tree->fn, tree->loop, inst->args[1])) return 1;
     return inst->op == LIR_MUL && lir_is_invariant(tree->fn, tree->loop, inst->args[0]) ? 0 : -1;
 }
@@ -51,8 +52,11 @@ static LirValue operand_passed_on(const GatherTree *tree, LirValue value) {
 }
 
 LirValue origin_of_term(const GatherTree *tree, LirValue term) {
-    for (int depth = 0; depth < MAX_DEPTH && operand_passed_on(tree, term); depth++)
-        term = operand_passed_on(tree, term);
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
+        LirValue operand = operand_passed_on(tree, term);
+        if (!operand) break;
+        term = operand;
+    }
     return term;
 }
 
@@ -112,7 +116,8 @@ static bool collect(GatherTree *tree, LirValue value, bool is_paired, int depth)
     const LirInst *inst = lir_inst(tree->fn, value);
     if (node_of_term(tree, value)) return true;
     bool leads_to_shared = operand_passed_on(tree, value) && is_shared(tree, origin_of_term(tree, value));
-    bool moves_on = leads_to_shared || (is_paired && moves_whole_lanes(tree, inst)) || gathers(tree, value, 0);
+    bool makes_pairs = is_paired && moves_whole_lanes(tree, inst);
+    bool moves_on = leads_to_shared || makes_pairs || gathers(tree, value, 0);
     if (!moves_on || depth == MAX_TREE) return add_node(tree, value, PART);
 
     for (int i = 0; i < inst->count; i++) {

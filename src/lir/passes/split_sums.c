@@ -59,7 +59,8 @@ static int size_of_trip(const LirFunction *fn, const LirBlock *block) {
     int size = 1; // the branch
     for (int i = 0; i < block->insts.count; i++) {
         int op = lir_inst(fn, block->insts.at[i])->op;
-        size += op != LIR_SWIDEN && op != LIR_UWIDEN && op != LIR_FWIDEN && op != LIR_MUL && op != LIR_FMUL;
+        bool is_absorbed = lir_is_widening(op) || op == LIR_MUL || op == LIR_FMUL;
+        size += !is_absorbed;
     }
     return size;
 }

@@ -189,7 +189,9 @@ static ScatteredOperands operands_of(Lowering *l, const Tile *tile, Val offsets)
 static bool suits_instructions(Lowering *l, const Tile *tile) {
     const Type *type = tile->type;
     if (type->scalable) return true;
-    return has_gathers(l, type) && lane_count(type) > 1 && (width_of(type) < 64 || !has_every_lane_on(l, tile));
+    if (!has_gathers(l, type) || lane_count(type) == 1) return false;
+    bool has_two_to_a_register = width_of(type) == 64;
+    return !has_two_to_a_register || !has_every_lane_on(l, tile);
 }
 
 static Val gathered_at_offsets(Lowering *l, const Tile *tile, Val offsets) {

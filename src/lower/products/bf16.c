@@ -13,7 +13,8 @@ static bool is_bf16(Lowering *l, Val factor) {
 }
 
 bool can_multiply_bf16(Lowering *l, const SumOfProducts *p) {
-    if (!is_float(p->element, FLOAT_F32) || p->kind != COMBINE_ADD || p->mask.val.type || !p->reductions) return false;
+    bool sums_into_f32 = is_float(p->element, FLOAT_F32) && p->kind == COMBINE_ADD && p->reductions;
+    if (!sums_into_f32 || p->mask.val.type) return false;
     if (!target_has(l, LIR_BFDOT, LIR_TYPE(FORM_VECTOR, LANE_F32), LANE_BF16)) return false;
     return is_bf16(l, p->factors[0].val) && is_bf16(l, p->factors[1].val);
 }

@@ -52,12 +52,16 @@ static int64_t padded_row(Lowering *l, const SumOfProducts *p) {
     return with_whole_rows(l, type) == type ? 0 : last_dim_size(with_whole_rows(l, type));
 }
 
+static bool has_fixed_vector_of_sums(const Lowering *l, const SumOfProducts *p) {
+    return !p->scalable && l->target->has_integer_vectors && result_lanes(p) > 1;
+}
+
 static bool has_factors_for(Lowering *l, const SumOfProducts *p, ByteFactors bytes, StepWay way) {
     switch (way.takes) {
     case BF16_FACTORS: return can_multiply_bf16(l, p);
     case BYTE_FACTORS:
         if (way.group > 1) return bytes.fit && has_dots(l, p, way.group);
-        return bytes.fit && !p->scalable && l->target->has_integer_vectors && result_lanes(p) > 1;
+        return bytes.fit && has_fixed_vector_of_sums(l, p);
     default: return true;
     }
 }
